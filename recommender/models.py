@@ -1,0 +1,116 @@
+"""Shoppers, what they have told us, and what was fitted from it."""
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+MINIMUM_AGE = 16
+
+
+class Gender(models.TextChoices):
+    FEMALE = "Female", "Female"
+    MALE = "Male", "Male"
+    NON_BINARY = "Non-binary", "Non-binary"
+    UNDISCLOSED = "Undisclosed", "Rather not say"
+
+
+class Departments(models.TextChoices):
+    WOMENSWEAR = "womenswear", "Womenswear"
+    MENSWEAR = "menswear", "Menswear"
+    BOTH = "both", "Both"
+
+    @classmethod
+    def preset_for(cls, gender: str) -> "Departments":
+        presets: dict[str, Departments] = {Gender.FEMALE: cls.WOMENSWEAR, Gender.MALE: cls.MENSWEAR}
+        return presets.get(gender, cls.BOTH)
+
+
+class Verdict(models.IntegerChoices):
+    LIKED = 1, "Liked"
+    PASSED = 0, "Passed"
+    DISLIKED = -1, "Disliked"
+
+
+class Origin(models.TextChoices):
+    SHEET = "sheet", "Picking sheet"
+    FOR_YOU = "for_you", "For you"
+    RATE = "rate", "Rate more"
+    BROWSE = "browse", "Browsing"
+    MAIL = "mail", "Email"
+    IMPORT = "import", "Imported"
+    PURCHASE = "purchase", "Purchase"
+
+
+def birth_year_at(age: int) -> int:
+    """The year is stored instead of the age, which would go stale."""
+    return timezone.now().year - age
+
+
+class Shopper(models.Model):
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="shopper"
+    )
+    gender = models.CharField(max_length=12, choices=Gender, blank=True)
+    birth_year = models.PositiveSmallIntegerField(null=True, blank=True)
+    departments = models.CharField(max_length=10, choices=Departments, default=Departments.BOTH)
+    budget = models.DecimalField(
+        max_digits=12, decimal_places=2, null=True, blank=True, help_text="The most for a garment."
+    )
+    # {"Top": ["S", "M"], "Shoes": ["UK 6"]}
+    sizes = models.JSONField(default=dict, blank=True)
+    # [["material", "Leather"], ["brand", "Acme"]]
+    ruled_out = models.JSONField(default=list, blank=True)
+    # The picking sheet's garment ids, kept so that it is the same when the shopper comes back.
+    sheet = models.JSONField(default=list, blank=True, editable=False)
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+    @property
+    def age(self) -> int | None:
+        return None if self.birth_year is None else timezone.now().year - self.birth_year
+
+
+class Feedback(models.Model):
+    """A shopper's one verdict on a garment."""
+
+    # The unique constraint below is already an index on the shopper.
+    shopper = models.ForeignKey(Shopper, models.CASCADE, related_name="feedback", db_index=False)
+    garment = models.ForeignKey("catalog.Garment", models.CASCADE, related_name="feedback")
+    verdict = models.SmallIntegerField(choices=Verdict)
+    origin = models.CharField(max_length=8, choices=Origin)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "feedback"
+        constraints = [
+            models.UniqueConstraint(fields=["shopper", "garment"], name="one_verdict_a_garment")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.shopper} {self.get_verdict_display().lower()} {self.garment}"
+
+
+class PhotoLike(models.Model):
+    """A liked piece that is not in the catalogue, known only by its attributes."""
+
+    shopper = models.ForeignKey(Shopper, models.CASCADE, related_name="photo_likes")
+    # {"item": ["Dress"], "colour": ["Red", "White"]}
+    attributes = models.JSONField(default=dict)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"A photo of {self.shopper}"
+
+
+class TasteFit(models.Model):
+    """What the latest refit learned from this shop's feedback. There is at most one row."""
+
+    fitted_at = models.DateTimeField(default=timezone.now)
+    # Sums over groups of shoppers and the model's settings, as a NumPy archive.
+    arrays = models.BinaryField()
+    # How well held-out feedback was ranked, for the staff results page.
+    evaluation = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return f"Fitted at {self.fitted_at:%Y-%m-%d %H:%M}"
