@@ -1,0 +1,258 @@
+"""Garments, the vocabulary that describes them, and the batches that bring them in."""
+
+from __future__ import annotations
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from catalog.attributes import ATTRIBUTES, split_values
+from catalog.jobs import Job
+from catalog.versions import Version  # noqa: F401  (Django finds an app's models here)
+
+ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
+
+
+class GarmentQuerySet(models.QuerySet["Garment"]):
+    def on_sale(self) -> GarmentQuerySet:
+        """What shoppers may be shown: published adult clothing that is in stock."""
+        return self.filter(
+            status=Garment.Status.PUBLISHED, in_stock=True, audience=Garment.Audience.ADULT
+        )
+
+
+class Garment(models.Model):
+    """One product in one colour: the thing that is shown, liked and scored."""
+
+    class Status(models.TextChoices):
+        DRAFT = "draft"
+        PUBLISHED = "published"
+        RETIRED = "retired"
+
+    class Audience(models.TextChoices):
+        ADULT = "adult", "Adult clothing"
+        CHILDREN = "children", "Childrenswear"
+        NOT_CLOTHING = "not_clothing", "Not clothing"
+
+    sku = models.TextField("SKU", unique=True)
+    import_key = models.TextField(unique=True, editable=False)
+    product = models.TextField(blank=True)
+    name = models.TextField()
+    description = models.TextField(blank=True)
+    price = models.DecimalField(max_digits=12, decimal_places=2, null=True, blank=True)
+    link = models.TextField(blank=True)
+    status = models.CharField(max_length=12, choices=Status, default=Status.DRAFT)
+    audience = models.CharField(max_length=12, choices=Audience, default=Audience.ADULT)
+    in_stock = models.BooleanField(default=True)
+    sizes = models.TextField(blank=True, help_text="The sizes in stock, as S|M|L.")
+    variants = models.JSONField(default=list, blank=True)  # [{"sku", "size", "in_stock"}]
+    photos = models.JSONField(default=list, blank=True)  # Content digests, cover first.
+    batch = models.ForeignKey(
+        "Batch", models.PROTECT, null=True, blank=True, related_name="garments"
+    )
+    published_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    gender = models.TextField(blank=True)
+    item = models.TextField(blank=True)
+    occasion = models.TextField(blank=True)
+    style = models.TextField(blank=True)
+    fit = models.TextField(blank=True)
+    keyword = models.TextField(blank=True)
+    brand = models.TextField(blank=True)
+    colour = models.TextField(blank=True)
+    sleeve = models.TextField(blank=True)
+    length = models.TextField(blank=True)
+    material = models.TextField(blank=True)
+    # Attribute -> staff, file, text or photo. Other fields appear once staff correct them.
+    sources = models.JSONField(default=dict, blank=True)
+
+    objects = GarmentQuerySet.as_manager()
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def cover(self) -> str | None:
+        return self.photos[0] if self.photos else None
+
+    def values_of(self, attribute: str) -> list[str]:
+        return split_values(getattr(self, attribute))
+
+
+class Term(models.Model):
+    """One value of an attribute, with the other words that mean it."""
+
+    attribute = models.CharField(max_length=12, choices=ATTRIBUTE_CHOICES)
+    name = models.TextField()
+    synonyms = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        ordering = ["attribute", "name"]
+        verbose_name = "vocabulary term"
+        constraints = [
+            models.UniqueConstraint(fields=["attribute", "name"], name="one_term_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Batch(Job):
+    """One upload, on its way from a file to the shop."""
+
+    class State(models.TextChoices):
+        READING = "reading", "Being read"
+        MAPPING = "mapping", "Columns to confirm"
+        REVIEW = "review", "Ready to review"
+        PUBLISHED = "published"
+        FAILED = "failed", "Could not be read"
+        DISCARDED = "discarded"
+
+    class Origin(models.TextChoices):
+        UPLOAD = "upload"
+        COMMAND = "command"
+        FEED = "feed", "Stock feed"
+
+    name = models.TextField()
+    origin = models.CharField(max_length=12, choices=Origin, default=Origin.UPLOAD)
+    state = models.CharField(max_length=12, choices=State, default=State.READING)
+    created_at = models.DateTimeField(default=timezone.now)
+    published_at = models.DateTimeField(null=True, blank=True)
+
+    # What to read, and how.
+    files = models.JSONField(default=dict, blank=True)  # Name as uploaded -> name in storage.
+    location = models.TextField(blank=True)  # A command's path or a feed's URL.
+    mapping = models.JSONField(default=dict, blank=True)  # Field -> column.
+    shop_address = models.TextField(blank=True)
+    downloads_photos = models.BooleanField(default=True)
+    is_whole_catalogue = models.BooleanField(default=False)
+
+    # How far the reading has come.
+    attempts = models.PositiveSmallIntegerField(default=0)
+    step = models.TextField(blank=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+
+    # What it found.
+    format = models.TextField(blank=True)
+    samples = models.JSONField(default=list, blank=True)  # [column, its first values] pairs.
+    notes = models.JSONField(default=list, blank=True)
+    new_terms = models.JSONField(default=dict, blank=True)  # Attribute -> unknown values.
+    error = models.TextField(blank=True)
+    product_count = models.PositiveIntegerField(default=0)
+    garment_count = models.PositiveIntegerField(default=0)
+    created_count = models.PositiveIntegerField(default=0)
+    updated_count = models.PositiveIntegerField(default=0)
+    retired_count = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "batches"
+
+    def __str__(self) -> str:
+        return self.name
+
+    def arrivals(self) -> GarmentQuerySet:
+        """The garments that this batch announces, or will announce once it is published."""
+        if self.state == Batch.State.PUBLISHED:
+            return Garment.objects.filter(batch=self).on_sale()
+        entries = self.entries.filter(is_arrival=True, is_suggestible=True, in_stock=True)
+        return Garment.objects.filter(pk__in=entries.values("garment"))
+
+
+class Entry(models.Model):
+    """What publishing a batch will do to one garment. Entries last only until it is published."""
+
+    class Kind(models.TextChoices):
+        NEW = "new"
+        CHANGED = "changed"
+        UNCHANGED = "unchanged"
+
+    # The unique constraint's index serves look-ups by batch.
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="entries", db_index=False)
+    garment = models.ForeignKey(Garment, models.CASCADE, related_name="entries")
+    row = models.PositiveIntegerField(null=True)
+    kind = models.CharField(max_length=12, choices=Kind)
+    changes = models.JSONField(null=True)  # Field -> the file's value, and their "sources".
+    corrections = models.JSONField(null=True)  # Field -> the value that staff gave in review.
+
+    # The garment as it will be, for counting and filtering without opening `changes`.
+    is_arrival = models.BooleanField()  # It goes on the site for the first time.
+    is_hidden = models.BooleanField()
+    is_suggestible = models.BooleanField()
+    in_stock = models.BooleanField()
+    has_photo = models.BooleanField()
+    has_link = models.BooleanField()
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [
+            models.UniqueConstraint(fields=["batch", "garment"], name="one_entry_a_garment")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.garment} in {self.batch}"
+
+
+class Problem(models.Model):
+    """A row or a photo that could not be used, and why."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="problems")
+    row = models.PositiveIntegerField(null=True)
+    message = models.TextField()
+
+    class Meta:
+        ordering = ["row", "pk"]
+
+    def __str__(self) -> str:
+        return f"Row {self.row}: {self.message}" if self.row else self.message
+
+
+class RememberedMapping(models.Model):
+    """The columns that staff chose for a table, kept for the next one with the same headers."""
+
+    headers_digest = models.CharField(max_length=64, primary_key=True)
+    mapping = models.JSONField()
+
+    def __str__(self) -> str:
+        return ", ".join(f"{field}={column}" for field, column in self.mapping.items())
+
+
+class DownloadedPhoto(models.Model):
+    """A photo URL that has been fetched, so that no later import fetches it again."""
+
+    url_digest = models.CharField(max_length=64, primary_key=True)
+    digest = models.CharField(max_length=64)
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Feed(Job):
+    """The shop's one stock feed, read on a schedule."""
+
+    class Arrivals(models.TextChoices):
+        REVIEW = "review", "Wait for me to review them"
+        QUIET = "quiet", "Publish them quietly"
+        NOTIFY = "notify", "Publish them and notify shoppers"
+
+    url = models.URLField("feed address", max_length=2000)
+    hours = models.PositiveSmallIntegerField(
+        "read it",
+        choices=[(1, "Every hour"), (6, "Every six hours"), (24, "Once a day")],
+        default=6,
+    )
+    arrivals = models.CharField(
+        "new garments", max_length=12, choices=Arrivals, default=Arrivals.REVIEW
+    )
+    is_whole_catalogue = models.BooleanField(
+        "take garments off sale when the feed no longer lists them", default=True
+    )
+    due_at = models.DateTimeField(default=timezone.now)
+    succeeded_at = models.DateTimeField(null=True, blank=True)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_feed")]
+
+    def __str__(self) -> str:
+        return self.url
