@@ -1,0 +1,1 @@
+"""The site: accounts, pages, mail, and the steps that join the catalogue to the recommender."""

@@ -1,0 +1,11 @@
+"""The `stylist` command, which is `manage.py` in a checkout."""
+
+import os
+import sys
+
+from django.core.management import execute_from_command_line
+
+
+def main() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "stylist.settings"
+    execute_from_command_line(sys.argv)

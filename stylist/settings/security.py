@@ -1,0 +1,63 @@
+"""The signing key, hosts, HTTPS and the content security policy."""
+
+import contextlib
+import os
+import secrets
+import tempfile
+from urllib.parse import urlsplit
+
+from csp.constants import NONCE, NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+from stylist.settings.environment import DATA_DIR, STYLIST_URL, env
+
+SECRET_KEY_FILE = DATA_DIR / "secret.key"
+
+
+def _stored_key() -> str:
+    if not SECRET_KEY_FILE.exists():
+        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft:
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            # When several processes start at once, the first link wins and all read the same key.
+            with contextlib.suppress(FileExistsError):
+                os.link(draft.name, SECRET_KEY_FILE)
+    return SECRET_KEY_FILE.read_text().strip()
+
+
+SECRET_KEY = env.str("SECRET_KEY", "") or _stored_key()
+
+_public = urlsplit(STYLIST_URL)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if STYLIST_URL:
+    if _public.scheme not in {"http", "https"} or not _public.hostname or _public.path:
+        raise ImproperlyConfigured(
+            f"STYLIST_URL must look like https://stylist.example.com, but is {STYLIST_URL!r}."
+        )
+    ALLOWED_HOSTS.append(_public.hostname)
+    CSRF_TRUSTED_ORIGINS = [STYLIST_URL]
+
+# The web server speaks plain HTTP, so an HTTPS address means that a proxy stands in front of it.
+_https = _public.scheme == "https"
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("STYLIST_PROXIES", int(_https))
+if _https:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = True
+    SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    SECURE_HSTS_PRELOAD = True
+    SESSION_COOKIE_SECURE = True
+    CSRF_COOKIE_SECURE = True
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+        "img-src": [SELF, "blob:", "data:"],
+        "object-src": [NONE],
+        "style-src": [SELF, NONCE],
+    }
+}

@@ -1,0 +1,62 @@
+"""The database, the cache and files."""
+
+from typing import Any
+
+from stylist.settings.environment import DATA_DIR, REDIS_URL, env
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+_database: dict[str, Any]
+if env.str("DATABASE_URL", ""):
+    _database = env.db_url("DATABASE_URL")
+else:
+    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "stylist.sqlite3"}
+if _database["ENGINE"] == "django.db.backends.sqlite3":
+    _database["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        # FULL, because a delivery marked as sent must still be so after a power cut.
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA cache_size=-32000",
+    }
+DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **_database}}
+
+# Rate limits live in the cache, so every process must see the same one.
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}
+    if REDIS_URL
+    else {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "cache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
+
+
+def _storage(folder: str) -> dict[str, Any]:
+    if bucket := env.str("STYLIST_S3_BUCKET", ""):
+        return {
+            "BACKEND": "storages.backends.s3.S3Storage",
+            "OPTIONS": {
+                "bucket_name": bucket,
+                "endpoint_url": env.str("STYLIST_S3_ENDPOINT", "") or None,
+                "location": folder,
+            },
+        }
+    return {
+        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "OPTIONS": {"location": DATA_DIR / folder, "allow_overwrite": True},
+    }
+
+
+STORAGES = {
+    "default": _storage("media"),  # catalogue photos
+    "private": _storage("private"),  # shoppers' own photos
+    "uploads": _storage("uploads"),  # staff's files, until they have been read
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+
+# A folder of photos can be dropped on the upload page, and a review grid has many cells.
+DATA_UPLOAD_MAX_NUMBER_FILES = 5_000
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5_000
+
+STYLIST_ALLOW_PRIVATE_DOWNLOADS = env.bool("STYLIST_ALLOW_PRIVATE_DOWNLOADS", False)

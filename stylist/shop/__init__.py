@@ -1,0 +1,1 @@
+"""The shop's own details, which every page and email carries."""

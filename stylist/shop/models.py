@@ -1,0 +1,93 @@
+import hashlib
+from decimal import Decimal
+from typing import Self
+from urllib.parse import urlencode, urlsplit
+from zoneinfo import ZoneInfo
+
+from django.core.validators import MaxValueValidator, RegexValidator
+from django.db import models
+from django.urls import reverse
+
+from catalog.models import Garment
+
+CURRENCY_SIGNS = {"EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥", "KRW": "₩", "USD": "$"}
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+
+
+class Shop(models.Model):
+    """The one row that holds what staff set about their shop."""
+
+    name = models.CharField(max_length=60, default="Stylist")
+    # A small PNG, kept in the row so that every process and every backup has it.
+    logo = models.BinaryField(default=b"")
+    accent = models.CharField(
+        "accent colour",
+        max_length=7,
+        default="#8a3b24",
+        validators=[RegexValidator(r"^#[0-9a-fA-F]{6}\Z", "Write a colour such as #8a3b24.")],
+    )
+    currency = models.CharField(
+        max_length=3,
+        default="GBP",
+        validators=[RegexValidator(r"^[A-Z]{3}\Z", "Write a three-letter code such as EUR.")],
+        help_text="The three-letter code that your prices are in, such as GBP, EUR or USD.",
+    )
+    time_zone = models.CharField(max_length=64, default="UTC")
+    website = models.URLField(
+        "shop address",
+        blank=True,
+        help_text="Your online shop. Links are built from it for exports that have none.",
+    )
+    reply_to = models.EmailField(
+        "reply-to address", blank=True, help_text="Where shoppers’ replies to our mail go."
+    )
+    postal_address = models.CharField(
+        max_length=300, blank=True, help_text="Shown at the foot of every page and email."
+    )
+    privacy_link = models.URLField(blank=True, help_text="Your privacy policy.")
+    digest_day = models.PositiveSmallIntegerField(
+        "day of the weekly mail", choices=list(enumerate(WEEKDAYS)), default=3
+    )
+    digest_hour = models.PositiveSmallIntegerField(
+        "hour of the weekly mail", default=10, validators=[MaxValueValidator(23)]
+    )
+    mail_records_checked = models.BooleanField(default=False, editable=False)
+    signup_link_shared = models.BooleanField(default=False, editable=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(name="one_shop", condition=models.Q(id=1))]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> Self:
+        """The stored row, or an unsaved one with the defaults."""
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    @property
+    def logo_url(self) -> str:
+        """The logo's path, which changes with the picture; blank when there is none."""
+        if not self.logo:
+            return ""
+        return reverse("shop_logo", args=[hashlib.sha256(self.logo).hexdigest()[:12]])
+
+    def money(self, price: Decimal | float | None) -> str:
+        if price is None:
+            return ""
+        amount = f"{price:,.2f}".removesuffix(".00")
+        sign = CURRENCY_SIGNS.get(self.currency)
+        return f"{sign}{amount}" if sign else f"{amount}\N{NO-BREAK SPACE}{self.currency}"
+
+    def link_to(self, garment: Garment, medium: str) -> str:
+        """The garment's page in the online shop, tagged so that its analytics can tell our visits."""
+        link = urlsplit(garment.link)
+        if link.scheme not in {"http", "https"}:
+            return ""
+        kept = [pair for pair in link.query.split("&") if pair and not pair.startswith("utm_")]
+        tags = {"utm_source": "stylist", "utm_medium": medium, "utm_campaign": "suggestions"}
+        return link._replace(query="&".join([*kept, urlencode(tags)])).geturl()

@@ -1,0 +1,63 @@
+from decimal import Decimal
+
+from django import template
+from django.template import RequestContext
+from django.templatetags.static import static
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+
+from catalog.models import Garment
+from catalog.photos.storage import photo_url
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def money(context: RequestContext, price: Decimal | float | None) -> str:
+    return context["shop"].money(price)
+
+
+@register.simple_tag(takes_context=True)
+def shop_link(context: RequestContext, garment: Garment) -> str:
+    return context["shop"].link_to(garment, "web")
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    """A decorative icon from static/icons.svg."""
+    return format_html(
+        '<svg class="icon" aria-hidden="true"><use href="{}#{}"/></svg>', static("icons.svg"), name
+    )
+
+
+@register.simple_tag
+def photo(digest: str | None, size: str = "card", alt: str = "", lazy: bool = True) -> SafeString:
+    """A catalogue photo on its tile, or a hanger where there is none."""
+    picture = icon("hanger")
+    if digest:
+        loading = "lazy" if lazy else "eager"
+        picture = format_html(
+            '<img src="{}" alt="{}" loading="{}">', photo_url(digest, size), alt, loading
+        )
+    return format_html('<span class="photo {}">{}</span>', "thumb" * (size == "thumb"), picture)
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(
+    context: RequestContext, url_name: str, text: str, icon_name: str = "", exact: bool = False
+) -> SafeString:
+    """A link that is marked as current on its page and, unless exact, on the pages below it."""
+    try:
+        url = reverse(url_name)
+    except NoReverseMatch:
+        return SafeString("")
+    here = context["request"].path
+    current = here == url if exact else here.startswith(url)
+    return format_html(
+        '<a href="{}"{}>{}{}</a>',
+        url,
+        SafeString(' aria-current="page"' if current else ""),
+        icon(icon_name) if icon_name else "",
+        text,
+    )

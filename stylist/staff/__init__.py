@@ -1,0 +1,1 @@
+"""The pages where staff upload, review, publish and see results."""

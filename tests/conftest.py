@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+from django.test import Client
+from hypothesis import settings as hypothesis_settings
+from playwright.sync_api import sync_playwright
+
+from tests.factories import make_shopper, make_user
+from tests.services import require_program
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
+hypothesis_settings.load_profile("seeded")
+
+PHONE = {"width": 390, "height": 844}
+
+
+@pytest.fixture
+def shopper(db):
+    return make_shopper("ada@example.com")
+
+
+@pytest.fixture
+def staff(db):
+    return make_user("staff@example.com", is_staff=True, is_superuser=True)
+
+
+def client_of(user):
+    client = Client()
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def shopper_client(shopper):
+    return client_of(shopper.user)
+
+
+@pytest.fixture
+def staff_client(staff):
+    return client_of(staff)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    program = require_program("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(chromium, request):
+    """A phone-sized tab. A script error or a breach of the content security policy fails the test."""
+    context = chromium.new_context(viewport=PHONE)
+    page = context.new_page()
+    faults = []
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    context.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
+    failed_before = request.session.testsfailed
+    yield page
+    if request.session.testsfailed > failed_before:
+        page.screenshot(path=Path("test-results", f"{request.node.name}.png"), full_page=True)
+    context.close()
+    assert not faults

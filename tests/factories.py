@@ -1,0 +1,45 @@
+"""Rows for tests. Each takes any field as a keyword."""
+
+import itertools
+
+from allauth.account.models import EmailAddress
+from django.contrib.auth.hashers import make_password
+
+from catalog.models import Garment
+from catalog.versions import CATALOG, bump
+from recommender.models import Departments, Shopper, birth_year_at
+from stylist.accounts.models import User
+
+PASSWORD = "a long enough password"
+
+_numbers = itertools.count(1)
+
+
+def make_user(email=None, *, verified=True, **fields):
+    email = email or f"shopper{next(_numbers)}@example.com"
+    user = User.objects.create(email=email, **{"password": make_password(PASSWORD), **fields})
+    EmailAddress.objects.create(user=user, email=email, primary=True, verified=verified)
+    return user
+
+
+def make_shopper(email=None, *, gender="Female", age=30, **fields):
+    defaults = {"birth_year": birth_year_at(age), "departments": Departments.preset_for(gender)}
+    return Shopper.objects.create(user=make_user(email), gender=gender, **defaults | fields)
+
+
+def make_garment(**fields):
+    """A published women's top, unless told otherwise."""
+    sku = fields.pop("sku", f"G{next(_numbers)}")
+    defaults = {
+        "import_key": sku,
+        "product": sku,
+        "name": f"Garment {sku}",
+        "price": 40,
+        "link": f"https://shop.example/{sku}",
+        "status": Garment.Status.PUBLISHED,
+        "gender": "Female",
+        "item": "Top",
+    }
+    garment = Garment.objects.create(sku=sku, **defaults | fields)
+    bump(CATALOG)
+    return garment
