@@ -1,0 +1,1 @@
+"""The path of a batch: unpack, read, stage for review, publish."""
