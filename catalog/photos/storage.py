@@ -40,7 +40,7 @@ def store_photo(file: PhotoFile) -> str:
             image = shrink(image, size.longest_side)
             encoded = io.BytesIO()
             image.save(encoded, **size.options)
-            _write(storage_name(digest, name), encoded.getvalue())
+            default_storage.save(storage_name(digest, name), ContentFile(encoded.getvalue()))
     return digest
 
 
@@ -62,10 +62,3 @@ def read_photo(digest: str, size: str) -> Image.Image:
 
 def storage_name(digest: str, size: str) -> str:
     return f"photos/{digest[:2]}/{digest}-{size}.{SIZES[size].extension}"
-
-
-def _write(name: str, content: bytes) -> None:
-    default_storage.delete(name)  # Whatever an interrupted attempt left.
-    saved_as = default_storage.save(name, ContentFile(content))
-    if saved_as != name:  # Another thread stored the same photo first.
-        default_storage.delete(saved_as)
