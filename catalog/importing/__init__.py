@@ -1,0 +1,1 @@
+"""Files to rows to garment drafts. No Django here."""

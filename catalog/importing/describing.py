@@ -1,0 +1,62 @@
+"""Give drafts their attributes and audience: first from the file's columns, then from words."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from catalog.attributes import ATTRIBUTES
+from catalog.importing.drafts import FILE, TEXT, GarmentDraft
+from catalog.importing.folding import Folding
+from catalog.lexicon import Entry, Lexicon
+from catalog.lexicon.cells import CellReader
+from catalog.lexicon.hints import ADULT, CHILDREN
+from catalog.lexicon.words import AUDIENCE, WordReader
+
+
+def describe_drafts(drafts: Sequence[GarmentDraft], rows: Folding, lexicon: Lexicon) -> list[Entry]:
+    """Fill the drafts in, and return the values that are new to the vocabulary."""
+    values = CellReader(lexicon)
+    for attribute in ATTRIBUTES:
+        column = rows.first(attribute, partial(values.read, attribute))
+        for draft, value in zip(drafts, column, strict=True):
+            if value:
+                draft.attributes[attribute] = value
+    # With this file's values already in, a second upload reads the same words the same way.
+    words = WordReader(Lexicon([*lexicon.entries, *values.new_entries]))
+    for draft, category, tags, department, audience, by_age, by_gender in zip(
+        drafts,
+        rows.first("category"),
+        rows.first("tags"),
+        rows.first("department"),
+        rows.first("audience"),
+        rows.first("age_group", words.audience_of),
+        rows.first("gender", words.audience_of),
+        strict=True,
+    ):
+        describe_from_words(draft, words, category=category, tags=tags, department=department)
+        if draft.audience in (ADULT, CHILDREN) and by_age:
+            draft.audience = by_age
+        elif by_gender == CHILDREN and draft.audience == ADULT:
+            draft.audience = CHILDREN
+        draft.audience = audience or draft.audience
+    return values.new_entries
+
+
+def describe_from_words(
+    draft: GarmentDraft,
+    words: WordReader,
+    *,
+    category: str = "",
+    tags: str = "",
+    department: str = "",
+) -> None:
+    """Fill a draft's blank attributes, and its audience, from its own text and these labels."""
+    found = words.read(
+        draft.attributes,
+        name=draft.name,
+        category=f"{category}\n{department}" if department else category,
+        tags=tags,
+        description=draft.description,
+    )
+    draft.audience = found.pop(AUDIENCE, ADULT)
+    draft.sources = dict.fromkeys(draft.attributes, FILE) | dict.fromkeys(found, TEXT)
+    draft.attributes |= found

@@ -1,0 +1,205 @@
+"""Fold variant rows into garments: one for each product in each colour."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from catalog.attributes import join_values
+from catalog.importing import cells
+from catalog.importing.drafts import MAX_ID_LENGTH, PUBLISHED, GarmentDraft, Problem, Variant
+from catalog.importing.prices import PriceReader
+from catalog.importing.tables import map_distinct
+
+_GIVES = {"sale_price": "price", "stock": "in_stock", "size": "sizes", "product_photos": "photos"}
+
+
+class Folding:
+    """Sets bad rows aside, then groups the rest. `rows` is what a format's `variants` gives."""
+
+    def __init__(self, rows: pd.DataFrame) -> None:
+        self._rows = rows
+        self._causes: dict[int, str] = {}
+        if "problem" in rows:
+            self._causes.update(rows["problem"][rows["problem"] != ""].to_dict())
+        prices = PriceReader({*self._column("price"), *self._column("sale_price")})
+        self.notes = prices.notes
+        checked = {field: self._check(field, cells.read_id) for field in ("sku", "product")}
+        checked |= {field: self._check(field, prices.read) for field in ("price", "sale_price")}
+        for row in rows.index[checked["product"] == ""]:
+            self._causes.setdefault(row, "It has no sku and no name.")
+        self._given = frozenset(_GIVES.get(field, field) for field in rows.columns)
+        self._rows = rows.assign(**checked).drop(index=list(self._causes))
+
+        owners = self._column("key").where(self._column("key") != "", self._rows["product"])
+        colourways = map_distinct(self._column("colourway"), _colourway_suffix)
+        self._codes, self._keys = pd.factorize((owners + colourways).to_numpy(dtype=object))
+        self._firsts = np.unique(self._codes, return_index=True)[1]
+
+    @property
+    def problems(self) -> list[Problem]:
+        return [Problem(*cause) for cause in self._causes.items()]
+
+    def first(self, field: str, convert: Callable[[str], Any] = str) -> list[Any]:
+        """Each garment's first value of a field that is not blank, converted."""
+        if field not in self._rows:
+            return [convert("")] * len(self._keys)
+        column = self._rows[field].to_numpy(dtype=object)
+        filled = np.flatnonzero(column != "")[::-1]
+        firsts = np.full(len(self._keys), "", dtype=object)
+        firsts[self._codes[filled]] = column[filled]
+        return map_distinct(pd.Series(firsts, dtype=object), convert).tolist()
+
+    def drafts(self, shop_address: str) -> list[GarmentDraft]:
+        """The garments, as yet without attributes."""
+        given = self._given | ({"variants"} if "sizes" in self._given else set())
+        links = self.first("link", lambda link: cells.read_link(link, shop_address))
+        if not any(links):  # paths with no shop address say nothing about links
+            given -= {"link"}
+        drafts = [
+            GarmentDraft(
+                row=row, key=key, sku="", product=product, given=given, name=name,
+                description=description, link=link, status=status,
+            )
+            for row, key, product, name, description, link, status in zip(
+                self._rows.index[self._firsts].tolist(),
+                self._keys,
+                self.first("product"),
+                self.first("name", cells.plain_line),
+                self.first("description", cells.plain_text),
+                links,
+                self.first("status", cells.read_status),
+                strict=True,
+            )
+        ]  # fmt: skip
+        members = self._members()
+        self._add_offers(drafts, members)
+        self._add_photos(drafts, members)
+        self._add_skus(drafts, members)
+        self._trim_sizes_from_names(drafts, members)
+        return drafts
+
+    def _members(self) -> list[list[int]]:
+        members: list[list[int]] = [[] for _ in self._keys]
+        for position, code in enumerate(self._codes.tolist()):
+            members[code].append(position)
+        return members
+
+    def _add_offers(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
+        """Stock, sizes and the lowest price that a shopper could pay now."""
+        skus, sizes = self._rows["sku"].tolist(), self._each("size", cells.read_sizes)
+        stocked, statuses = (
+            self._each("stock", cells.read_stock),
+            self._each("status", cells.read_status),
+        )
+        prices = list(map(_lower, self._rows["price"].tolist(), self._rows["sale_price"].tolist()))
+        for draft, rows in zip(drafts, members, strict=True):
+            if len(rows) == 1 and not sizes[rows[0]]:
+                draft.in_stock, draft.price = stocked[rows[0]], prices[rows[0]]
+                continue
+            listed = [row for row in rows if statuses[row] == PUBLISHED]
+            if listed:
+                draft.status = PUBLISHED
+            buyable = [row for row in listed or rows if stocked[row]]
+            draft.in_stock = bool(buyable)
+            offers = [prices[row] for row in buyable if prices[row] is not None]
+            draft.price = min(
+                offers or (p for r in rows if (p := prices[r]) is not None), default=None
+            )
+            draft.sizes = join_values(size for row in buyable for size in sizes[row])
+            variants = {(skus[row], size): False for row in rows for size in sizes[row] or ("",)}
+            variants |= {(skus[row], size): True for row in buyable for size in sizes[row] or ("",)}
+            draft.variants = tuple(
+                Variant(sku, size, stock) for (sku, size), stock in variants.items() if sku or size
+            )
+
+    def _add_photos(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
+        """A colour's own photos, then those of its product that no other colour claims."""
+        own = self._each("photos", cells.read_photos)
+        galleries = self.first("product_photos", cells.read_photos)
+        claimed = set()
+        for draft, rows, gallery in zip(drafts, members, galleries, strict=True):
+            photos = own[rows[0]] if len(rows) == 1 else chain.from_iterable(own[r] for r in rows)
+            draft.photos = tuple(dict.fromkeys(photos))
+            if gallery:
+                claimed.update((draft.product, photo) for photo in draft.photos)
+        colours = Counter(draft.product for draft in drafts)
+        for draft, gallery in zip(drafts, galleries, strict=True):
+            if gallery and colours[draft.product] == 1:
+                draft.photos = tuple(dict.fromkeys(gallery + draft.photos))
+            elif gallery:
+                shared = [photo for photo in gallery if (draft.product, photo) not in claimed]
+                draft.photos = (*draft.photos, *dict.fromkeys(shared)) or gallery[:1]
+
+    def _add_skus(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
+        """The file's sku where it names exactly this garment, else one made from its key."""
+        skus = self._rows["sku"].tolist()
+        colours = Counter(draft.product for draft in drafts)
+        own = [{skus[row] for row in rows} - {""} for rows in members]
+        garments_named = Counter(chain.from_iterable(own))
+        taken = set(garments_named)
+        product_skus = self.first("product_sku", cells.plain_id)
+        for draft, found, product_sku in zip(drafts, own, product_skus, strict=True):
+            if len(found) == 1 and garments_named[sku := found.pop()] == 1:
+                draft.sku = sku
+                if not draft.variants and draft.key != sku:
+                    draft.variants = (Variant(sku, "", draft.in_stock),)
+                continue
+            wanted = product_sku if product_sku and colours[draft.product] == 1 else _sku_for(draft)
+            draft.sku = next(sku for sku in _numbered(wanted) if sku not in taken)
+            taken.add(draft.sku)
+
+    def _trim_sizes_from_names(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
+        """Feeds title each variant "Oxford Shirt - S"; the garment is the Oxford Shirt."""
+        names, sizes = self._column("name").tolist(), self._column("size").tolist()
+        for draft, rows in zip(drafts, members, strict=True):
+            if (size := sizes[rows[0]]) and names[rows[0]] != names[rows[-1]]:
+                name = draft.name.removesuffix(")")
+                if name.lower().endswith(size.lower()) and not name[: -len(size)][-1:].isalnum():
+                    trimmed = re.sub(r"(?i)[\s,/(|–-]*(?:\bsize:?)?\s*$", "", name[: -len(size)])
+                    draft.name = trimmed or draft.name
+
+    def _column(self, field: str) -> pd.Series:
+        return self._rows.get(field, pd.Series("", index=self._rows.index, dtype=object))
+
+    def _each(self, field: str, convert: Callable[[str], Any]) -> list[Any]:
+        return map_distinct(self._column(field), convert).tolist()
+
+    def _check(self, field: str, read: Callable[[str], Any]) -> pd.Series:
+        """Read a field, noting the rows where `read` raises ValueError."""
+        causes = {}
+
+        def attempt(text: str) -> Any:
+            try:
+                return read(text)
+            except ValueError as error:
+                causes[text] = str(error)
+                return None
+
+        column = self._column(field)
+        values = map_distinct(column, attempt)
+        for row, text in column[column.isin(causes)].items():
+            self._causes.setdefault(row, causes[text])
+        return values
+
+
+def _colourway_suffix(colourway: str) -> str:
+    return "/" + " ".join(colourway.lower().split())[:50] if colourway else ""
+
+
+def _lower(price: Decimal | None, sale_price: Decimal | None) -> Decimal | None:
+    return sale_price if sale_price and (price is None or sale_price < price) else price
+
+
+def _sku_for(draft: GarmentDraft) -> str:
+    return re.sub(r"[\s/|:~]+", "-", draft.key)[: MAX_ID_LENGTH - 10]
+
+
+def _numbered(sku: str) -> Iterator[str]:
+    yield sku
+    yield from (f"{sku}-{number}" for number in count(2))
