@@ -1,0 +1,1 @@
+"""Consent, mailings, the delivery ledger and sending."""

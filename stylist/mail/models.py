@@ -1,0 +1,249 @@
+"""Who may be mailed, and the ledger of what was mailed to whom."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from catalog.jobs import Job
+
+
+class Consent(models.TextChoices):
+    GIVEN = "given", "Subscribed"
+    NOT_GIVEN = "not_given", "Not subscribed"
+    UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
+    BOUNCED = "bounced", "Address bounced"
+    COMPLAINED = "complained", "Reported as spam"
+
+
+class ConsentOrigin(models.TextChoices):
+    SIGNUP = "signup", "Signup"
+    SETTINGS = "settings", "Settings page"
+    MAIL = "mail", "Link in an email"
+    IMPORT = "import", "Imported"
+    PROVIDER = "provider", "Mail provider"
+    STAFF = "staff", "Staff"
+
+
+class Frequency(models.TextChoices):
+    ALL = "all", "New arrivals and weekly picks"
+    WEEKLY = "weekly", "Weekly picks only"
+
+
+class Subscription(models.Model):
+    """A user's latest word on mail. A user without one is not subscribed."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="subscription"
+    )
+    consent = models.CharField(max_length=12, choices=Consent, default=Consent.NOT_GIVEN)
+    decided_at = models.DateTimeField(default=timezone.now)
+    origin = models.CharField(max_length=8, choices=ConsentOrigin)
+    evidence = models.TextField(blank=True, help_text="For imported consent, its file and column.")
+    frequency = models.CharField(max_length=6, choices=Frequency, default=Frequency.ALL)
+    paused_until = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.get_consent_display().lower()}"
+
+    @property
+    def is_subscribed(self) -> bool:
+        return self.consent == Consent.GIVEN
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_until is not None and self.paused_until > timezone.now()
+
+
+class Suppression(models.Model):
+    """An address that no import may subscribe. It outlives the account, as a keyed hash."""
+
+    class Reason(models.TextChoices):
+        UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
+        BOUNCED = "bounced", "Address bounced"
+        COMPLAINED = "complained", "Reported as spam"
+        DELETED = "deleted", "Deleted their account"
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    reason = models.CharField(max_length=12, choices=Reason)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"{self.digest[:12]}: {self.get_reason_display().lower()}"
+
+
+class Mailing(Job):
+    """A batch's announcement, a week's digest, or the shop's one invitation or reminder.
+
+    Its lease covers planning. Sending is claimed delivery by delivery.
+    """
+
+    LEASE = timedelta(seconds=settings.MAIL_LEASE_SECONDS)
+
+    class Kind(models.TextChoices):
+        ARRIVALS = "arrivals", "New arrivals"
+        WEEKLY = "weekly", "Weekly picks"
+        INVITATION = "invitation", "Invitation"
+        REMINDER = "reminder", "Reminder"
+
+    class Status(models.TextChoices):
+        RUNNING = "running", "Sending"
+        PAUSED = "paused", "Paused"
+        CANCELLED = "cancelled", "Cancelled"
+        FINISHED = "finished", "Finished"
+
+    kind = models.CharField(max_length=10, choices=Kind)
+    batch = models.OneToOneField(
+        "catalog.Batch", models.PROTECT, null=True, blank=True, related_name="mailing"
+    )
+    week = models.CharField(max_length=8, blank=True, help_text="A digest's ISO week: 2030-W07.")
+    status = models.CharField(max_length=9, choices=Status, default=Status.RUNNING)
+    problem = models.TextField(blank=True, help_text="Why it paused itself.")
+    # Planning walks the users in order of id. Null once it has reached the end.
+    planned_up_to = models.BigIntegerField(null=True, default=0)
+    # Deliveries by state, stored at the end so that the list of mailings counts nothing.
+    final_tally = models.JSONField(null=True, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "week"], condition=Q(batch=None), name="one_mailing_an_occasion"
+            )
+        ]
+
+    def __str__(self) -> str:
+        if self.kind == self.Kind.ARRIVALS:
+            return f"{self.get_kind_display()}, batch {self.batch_id}"
+        return f"{self.get_kind_display()} {self.week}".strip()
+
+    @property
+    def suggests_garments(self) -> bool:
+        return self.kind in (self.Kind.ARRIVALS, self.Kind.WEEKLY)
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in (self.Status.RUNNING, self.Status.PAUSED)
+
+
+class State(models.TextChoices):
+    PENDING = "pending", "Waiting"
+    SENDING = "sending", "Sending"
+    SENT = "sent", "Sent"
+    FAILED = "failed", "Failed"
+    SKIPPED = "skipped", "Skipped"
+    UNKNOWN = "unknown", "Unknown"
+
+
+def lease_end() -> datetime:
+    return timezone.now() + Mailing.LEASE
+
+
+class Outgoing(models.Model):
+    """One message on its way to one address."""
+
+    state = models.CharField(max_length=7, choices=State, default=State.PENDING)
+    # While pending, the earliest time to try. While sending, the end of the sender's lease.
+    due_at = models.DateTimeField(default=timezone.now)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    sent_at = models.DateTimeField(null=True, blank=True)
+    note = models.TextField(blank=True, help_text="The server's answer, or why it was skipped.")
+
+    class Meta:
+        abstract = True
+
+
+class Delivery(Outgoing):
+    """One mailing to one shopper."""
+
+    # The unique constraints below already index both foreign keys.
+    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="deliveries", db_index=False)
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="deliveries", db_index=False
+    )
+    # The shop's date on which an arrivals mail left, or may have.
+    arrivals_day = models.DateField(null=True, blank=True)
+
+    class Meta:
+        verbose_name_plural = "deliveries"
+        constraints = [
+            models.UniqueConstraint(fields=["user", "mailing"], name="one_delivery_a_mailing"),
+            models.UniqueConstraint(
+                fields=["user", "arrivals_day"],
+                condition=Q(arrivals_day__isnull=False),
+                name="one_arrivals_mail_a_day",
+            ),
+        ]
+        indexes = [models.Index(fields=["mailing", "state", "id"], name="deliveries_by_state")]
+
+    def __str__(self) -> str:
+        return f"{self.mailing} to {self.user}"
+
+
+class MailedGarment(models.Model):
+    """A garment in a delivery: reserved at planning, and given back if it is never sent."""
+
+    delivery = models.ForeignKey(Delivery, models.CASCADE, related_name="garments")
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="mailed_garments", db_index=False
+    )
+    garment = models.ForeignKey(
+        "catalog.Garment", models.CASCADE, related_name="mailed", db_index=False
+    )
+    rank = models.PositiveSmallIntegerField(help_text="0 is the top pick.")
+    reason = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["user", "garment"], name="garment_mailed_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.garment} to {self.user}"
+
+
+class AccountMail(Outgoing):
+    """A code, a password reset, a note to staff or a test. It never waits behind a mailing."""
+
+    to = models.EmailField()
+    # The words may hold a code, so they are wiped once the message has left.
+    subject = models.TextField(blank=True)
+    text = models.TextField(blank=True)
+    html = models.TextField(blank=True)
+    is_test = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "account mail"
+        indexes = [models.Index(fields=["state", "due_at"], name="account_mail_due")]
+
+    def __str__(self) -> str:
+        return f"Account mail to {self.to}"
+
+
+class Outbox(models.Model):
+    """What all senders share. There is one row."""
+
+    held = models.BooleanField(default=False, help_text="No mailing is sent until staff confirm.")
+    # A digest that fell due before this moment was not missed: there was no shop yet.
+    opened_at = models.DateTimeField(default=timezone.now)
+    # When a mailing last advanced, or had good reason not to.
+    moved_at = models.DateTimeField(default=timezone.now)
+    server_problem = models.TextField(blank=True)
+    next_send_at = models.DateTimeField(default=timezone.now)
+    day = models.DateField(null=True)
+    sent_that_day = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return "Outbox"
+
+    @classmethod
+    def current(cls) -> "Outbox":
+        return cls.objects.get_or_create(pk=1)[0]
+
+    @classmethod
+    def change(cls, **fields: object) -> None:
+        cls.objects.update_or_create(pk=1, defaults=fields)

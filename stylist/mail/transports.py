@@ -1,0 +1,168 @@
+"""Handing one message to a mail server or provider, and saying exactly what became of it."""
+
+import smtplib
+import ssl
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Protocol
+
+from django.conf import settings
+from django.core.mail.backends.smtp import EmailBackend as SmtpBackend
+from django.utils.encoding import force_str
+
+from stylist.mail.message import Message, one_line, wire_address
+
+SMTP_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+NOT_SIGNED_IN = 530
+START_DATA = 354
+
+
+class Result(Enum):
+    SENT = auto()
+    DEFERRED = auto()  # This message was not taken, but may be later.
+    UNREACHABLE = auto()  # There was no connection to offer it on.
+    BLOCKED = auto()  # The shop's login or sender was refused, as it would be for any message.
+    REFUSED = auto()  # This message will never be taken.
+    UNKNOWN = auto()  # The message was handed over, and no answer came.
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    result: Result
+    detail: str = ""
+
+
+SENT = Outcome(Result.SENT)
+
+
+class Transport(Protocol):
+    """One connection, opened when first needed and used by one thread at a time."""
+
+    def send(self, message: Message) -> Outcome: ...
+
+    def close(self) -> None: ...
+
+
+def new_transport() -> Transport:
+    if settings.STYLIST_DEMO:
+        return MailboxTransport()
+    if settings.MAIL_BACKEND == SMTP_BACKEND:
+        return SmtpTransport()
+    # Anymail's exceptions import requests, which a shop on SMTP need not load.
+    from stylist.mail.providers import ProviderTransport
+
+    return ProviderTransport()
+
+
+class SmtpTransport:
+    """Speaks the steps itself: sendmail() cannot say whether an error came before the data."""
+
+    def __init__(self) -> None:
+        self.backend = SmtpBackend()
+
+    def send(self, message: Message) -> Outcome:
+        try:
+            recipient, data = wire_address(message.to), message.as_bytes()
+        except ValueError as error:
+            return Outcome(Result.REFUSED, str(error))
+        outcome = self._connect() or self._offer(wire_address(message.sender.address), recipient)
+        return outcome or self._hand_over(data)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            self.backend.close()
+
+    @property
+    def server(self) -> smtplib.SMTP:
+        assert self.backend.connection is not None
+        return self.backend.connection
+
+    def _connect(self) -> Outcome | None:
+        try:
+            self.backend.open()
+            self.server.ehlo_or_helo_if_needed()
+        except OSError as error:
+            self.close()
+            return _connection_failure(error)
+        return None
+
+    def _offer(self, sender: str, recipient: str) -> Outcome | None:
+        """Send the envelope. No error here can have delivered anything."""
+        commands = [f"MAIL FROM:<{sender}>\r\n", f"RCPT TO:<{recipient}>\r\n", "DATA\r\n"]
+        pipelining = self.server.has_extn("pipelining")
+        try:
+            if pipelining:
+                self.server.send("".join(commands))
+            for command in commands:
+                if not pipelining:
+                    self.server.send(command)
+                code, text = self.server.getreply()
+                if code not in (250, 251, START_DATA):
+                    self._hang_up()
+                    about_the_shop = command is commands[0] or code == NOT_SIGNED_IN
+                    return _refusal(
+                        code, text, Result.BLOCKED if about_the_shop else Result.REFUSED
+                    )
+        except OSError as error:
+            self._hang_up()
+            return Outcome(Result.DEFERRED, _describe(error))
+        return None
+
+    def _hand_over(self, data: bytes) -> Outcome:
+        try:
+            self.server.send(data.replace(b"\n.", b"\n..") + b".\r\n")
+            code, text = self.server.getreply()
+        except OSError as error:
+            self._hang_up()
+            return Outcome(Result.UNKNOWN, f"No answer to the message: {_describe(error)}")
+        if code == 250:
+            return SENT
+        self._hang_up()
+        if code < 400:
+            return Outcome(
+                Result.UNKNOWN, f"Unreadable answer to the message: {_reply(code, text)}"
+            )
+        return _refusal(code, text, Result.REFUSED)
+
+    def _hang_up(self) -> None:
+        """Drop the socket without a QUIT, which a stalled server would not answer either."""
+        self.server.close()
+        self.close()
+
+
+class MailboxTransport:
+    """The demo's: one .eml file a message, named so that they sort by time."""
+
+    def send(self, message: Message) -> Outcome:
+        folder = settings.DATA_DIR / "mailbox"
+        folder.mkdir(exist_ok=True)
+        draft = folder / f"{time.time_ns()}-{id(self):x}.part"
+        draft.write_bytes(message.as_bytes())
+        draft.rename(draft.with_suffix(".eml"))
+        return SENT
+
+    def close(self) -> None:
+        pass
+
+
+def _connection_failure(error: OSError) -> Outcome:
+    if isinstance(error, smtplib.SMTPResponseException):
+        result = Result.BLOCKED if error.smtp_code >= 500 else Result.UNREACHABLE
+        return Outcome(result, _reply(error.smtp_code, error.smtp_error))
+    if isinstance(error, smtplib.SMTPNotSupportedError | ssl.SSLCertVerificationError):
+        return Outcome(Result.BLOCKED, _describe(error))
+    return Outcome(Result.UNREACHABLE, _describe(error))
+
+
+def _refusal(code: int, text: bytes, if_permanent: Result) -> Outcome:
+    return Outcome(if_permanent if code >= 500 else Result.DEFERRED, _reply(code, text))
+
+
+def _reply(code: int, text: bytes | str) -> str:
+    return one_line(f"{code} {force_str(text, errors='replace')}")
+
+
+def _describe(error: OSError) -> str:
+    return str(error) or type(error).__name__
