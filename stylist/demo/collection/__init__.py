@@ -1,0 +1,50 @@
+"""The demo shop's invented collection, written as the files that a real shop would upload."""
+
+import csv
+from pathlib import Path
+
+from PIL import Image
+
+from stylist.demo.collection.looks import compose_looks
+from stylist.demo.collection.stock import Piece, new_arrivals, opening_stock
+from stylist.demo.drawing import draw
+
+LOOKS = 80
+
+
+def write_opening_stock(folder: Path) -> Path:
+    """Write garments.csv and photos/ into the folder, and return the table's path."""
+    return write_batch(opening_stock(), folder)
+
+
+def write_new_arrivals(folder: Path) -> Path:
+    """Like `write_opening_stock`, for a small second batch."""
+    return write_batch(new_arrivals(), folder)
+
+
+def write_looks(path: Path) -> None:
+    """Write `look, sku` rows that dress the opening stock."""
+    looks = enumerate(compose_looks(opening_stock(), LOOKS), 1)
+    write_table(path, [{"look": f"Look {n}", "sku": p.sku} for n, look in looks for p in look])
+
+
+def sample_pictures(count: int) -> list[Image.Image]:
+    """Varied pictures from the opening stock, the same on every call."""
+    return [draw(piece.design) for piece in opening_stock()[:count]]
+
+
+def write_batch(pieces: list[Piece], folder: Path) -> Path:
+    (folder / "photos").mkdir(parents=True, exist_ok=True)
+    rows = [piece.row() for piece in pieces]
+    for piece, row in zip(pieces, rows, strict=True):
+        draw(piece.design).save(folder / row["image"], quality=92)
+    table = folder / "garments.csv"
+    write_table(table, rows)
+    return table
+
+
+def write_table(path: Path, rows: list[dict[str, str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(rows[0]))
+        writer.writeheader()
+        writer.writerows(rows)
