@@ -74,6 +74,7 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "stylist.forms.FormRenderer"
+FORMS_URLFIELD_ASSUME_HTTPS = True
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_assets / "static"]

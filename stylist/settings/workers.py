@@ -1,8 +1,9 @@
 """Celery. The database holds every job, so the broker only wakes workers and may lose messages."""
 
-from stylist.settings.environment import DATA_DIR, REDIS_URL
+from stylist.settings.environment import DATA_DIR, REDIS_URL, env
 
 WORKER_QUEUES = ("account", "bulk", "vision")
+STYLIST_WEB_PROCESSES = env.int("STYLIST_WEB_PROCESSES", 2)
 
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
@@ -40,6 +41,7 @@ def _every(seconds: int, task: str, queue: str) -> tuple[str, dict[str, object]]
 
 CELERY_BEAT_SCHEDULE = dict(
     [
+        _every(5, "stylist.operations.tasks.tick", "account"),
         _every(10, "stylist.mail.tasks.sweep", "account"),
         _every(15, "catalog.tasks.sweep", "account"),
         _every(15, "stylist.customers.tasks.sweep", "account"),
@@ -49,5 +51,6 @@ CELERY_BEAT_SCHEDULE = dict(
         _every(300, "recommender.outfits.tasks.retrain", "vision"),
         _every(900, "stylist.staff.results.tasks.refresh", "bulk"),
         _every(3600, "recommender.tasks.refit", "bulk"),
+        _every(3600, "stylist.operations.tasks.clear_sessions", "bulk"),
     ]
 )

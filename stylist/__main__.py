@@ -1,3 +1,0 @@
-from stylist.cli import main
-
-main()

@@ -1,0 +1,15 @@
+from celery import shared_task
+from django.contrib.sessions.backends.db import SessionStore
+
+from stylist.operations.heartbeats import record_heartbeat
+
+
+@shared_task(queue="account")
+def tick() -> None:
+    """That this runs at all shows that beat and the broker work."""
+    record_heartbeat("beat")
+
+
+@shared_task(queue="bulk")
+def clear_sessions() -> None:
+    SessionStore.clear_expired()
