@@ -22,7 +22,7 @@ from tqdm import tqdm
 
 from catalog.models import Garment
 from stylist.accounts.models import User
-from stylist.mail.hold import hold_mail
+from stylist.mail.health import hold_mail
 from stylist.operations import tables
 
 FORMAT = 1

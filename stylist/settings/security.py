@@ -26,6 +26,7 @@ def _stored_key() -> str:
 
 
 SECRET_KEY = env.str("SECRET_KEY", "") or _stored_key()
+SECRET_KEY_FALLBACKS = env.list("SECRET_KEY_FALLBACKS", default=[])
 
 _public = urlsplit(STYLIST_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

@@ -1,0 +1,64 @@
+"""Signing up, in two halves around the emailed code.
+
+The address may be new, an imported customer's, or already in use. All three get the same page and
+the same mail, so the form tells a stranger nothing, and no existing record changes before the code
+has shown that the address is the visitor's own.
+"""
+
+from typing import TypedDict
+
+from allauth.account.models import EmailAddress
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpRequest
+
+from recommender.models import Departments, Shopper, birth_year_at
+from stylist.accounts.models import User
+from stylist.mail.consent import choose_mail
+from stylist.mail.models import ConsentOrigin
+
+SESSION_KEY = "signup_answers"
+
+
+class Answers(TypedDict):
+    email: str
+    password_hash: str
+    gender: str
+    age: int
+    mail: str
+
+
+@transaction.atomic
+def begin_signup(*, request: HttpRequest, answers: Answers) -> User:
+    """Find or make the account, and keep the answers in the session until the code is typed."""
+    request.session[SESSION_KEY] = answers
+    email = answers["email"]
+    user, _ = User.objects.get_or_create(email=email, defaults={"password": answers["password_hash"]})
+    EmailAddress.objects.get_or_create(user=user, email=email, defaults={"primary": True})
+    return user
+
+
+@transaction.atomic
+def finish_signup(*, request: HttpRequest, user: User) -> None:
+    """Apply the answers that this session gave for the address that it has now proved."""
+    answers: Answers | None = request.session.pop(SESSION_KEY, None)
+    if answers is None or answers["email"] != user.email:
+        return
+    if user.last_login:
+        messages.info(request, "You already had an account, so we signed you in to it unchanged.")
+        return
+    user.password = answers["password_hash"]
+    user.save(update_fields=["password"])
+    describe_shopper(user=user, gender=answers["gender"], age=answers["age"])
+    choose_mail(user=user, choice=answers["mail"], origin=ConsentOrigin.SIGNUP)
+
+
+def describe_shopper(*, user: User, gender: str, age: int) -> None:
+    Shopper.objects.update_or_create(
+        user=user,
+        defaults={
+            "gender": gender,
+            "birth_year": birth_year_at(age),
+            "departments": Departments.preset_for(gender),
+        },
+    )
