@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from catalog.attributes import ATTRIBUTES
+from catalog.importing.cells import plain_line
 from catalog.importing.drafts import FILE, TEXT, GarmentDraft
 from catalog.importing.folding import Folding
 from catalog.lexicon import Entry, Lexicon
@@ -16,7 +17,7 @@ def describe_drafts(drafts: Sequence[GarmentDraft], rows: Folding, lexicon: Lexi
     """Fill the drafts in, and return the values that are new to the vocabulary."""
     values = CellReader(lexicon)
     for attribute in ATTRIBUTES:
-        column = rows.first(attribute, partial(values.read, attribute))
+        column = rows.first(attribute, partial(_read_cell, values, attribute))
         for draft, value in zip(drafts, column, strict=True):
             if value:
                 draft.attributes[attribute] = value
@@ -52,7 +53,8 @@ def describe_from_words(
     """Fill a draft's blank attributes, and its audience, from its own text and these labels."""
     found = words.read(
         draft.attributes,
-        name=draft.name,
+        # The brand's own words say nothing of the garment: Red Wing, Pepe Jeans.
+        name=draft.name.removeprefix(draft.attributes.get("brand", "") + " "),
         category=f"{category}\n{department}" if department else category,
         tags=tags,
         description=draft.description,
@@ -60,3 +62,7 @@ def describe_from_words(
     draft.audience = found.pop(AUDIENCE, ADULT)
     draft.sources = dict.fromkeys(draft.attributes, FILE) | dict.fromkeys(found, TEXT)
     draft.attributes |= found
+
+
+def _read_cell(values: CellReader, attribute: str, cell: str) -> str:
+    return values.read(attribute, plain_line(cell))

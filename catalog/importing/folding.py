@@ -147,8 +147,10 @@ class Folding:
         for draft, found, product_sku in zip(drafts, own, product_skus, strict=True):
             if len(found) == 1 and garments_named[sku := found.pop()] == 1:
                 draft.sku = sku
-                if not draft.variants and draft.key != sku:
-                    draft.variants = (Variant(sku, "", draft.in_stock),)
+                if not any(variant.size for variant in draft.variants):
+                    # Orders name this sku, so keep it unless the key already does.
+                    only = Variant(sku, "", draft.in_stock)
+                    draft.variants = () if draft.key == sku else (only,)
                 continue
             wanted = product_sku if product_sku and colours[draft.product] == 1 else _sku_for(draft)
             draft.sku = next(sku for sku in _numbered(wanted) if sku not in taken)

@@ -1,10 +1,13 @@
 """Read prices as people write them: "1.299,00 €", "Now 40.00", "75.00 USD"."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import ROUND_HALF_UP, Decimal
 
 from price_parser import Price
+
+from catalog.lexicon.cells import NO_VALUE
 
 MAX_PRICE = Decimal(10) ** 8
 
@@ -13,7 +16,13 @@ _CURRENT_PRICE = re.compile(r"\b(?:now|sale)\b(?=.*\d)", re.I)
 _DECIMAL_MARK = re.compile(r"\d([.,])(?:\d{1,2}|\d{4,})(?![\d.,])")
 _THREE_DIGITS = re.compile(r"(?<![\d.,])[1-9]\d{0,2}([.,])\d{3}(?![\d.,])")
 _NOT_A_PRICE = re.compile(
-    r"^[^\w(]*[-−(]\W*\d|^[A-Z]{3} ?-\d|\d[eE][-+]?\d|\d[-/]\d+[-/]\d|^[^\d]*\d+ ?%$"
+    r"""^\#                               # a spreadsheet's error
+    | ^(?:[A-Z]{3})?\W*[-−(]\W*\d          # negative
+    | \d[eE][-+]?\d                       # rounded to an exponent
+    | \d[-/]\d+[-/]\d                     # turned into a date
+    | ^\D*\d+\s?%$                        # a discount
+    """,
+    re.VERBOSE,
 )
 _SWISS_THOUSANDS = re.compile(r"(?<=\d)['’](?=\d{3})")
 
@@ -40,7 +49,8 @@ class PriceReader:
 
     def read(self, text: str) -> Decimal | None:
         """The amount, or None for a blank. Raises ValueError, worded for staff."""
-        if not text.strip("-–— "):
+        text = unicodedata.normalize("NFKC", text)
+        if text.lower() in NO_VALUE:
             return None
         current = _SWISS_THOUSANDS.sub("", _CURRENT_PRICE.split(text[:100])[-1])
         amount = Price.fromstring(current, decimal_separator=self._decimal_mark(current)).amount

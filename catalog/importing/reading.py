@@ -1,5 +1,6 @@
 """Read a catalogue file, in whatever format it is, into garment drafts."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from catalog.importing.tables import drop_overflowing, read_table
 from catalog.lexicon import Lexicon
 from catalog.lexicon.cells import CellReader
 
+_SUM = re.compile(r"(?:(?:grand |sub)?totals?|sum)\b[\W\d]*|[\W_]*", re.I)
+
 
 def read_catalogue(
     path: Path | str,
@@ -30,6 +33,7 @@ def read_catalogue(
     `mapping` (field -> column) corrects the guess, or a known format; "" leaves a field unused.
     """
     rows, overflowing = drop_overflowing(read_table(path))
+    rows = _without_sums(rows)
     if rows.empty:
         cause = overflowing[0].message if overflowing else "Nothing stands under the header."
         raise UnreadableFile(f"The file has no usable row. {cause}")
@@ -42,6 +46,13 @@ def read_catalogue(
     if reading.drafts and "in_stock" not in reading.drafts[0].given:
         reading.notes.append("The file has no stock column, so new garments count as in stock.")
     return reading
+
+
+def _without_sums(rows: pd.DataFrame) -> pd.DataFrame:
+    """Leave out the totals and ruled lines that people put under a table."""
+    last = rows.tail(3)
+    sums = [row for row, *cells in last.itertuples() if _SUM.fullmatch(" ".join(cells).strip())]
+    return rows.drop(index=sums)
 
 
 def _read_variants(

@@ -20,7 +20,9 @@ Record = tuple[int, list[str]]  # the row's number as the user sees it, and its 
 MAX_WORKBOOK_BYTES = 2 * 1024**3
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+# What spreadsheets write, surest first.
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "mac_roman"]
+_NOT_A_TABLE = "This is not a table or a feed. Save it as CSV (UTF-8) or XLSX."
 _SAMPLE_LINES = 200
 _FEED_ITEMS = ("item", "entry", "product")
 _END = "\x00end of file"
@@ -40,20 +42,22 @@ def read_records(path: Path) -> Iterator[Record]:
 
 
 def _text_records(path: Path) -> Iterator[Record]:
-    charset = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
-    if charset is None:
-        raise UnreadableFile("This is not a table or a feed. Save it as CSV (UTF-8) or XLSX.")
-    encoding = charset.encoding
-    del charset  # it holds the whole file
-    with path.open(encoding=encoding, errors="replace", newline="") as file:
+    with path.open(encoding=_encoding_of(path), errors="replace", newline="") as file:
         sample = [file.readline().removeprefix("\ufeff"), *islice(file, _SAMPLE_LINES)]
-        if "\x00" in "".join(sample):
-            raise UnreadableFile("This is not a table or a feed. Save it as CSV (UTF-8) or XLSX.")
+        if "\x00" in sample[0]:
+            raise UnreadableFile(_NOT_A_TABLE)
         if sample[0].lower().startswith("sep=") and sample[0][4:5] in tuple(",;\t|"):
             delimiter = sample.pop(0)[4]
         else:
             delimiter = _choose_delimiter(sample)
         yield from _parse(chain(sample, file), delimiter)
+
+
+def _encoding_of(path: Path) -> str:
+    fitting = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10)
+    if not fitting:
+        raise UnreadableFile(_NOT_A_TABLE)
+    return min(fitting, key=lambda match: _ENCODINGS.index(match.encoding)).encoding
 
 
 def _parse(lines: Iterator[str], delimiter: str) -> Iterator[Record]:

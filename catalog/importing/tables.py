@@ -1,6 +1,7 @@
 """Read any table that people save into a frame of text."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -20,6 +21,7 @@ MAX_COLUMNS = 2_000
 OVERFLOW = "(beyond the last column)"
 
 _HEADER_SEARCH_ROWS = 25
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\ufeff\u200b]")
 _FIGURE = re.compile(r"[\W\d]*\d[\W\d]*|\d{4}-\d\d-\d\d.*")
 
 
@@ -27,7 +29,8 @@ class _CleanCells(dict[str, str]):
     """Cleans each distinct text once, and keeps one copy of it however many cells hold it."""
 
     def __missing__(self, raw: str) -> str:
-        text = raw.replace("\x00", "").replace("\r\n", "\n").strip().strip("\ufeff\u200b")
+        text = raw if raw.isprintable() else _INVISIBLE.sub("", raw.replace("\r\n", "\n"))
+        text = unicodedata.normalize("NFC", text).strip()
         self[raw] = text = unescape_cell(text).strip() if text.startswith(("'", "=")) else text
         return text
 

@@ -11,7 +11,7 @@ from catalog.lexicon.words import main_materials
 MAX_VALUE_LENGTH = 100
 CLOSED_ATTRIBUTES = ("gender", "item")
 
-_NO_VALUE = {"-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null"}
+NO_VALUE = {"", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null"}
 # "Black/White" is two colours, but "Leggings/Tights" is one style and "Dolce & Gabbana" one brand.
 _LISTED_ATTRIBUTES = ("colour", "material", "occasion")
 _LIST_MARK = re.compile(r"[,;/&]| and ")
@@ -29,7 +29,7 @@ class CellReader:
         return list(self._new.values())
 
     def read(self, attribute: str, cell: str) -> str:
-        parts = [part for part in split_values(cell) if part.lower() not in _NO_VALUE]
+        parts = [part for part in split_values(cell) if part.lower() not in NO_VALUE]
         values = [value for part in parts for value in self._read_part(attribute, part)]
         if attribute == "gender" and len(set(values)) > 1 and len(parts) == 1:
             return "Unisex"

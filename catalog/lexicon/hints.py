@@ -15,7 +15,7 @@ _HINTS = {
         Jumper: knitwear, sweater vest, slipover; Sweatshirt: sudadera; Cardigan: shrug, bolero;
         Polo shirt: polo t shirt, rugby shirt; Vest top: vest, undershirt; Bra: bralette;
         Bodysuit: leotard; Trousers: slacks, culottes, capris, palazzos, cords, flares, pantalon,
-        churidar; Joggers: sweats, tracksuit bottoms; Leggings: jeggings, treggings;
+        cargos, churidar; Joggers: sweats, tracksuit bottoms; Leggings: jeggings, treggings;
         Shorts: bermudas, hotpants, boardshorts; Skirt: skort, miniskirt, falda, sarong;
         Tights: stockings; Underwear: briefs, boxers, trunks, knickers, panties, thong, lingerie,
         boxer shorts, shapewear; Dress: gown, sundress, shirtdress, minidress, pinafore, vestido,
@@ -27,12 +27,13 @@ _HINTS = {
         coat; Gilet: puffer vest, padded vest, quilted vest, down vest, fleece vest, outer vest;
         Poncho: cape; Boots: booties, wellies, wellingtons, chukka; Sandals: flip flops, slides,
         sliders, espadrilles; Heels: pumps, court shoes, stilettos, wedges; Flats: ballerinas,
-        ballet pumps; Loafers: moccasins; Shoes: brogues, oxford shoes, derbys, mules, clogs;
+        ballet pumps; Loafers: moccasins; Shoes: brogues, oxford shoes, derbys, mules, clogs,
+        slip ons;
         Trainers: plimsolls, running shoes, high tops; Bag: satchel, duffel, holdall, pouch,
         crossbody, fanny pack; Tote: shopper; Wallet: purse, card holder; Hat: beanie, beret,
         fedora, balaclava; Cap: snapback, visor; Scarf: shawl, snood, bandana, dupatta, stole;
-        Gloves: mittens; Tie: bow tie; Bracelet: bangle, anklet; Necklace: pendant, choker;
-        Earrings: ear cuff; Jewellery: brooch, cufflinks; Hair accessory: scrunchie, hair clip,
+        Gloves: mittens; Tie: bow tie, pocket square; Bracelet: bangle, anklet; Necklace: pendant, choker;
+        Earrings: ear cuff, studs, hoops; Jewellery: brooch, cufflinks; Hair accessory: scrunchie, hair clip,
         hair claw, hair elastic, hair tie, hair band, headband, alice band, hair grip, hair slide""",
     "gender": "Female: for her, maternity, girls; Male: for him, boys",
     "occasion": """Casual: everyday, streetwear, weekend; Smart: formal, office, business, tailored,
@@ -53,7 +54,8 @@ _HINTS = {
     "sleeve": """Sleeveless: strapless, spaghetti straps, narrow shoulder straps;
         Short: cap sleeve, half sleeve; 3/4 Length: 3/4 sleeved""",
     "length": "Long: maxi, floor length, full length, longline; Midi: calf length",
-    "material": "Wool: merino, lambswool, mohair, alpaca, tweed; Leather: nubuck",
+    "material": """Wool: merino, lambswool, mohair, alpaca, tweed; Leather: nubuck;
+        Faux leather: faux suede, imitation suede""",
     AUDIENCE: """children: kids, children, childrens, childrenswear, kidswear, boys, girls, toddler,
         infant, newborn, baby, babies, babywear, youth, junior;
         not_clothing: gift card, gift voucher, gift certificate, gift wrap, voucher, mug, cup,
@@ -64,7 +66,8 @@ _HINTS = {
         blanket, bedsheet, duvet, quilt, curtain, rug, carpet, mat, doormat, towel, lamp, lantern,
         headlamp, vase, clock, wall art, painting, showpiece, coaster, bowl, plate, tray, planter,
         stool, chair, toy, phone case, headphones, suitcase, trolley bag, sleeping bag, tent,
-        snowboard, shoe care, shoe polish, cleaner""",
+        placemat, table runner, tablecloth, napkin, bathmat, comforter, shelf, jar,
+        photo frame, plant, bin, desk organiser, lip gloss, lip balm, snowboard, shoe care, shoe polish, cleaner""",
 }
 HINTS = [entry for attribute, text in _HINTS.items() for entry in parse_entries(attribute, text)]
 

@@ -10,7 +10,7 @@ TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[.,;:!?%|\n>]")
 # Without the s these are other words: a short dress is not shorts, nor a girl's name girlswear.
 _ALWAYS_PLURAL = frozenset(
     [
-        "shorts",
+        "laces shorts",
         "tights",
         "flats",
         "heels",

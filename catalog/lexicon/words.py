@@ -22,6 +22,7 @@ _STYLING_ADVICE = re.compile(
 )
 # In a name, what follows is an extra: "Dress with belt".
 _EXTRAS = {"with", "for", "featuring", "in", "by"}
+_MEASURE = re.compile(r"\d ?(?:ml|fl\.? ?oz)\b", re.I)
 _SENTENCE_ENDS = {".", "!", "?", "\n"}
 # These give way to a more exact word beside them: a "blazer jacket" is a blazer.
 _BROAD_STYLES = {"Top", "Jacket", "Coat", "Trousers", "Shoes", "Bag", "Sweatshirt", "Jumper"}
@@ -61,11 +62,14 @@ class WordReader:
             self._labels(tags),
             self._description(description),
         )
+        kind = self._kind(known, readings)
+        if AUDIENCE in kind:
+            return kind
         found = readings[3] | readings[2] | readings[1] | readings[0]
         for attribute in ("style", "item", NOT_CLOTHING):
             found.pop(attribute, None)
-        found |= self._kind(known, readings)
-        for attribute in (*known, *_NOT_FOR.get(known.get("item") or found.get("item", ""), ())):
+        found |= kind
+        for attribute in (*known, *_NOT_FOR.get(known.get("item") or kind.get("item", ""), ())):
             found.pop(attribute, None)
         return found
 
@@ -94,6 +98,8 @@ class WordReader:
 
     def _read_name(self, name: str) -> Meanings:
         words = stems(name)
+        if len(words) > 1 and words[-1] in ("short", "tight"):  # trade names: "Running Short"
+            words[-1] += "s"
         matches = self._lexicon.match(words)
         nouns = [match for match in matches if _is_noun(match[2])]
         if len(nouns) > 1:
@@ -105,7 +111,9 @@ class WordReader:
         found.pop("brand", None)
         if matches and matches[0][0] == 0 and "brand" in matches[0][2]:
             found["brand"] = matches[0][2]["brand"]
-        if _names_children(words, matches):
+        if not nouns and _MEASURE.search(name):
+            found[NOT_CLOTHING] = ""
+        if len(words) > 1 and _names_children(words, matches):
             found[AUDIENCE] = CHILDREN
         return found
 
@@ -223,7 +231,7 @@ def _gather(words: list[str], matches: list[Match]) -> Meanings:
 
 
 def _names_children(words: list[str], matches: list[Match]) -> bool:
-    """ "Baby" also makes shades and pet names, so it counts only first and before no colour."""
+    """The word "baby" also makes shades (baby blue), so it counts only first, before no colour."""
     colours = {first for first, _, meanings in matches if "colour" in meanings}
     return any(
         meanings.get(AUDIENCE) == CHILDREN

@@ -17,7 +17,6 @@ from catalog.importing.tables import map_distinct
 NAME = "Table"
 TEMPLATE_NAME = "Stylist template"
 
-_TOTAL = r"(?:grand |sub)?totals?:?|sum:?"
 _MORE_PHOTOS = re.compile(
     r"(additional|extra|other|more)?(image|photo|picture|img|pic)s?(url|link)?s?\d*(url)?"
 )
@@ -103,9 +102,7 @@ def _problems(sheet: Sheet, fields: Sheet, by_sku: pd.Series) -> pd.Series:
         problems[clash] = (
             "Its sku “" + skus[clash] + "” already names “" + first_names[clash] + "”."
         )
-    incomplete = (skus == "") | (names == "")
-    is_total = (skus + names)[incomplete].str.fullmatch(_TOTAL, case=False)
-    is_remark = (sheet.table[incomplete] != "").sum(axis=1) == 1
-    is_remark &= skus[incomplete].str.contains(" ") & fields.has("name")
-    problems[is_total.index[is_total | is_remark]] = "It is a heading or a total, not a garment."
+    unnamed = sheet.table[skus.str.contains(" ") & (names == "") & fields.has("name")]
+    remarks = unnamed.index[(unnamed != "").sum(axis=1) == 1]
+    problems[remarks] = "It is a heading or a remark, not a garment."
     return problems
