@@ -1,5 +1,6 @@
 from pathlib import Path
 
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
 
@@ -31,3 +32,6 @@ urlpatterns = [
     re_path(rf"^{PHOTO_PATH.pattern}$", public(photo), name="photo"),
     path("admin/", admin.site.urls),
 ]
+
+if settings.STYLIST_DEMO:
+    urlpatterns.append(path("demo/", include("stylist.demo.urls")))

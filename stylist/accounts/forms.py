@@ -32,9 +32,6 @@ class AboutYouForm(forms.Form):
         help_text="This sets which departments you see first. You can change them later.",
     )
     age = age_field(required=True)
-
-
-class SignupForm(allauth_forms.SignupForm, AboutYouForm):
     mail = forms.ChoiceField(
         label="Shall we email you suggestions?",
         choices=[(Choice.ALL, "Yes, please"), (Choice.NONE, "No, thanks")],
@@ -42,6 +39,8 @@ class SignupForm(allauth_forms.SignupForm, AboutYouForm):
         help_text="The best new arrival for you, and weekly picks. You can stop them at any time.",
     )
 
+
+class SignupForm(allauth_forms.SignupForm, AboutYouForm):
     field_order = ["email", "password1", "gender", "age", "mail"]
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

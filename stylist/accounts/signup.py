@@ -9,6 +9,7 @@ from typing import TypedDict
 
 from allauth.account.models import EmailAddress
 from django.contrib import messages
+from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import HttpRequest
 
@@ -33,7 +34,8 @@ def begin_signup(*, request: HttpRequest, answers: Answers) -> User:
     """Find or make the account, and keep the answers in the session until the code is typed."""
     request.session[SESSION_KEY] = answers
     email = answers["email"]
-    user, _ = User.objects.get_or_create(email=email, defaults={"password": answers["password_hash"]})
+    # The password waits too, or a stranger's would open the account once an import filled it.
+    user, _ = User.objects.get_or_create(email=email, defaults={"password": make_password(None)})
     EmailAddress.objects.get_or_create(user=user, email=email, defaults={"primary": True})
     return user
 
@@ -49,11 +51,11 @@ def finish_signup(*, request: HttpRequest, user: User) -> None:
         return
     user.password = answers["password_hash"]
     user.save(update_fields=["password"])
-    describe_shopper(user=user, gender=answers["gender"], age=answers["age"])
-    choose_mail(user=user, choice=answers["mail"], origin=ConsentOrigin.SIGNUP)
+    describe_shopper(user=user, gender=answers["gender"], age=answers["age"], mail=answers["mail"])
 
 
-def describe_shopper(*, user: User, gender: str, age: int) -> None:
+@transaction.atomic
+def describe_shopper(*, user: User, gender: str, age: int, mail: str) -> None:
     Shopper.objects.update_or_create(
         user=user,
         defaults={
@@ -62,3 +64,4 @@ def describe_shopper(*, user: User, gender: str, age: int) -> None:
             "departments": Departments.preset_for(gender),
         },
     )
+    choose_mail(user=user, choice=mail, origin=ConsentOrigin.SIGNUP)
