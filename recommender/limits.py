@@ -1,0 +1,87 @@
+"""A shopper's hard limits: departments, sizes, budget and "never show me" rules."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from django.db import models
+
+from catalog.attributes import ITEMS, split_values
+from catalog.lexicon import Lexicon
+from catalog.snapshot import Snapshot
+from recommender.models import Departments, Shopper
+from recommender.sizes import distinct_sizes, rules_out
+from recommender.taste.bayes import Mask
+
+
+class Limit(models.TextChoices):
+    """Why a list is empty, in the shopper's words."""
+
+    STOCK = "stock", "There is nothing in stock here at the moment."
+    DEPARTMENTS = "departments", "There is nothing here in the departments that you shop."
+    SIZES = "sizes", "There is nothing here in your sizes."
+    BUDGET = "budget", "There is nothing here within your budget."
+    RULES = "rules", "Your “never show me” rules hide everything here."
+    RATED = "rated", "You have already rated everything here."
+
+
+def in_departments(snapshot: Snapshot, departments: str) -> Mask:
+    """Unisex garments, and those with no gender, are in every department."""
+    if departments == Departments.BOTH:
+        return np.ones(len(snapshot), bool)
+    own, other = ("Female", "Male") if departments == Departments.WOMENSWEAR else ("Male", "Female")
+    return snapshot.having("gender", own, "Unisex") | ~snapshot.having("gender", other)
+
+
+class Limits:
+    """Applies limits to some rows of a snapshot. Shoppers with the same limit share its mask."""
+
+    def __init__(self, snapshot: Snapshot, lexicon: Lexicon, rows: np.ndarray | slice) -> None:
+        self._snapshot, self._lexicon, self._rows = snapshot, lexicon, rows
+        self._prices = snapshot.prices[rows]
+        self._departments = {
+            departments: ~in_departments(snapshot, departments)[rows]
+            for departments in Departments.values
+        }
+        self._having = lru_cache(maxsize=256)(self._find_having)
+        self._unsized = lru_cache(maxsize=256)(self._find_unsized)
+
+    def each(self, shopper: Shopper) -> Iterator[tuple[Limit, Mask]]:
+        """Every limit that the shopper has set, with the rows that it hides."""
+        yield Limit.DEPARTMENTS, self._departments[shopper.departments]
+        for item, sizes in shopper.sizes.items():
+            yield Limit.SIZES, self._unsized(item, frozenset(sizes))
+        if shopper.budget is not None:
+            yield Limit.BUDGET, self._prices > float(shopper.budget)
+        for attribute, name in shopper.ruled_out:
+            yield Limit.RULES, self._having(attribute, name)
+
+    def hidden_from(self, shopper: Shopper) -> Mask:
+        hidden = np.zeros(len(self._prices), bool)
+        for _, rows in self.each(shopper):
+            hidden |= rows
+        return hidden
+
+    def _find_having(self, attribute: str, name: str) -> Mask:
+        # A renamed or merged value lives on as a synonym, so the rule follows it.
+        current = self._lexicon.canonical(attribute, name) or name
+        return self._snapshot.having(attribute, name, current)[self._rows]
+
+    def _find_unsized(self, item: str, sizes: frozenset[str]) -> Mask:
+        of_item, lists = self._having("item", item), self._snapshot.size_list_of[self._rows]
+        ruled_out = np.zeros(len(self._snapshot.size_lists), bool)
+        for index in np.flatnonzero(np.bincount(lists[of_item])):
+            ruled_out[index] = rules_out(sizes, split_values(self._snapshot.size_lists[index]))
+        return of_item & ruled_out[lists]
+
+
+def size_choices(snapshot: Snapshot, shopper: Shopper) -> dict[str, list[str]]:
+    """For each kind of item that has sizes: those on sale to the shopper, and their own."""
+    offered = snapshot.on_sale & in_departments(snapshot, shopper.departments)
+    choices = {}
+    for item in ITEMS:
+        lists = np.unique(snapshot.size_list_of[offered & snapshot.having("item", item)])
+        labels = {label for index in lists for label in split_values(snapshot.size_lists[index])}
+        if sizes := distinct_sizes([*labels, *shopper.sizes.get(item, [])]):
+            choices[item] = sizes
+    return choices

@@ -1,0 +1,1 @@
+"""Per-shopper naive Bayes on arrays. Nothing here imports Django."""

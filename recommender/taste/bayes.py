@@ -1,0 +1,76 @@
+"""Additively smoothed naive Bayes in log space, for many shoppers at once.
+
+A value is one attribute with one name, such as the colour Green. Arrays have a column for each.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from catalog.attributes import ATTRIBUTES
+
+Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.integer[Any]]
+Mask = NDArray[np.bool_]
+
+_TINY = 1e-20
+# The product of this many shoppers with a catalogue can be transposed inside the processor's cache.
+_BLOCK = 48
+
+
+class Columns:
+    """Which attribute each column belongs to, and sums within attributes."""
+
+    def __init__(self, attribute_of: Indices) -> None:
+        self.attribute_of = attribute_of
+        self.members = np.eye(len(ATTRIBUTES), dtype=np.float32)[attribute_of]
+
+    def __len__(self) -> int:
+        return len(self.attribute_of)
+
+    def totals(self, counts: Floats) -> Floats:
+        """(..., values) -> (..., attributes)"""
+        return counts @ self.members
+
+    def spread(self, by_attribute: Floats) -> Floats:
+        """(..., attributes) -> (..., values)"""
+        return by_attribute @ self.members.T
+
+    def shares(self, counts: Floats) -> Floats:
+        """Counts rescaled to sum to one within each attribute."""
+        return counts * self.spread(1 / np.maximum(self.totals(counts), _TINY))
+
+
+def value_log_odds(liked: Floats, unliked: Floats, columns: Columns) -> Floats:
+    """log P(value | liked) - log P(value | not liked), from counts with pseudo-counts added.
+
+    Each probability is a share of its own attribute's total, so a garment whose attribute is
+    blank is in neither the numerator nor the denominator.
+    """
+    like_totals, unlike_totals = columns.totals(liked) + _TINY, columns.totals(unliked) + _TINY
+    return np.log(liked / unliked) + columns.spread(np.log(unlike_totals / like_totals))
+
+
+def class_log_odds(likes: Floats, unlikes: Floats) -> Floats:
+    """log P(liked) - log P(not liked). An empty class counts as half a verdict, to stay finite."""
+    return np.log(np.maximum(likes, 0.5) / np.maximum(unlikes, 0.5))
+
+
+def score_all(log_odds: Floats, garments: sparse.csr_array) -> Floats:
+    """(shoppers, values) and (garments, values) -> (shoppers, garments), less the class term."""
+    scores = np.empty((len(log_odds), garments.shape[0]), log_odds.dtype)
+    for start in range(0, len(log_odds), _BLOCK):
+        block = slice(start, start + _BLOCK)
+        scores[block] = (garments @ log_odds[block].T).T
+    return scores
+
+
+def terms_of_pairs(
+    log_odds: Floats, shoppers: Indices, garments: sparse.csr_array
+) -> sparse.csr_array:
+    """What each value adds to the score of `garments[i]` for `shoppers[i]`: (pairs, values)."""
+    owners = np.repeat(shoppers, np.diff(garments.indptr))
+    terms = garments.data * log_odds[owners, garments.indices]
+    return sparse.csr_array((terms, garments.indices, garments.indptr), garments.shape)
