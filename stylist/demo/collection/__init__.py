@@ -1,15 +1,13 @@
 """The demo shop's invented collection, written as the files that a real shop would upload."""
 
-import csv
 from pathlib import Path
 
 from PIL import Image
 
+from catalog.importing.spreadsheet import csv_lines
 from stylist.demo.collection.looks import compose_looks
 from stylist.demo.collection.stock import Piece, new_arrivals, opening_stock
 from stylist.demo.drawing import draw
-
-LOOKS = 80
 
 
 def write_opening_stock(folder: Path) -> Path:
@@ -24,8 +22,9 @@ def write_new_arrivals(folder: Path) -> Path:
 
 def write_looks(path: Path) -> None:
     """Write `look, sku` rows that dress the opening stock."""
-    looks = enumerate(compose_looks(opening_stock(), LOOKS), 1)
-    write_table(path, [{"look": f"Look {n}", "sku": p.sku} for n, look in looks for p in look])
+    looks = enumerate(compose_looks(opening_stock()), 1)
+    rows = [{"look": f"Look {n}", "sku": piece.sku} for n, look in looks for piece in look]
+    write_table(path, rows)
 
 
 def sample_pictures(count: int) -> list[Image.Image]:
@@ -44,7 +43,5 @@ def write_batch(pieces: list[Piece], folder: Path) -> Path:
 
 
 def write_table(path: Path, rows: list[dict[str, str]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
+    lines = csv_lines(list(rows[0]), (row.values() for row in rows))
+    path.write_text("".join(lines), encoding="utf-8", newline="")

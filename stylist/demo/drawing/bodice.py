@@ -3,7 +3,17 @@
 from dataclasses import dataclass
 
 from stylist.demo.drawing.design import Design
-from stylist.demo.drawing.geometry import Line, Panel, Point, arc, curve, mirror, path, whole
+from stylist.demo.drawing.geometry import (
+    Line,
+    Panel,
+    Point,
+    arc,
+    beside,
+    curve,
+    mirror,
+    path,
+    whole,
+)
 from stylist.demo.drawing.pen import Pen
 
 EASE = {"Fitted": -2.2, "Slim": -1.5, "Relaxed": 1.5, "Oversized": 3.5}
@@ -19,12 +29,18 @@ class Bodice:
     waist: Point
     hem: Point
     arm: float  # How far down a long sleeve reaches.
+    splay: float = 0  # How far the wrists swing out, to clear a full skirt.
     scoop: float = 1.5  # How deeply the armhole curves.
     tail: float = 1.2  # How far the middle of the hem hangs below its sides.
 
     @property
     def armhole(self) -> Line:
-        return arc(self.shoulder, self.underarm, self.scoop)
+        hollow = self.shoulder + 0.66 * (self.underarm - self.shoulder) - self.scoop
+        return curve(self.shoulder, hollow, self.underarm)
+
+    @property
+    def centre_hem(self) -> Point:
+        return (self.hem.imag + self.tail) * 1j
 
     @property
     def front(self) -> Panel:
@@ -44,8 +60,8 @@ def bodice_for(design: Design, *, longer: float = 0, wider: float = 0, flare: fl
             neck=7.6,
             shoulder=17.3 + 4j + ease * (1.15 + 0.45j),
             underarm=19 + 21j + ease * (0.9 + 1j),
-            waist=17.3 + 38j + ease * (1.3 + 0.5j),
-            hem=19.8 + flare + ease * 0.7 + (59 + drop) * 1j,
+            waist=17.6 + 38j + ease * (1.2 + 0.5j),
+            hem=19.3 + flare + ease + (59 + drop) * 1j,
             arm=62 + ease * 0.6,
         )
     return Bodice(
@@ -60,10 +76,15 @@ def bodice_for(design: Design, *, longer: float = 0, wider: float = 0, flare: fl
 
 def long_sleeve(body: Bodice, fullness: float) -> Panel:
     side, reach = body.underarm.real, body.arm * 1j
-    wrist = side + 3.6 + reach
-    bicep = body.shoulder + 4.4 + 8.5j + fullness * 0.4
-    elbow = side + 10 + fullness + reach * 0.6
-    inner = curve(body.shoulder - 5 + 3j, body.underarm - 1, side + 1 + reach * 0.66, wrist + 0.8j)
+    wrist = side + 3.4 + body.splay + reach
+    bicep = body.shoulder + 4.5 + 7j + fullness * 0.4
+    elbow = side + 9.6 + body.splay / 2 + fullness + reach * 0.6
+    inner = curve(
+        body.shoulder - 5 + 3j,
+        body.underarm - 1,
+        side + 1 + body.splay / 2 + reach * 0.66,
+        wrist + 0.8j,
+    )
     outer = curve(body.shoulder, bicep, elbow, wrist + 8.4 + fullness)
     return Panel(inner, outer, sag=0.5)
 
@@ -71,22 +92,19 @@ def long_sleeve(body: Bodice, fullness: float) -> Panel:
 def short_sleeve(body: Bodice) -> Panel:
     depth = (body.underarm - body.shoulder).imag
     inner = path(body.shoulder - 6 + 6j, body.underarm - 1.5 - 1j, body.underarm + 1.6 + 3.6j)
-    return Panel(inner, arc(body.shoulder, body.underarm + depth * (0.62 - 0.1j), -1.1), sag=0.3)
+    return Panel(inner, arc(body.shoulder, body.underarm + depth * (0.58 - 0.06j), -0.8), sag=0.3)
 
 
 def sleeves(pen: Pen, design: Design, body: Bodice, cuff: str = "", fullness: float = 0) -> None:
     """Both sleeves, ending in a "ribbed" or "buttoned" cuff, or else a stitched hem."""
-    pen = pen.both
     if design.sleeve == "Sleeveless":
-        pen.inside(
-            path(arc(body.shoulder, body.underarm, body.scoop / 2), body.armhole[::-1] - 0.5)
-        )
         return
+    pen = pen.both
     if design.sleeve == "Short":
         sleeve = short_sleeve(body)
         pen.piece(sleeve.outline, grain=sleeve.grain)
         pen.fold(arc(body.underarm - 1j, body.underarm + 3.5 - 8j, 0.4), 1.2)
-        pen.stitch(sleeve.row(1) - 2 * 1j ** (1 + sleeve.grain / 1.57), rows=2)
+        pen.stitch(beside(sleeve.row(1), -2), rows=2)
         return
     sleeve = long_sleeve(body, fullness).part(0, 1 if design.sleeve == "Long" else 0.74)
     if cuff:

@@ -8,13 +8,12 @@ blurred; and line work at triple size in one channel.
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 
-from stylist.demo.drawing.fabrics import REPEAT, SOOT, Colour, Fabric, blend, swatch
+from stylist.demo.drawing.fabrics import REPEAT, Colour, Fabric, swatch
 from stylist.demo.drawing.geometry import Line
 
 WIDTH, HEIGHT = SIZE = (720, 960)
 FINE, SOFT = 3, 2
 CLEAR = 128  # The one-channel layers darken below this level and lighten above it.
-WHITE = (255, 255, 255)
 
 # A piece's brightness by how far inside it a pixel lies, which makes it look rounded.
 ROUNDING = np.interp(range(256), (100, 200, 255), (CLEAR - 30, CLEAR - 12, CLEAR)).astype(int)
@@ -33,7 +32,7 @@ class Canvas:
     """Takes points in pixels."""
 
     def __init__(self) -> None:
-        self.cloth = Image.new("RGB", SIZE, WHITE)
+        self.cloth = Image.new("RGB", SIZE, "white")
         self.bare = Image.new("1", SIZE, 1)
         self.light = Image.new("L", (WIDTH // SOFT, HEIGHT // SOFT), CLEAR)
         self.lines = Image.new("L", (WIDTH * FINE, HEIGHT * FINE), CLEAR)
@@ -46,7 +45,7 @@ class Canvas:
         self.bare.paste(0, corner, mask)
         self.model(outline / SOFT)
         self.fill(outline, tone=0)
-        self.stroke(np.append(outline, outline[:2])[None], width=1.7, tone=-1)
+        self.stroke(np.append(outline, outline[:2])[None], width=2, tone=-1)
 
     def model(self, outline: Line) -> None:
         """Give a piece a rounded edge and a shadow to cast."""
@@ -64,16 +63,16 @@ class Canvas:
     def fill(self, outline: Line, tone: float) -> None:
         self.nib.polygon(coordinates(outline * FINE), fill=level(tone))
 
-    def wash(self, outline: Line, tone: float) -> None:
+    def wash(self, outline: Line, tone: float, spread: float) -> None:
         """Brush on soft light or shade."""
-        corner, mask = stencil(outline / SOFT, margin=6)
-        spread = mask.convert("L").filter(ImageFilter.BoxBlur(2))
-        self.light.paste(level(tone), corner, spread)
+        corner, mask = stencil(outline / SOFT, margin=round(spread) + 1)
+        blurred = mask.convert("L").filter(ImageFilter.BoxBlur(spread))
+        self.light.paste(level(tone), corner, blurred)
 
     def picture(self, fabric: Fabric) -> Image.Image:
         light = self.light.filter(ImageFilter.BoxBlur(1)).resize(SIZE, Image.Resampling.BILINEAR)
         light.paste(CLEAR, mask=self.bare)
-        self.glaze(light, dark=blend(fabric.colour, SOOT, 0.8), pale=WHITE)
+        self.glaze(light, dark=fabric.shadow, pale=fabric.highlight)
         self.glaze(self.lines.reduce(FINE), dark=fabric.ink, pale=fabric.thread)
         return self.cloth
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from stylist.demo.drawing.fabrics import Fabric
-from stylist.demo.drawing.geometry import Point, arc, box, curve, loop, path, ribbon, rounded
+from stylist.demo.drawing.fabrics import HORN, Fabric
+from stylist.demo.drawing.geometry import Point, arc, box, curve, path, ribbon, rounded
 from stylist.demo.drawing.pen import Pen
 
 
@@ -36,14 +36,28 @@ def welt_pockets(pen: Pen, top: Point) -> None:
     pen.both.piece(ribbon(path(top, top + 2.6 + 13j), 2.2))
 
 
+def belt(pen: Pen, waist: Point, buckle: Fabric = HORN) -> None:
+    line = arc(-waist.conjugate() - 0.3, waist + 0.3, 1.1)
+    pen.piece(ribbon(line, 3.8))
+    pen.stitch(line - 1.3j)
+    pen.stitch(line + 1.3j)
+    pen.both.piece(box(line[-3] - 2.5j, 1.1, 5))
+    pen.piece(ribbon(box(line[8] - 2.2j, 4.4, 4.4, radius=0.9), 0.9), buckle)
+    pen.piece(box(line[8] + 1 - 0.2j, 2.8, 0.4, radius=0.1), buckle)
+
+
 def sash(pen: Pen, waist: Point, knot: float = 0) -> None:
-    """A belt of the same cloth, tied in a bow `knot` centimetres right of centre."""
-    right = waist + 0.3
+    """A belt of the same colour, tied in a bow `knot` centimetres right of centre."""
+    pen, right = pen.using(pen.fabric.plain), waist + 0.3
     pen.piece(ribbon(arc(-right.conjugate(), right, 0.8), 3.6))
-    tie = pen.moved(complex(knot, waist.imag + 0.7))
-    tie.piece(ribbon(curve(0, -2.6 + 9j, -3.2 + 20j), np.linspace(1.8, 3.6, 17)))
-    tie.piece(ribbon(curve(0, 3 + 8j, 4.6 + 16j), np.linspace(1.8, 3.6, 17)))
-    for side in (1, -1):
-        tie.piece(loop(0, 4 * side - 2j, 7 * side + 0.4j, 5 * side + 2.8j))
-        tie.seam(arc(side, 4.4 * side + 0.5j, 0.1))
-    tie.piece(box(-1.6j, 2.8, 3.4, radius=1))
+    bow(pen.moved(complex(knot, waist.imag + 0.5)))
+
+
+def bow(pen: Pen) -> None:
+    """Two loops and two tails, knotted at the pen's origin."""
+    for side, fall in ((-1, 21j), (1, 17j)):
+        tail = curve(0, 2.2 * side + fall * 0.45, 3.4 * side + fall)
+        pen.piece(ribbon(tail, np.linspace(1.4, 3.4, len(tail))))
+        pen.piece(curve(0, 4.2 * side - 0.9j, 7.4 * side + 2.4j, 5.2 * side + 4.8j, 0.5j))
+        pen.seam(path(0.3j, 4.6 * side + 2.1j))
+    pen.piece(box(-1.2j, 2.4, 2.9, radius=0.9))

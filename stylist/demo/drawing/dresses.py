@@ -17,8 +17,8 @@ FITTED = Bodice(
 
 def bodice_of(design: Design) -> Bodice:
     if design.sleeve == "Sleeveless":
-        return replace(FITTED, shoulder=12.6 + 1.4j, scoop=2.4)
-    return FITTED
+        return replace(FITTED, shoulder=12.4 + 1.4j, scoop=2.2)
+    return replace(FITTED, splay=0 if design.shape == "Bodycon" else 5)
 
 
 def top_half(pen: Pen, design: Design, body: Bodice, neckline: Line) -> None:
@@ -31,7 +31,7 @@ def top_half(pen: Pen, design: Design, body: Bodice, neckline: Line) -> None:
 def skater(pen: Pen, design: Design) -> None:
     body = bodice_of(design)
     neckline = necks.neckline_for(design, body)
-    skirts.fluted(pen, skirts.hanging(body.hem - 2j, design, flare=0.26), flutes=7)
+    skirts.fluted(pen, skirts.hanging(body.hem - 0.5j, design, flare=0.26), flutes=7)
     top_half(pen, design, body, neckline)
     necks.neckband(pen, neckline, 0.8)
     pen.piece(body.front.part(0.86, 1).outline)
@@ -40,7 +40,7 @@ def skater(pen: Pen, design: Design) -> None:
 def smock(pen: Pen, design: Design) -> None:
     body = replace(bodice_of(design), waist=16.5 + 26j, hem=16 + 32j)
     neckline = necks.neckline_for(design, body)
-    skirts.tiered(pen, skirts.hanging(body.hem - 2j, design, flare=0.16))
+    skirts.tiered(pen, skirts.hanging(body.hem - 0.5j, design, flare=0.16))
     top_half(pen, design, body, neckline)
     necks.neckband(pen, neckline, 0.8)
 
@@ -48,7 +48,7 @@ def smock(pen: Pen, design: Design) -> None:
 def wrap(pen: Pen, design: Design) -> None:
     body = bodice_of(design)
     neckline = necks.v_neck(body, 19)
-    skirt = skirts.hanging(body.hem - 2j, design, flare=0.15)
+    skirt = skirts.hanging(body.hem - 0.5j, design, flare=0.15)
     skirts.fluted(pen, skirt, flutes=5)
     pen.piece(ribbon(skirt.run((0.2, 0), (0.62, 1)), 0.9))
     top_half(pen, design, body, neckline)
@@ -60,7 +60,7 @@ def wrap(pen: Pen, design: Design) -> None:
 
 def shirt_dress(pen: Pen, design: Design) -> None:
     body = bodice_of(design)
-    skirt = skirts.hanging(body.hem - 2j, design, flare=0.12)
+    skirt = skirts.hanging(body.hem - 0.5j, design, flare=0.12)
     skirts.fluted(pen, skirt, flutes=5)
     top_half(pen, design, body, necks.v_neck(body, 6.6))
     placket(pen, 6.6j, skirt.point(0.5, 1) + 1.2j, 11, HORN)
@@ -70,8 +70,8 @@ def shirt_dress(pen: Pen, design: Design) -> None:
 
 def column(body: Bodice, design: Design, flare: float) -> Panel:
     """Bodice and skirt in one length, with no seam at the waist."""
-    skirt = skirts.hanging(body.hem, design, flare)
-    side = curve(body.underarm, body.hem + 0.4, *skirt.right[8::8])
+    skirt = skirts.hanging(body.hem - 0.4, design, flare)
+    side = curve(body.underarm, body.hem + 0.6, *skirt.right[8::8])
     return Panel(mirror(side), side, skirt.sag)
 
 
@@ -91,12 +91,12 @@ def bodycon(pen: Pen, design: Design) -> None:
 
 def slip(pen: Pen, design: Design) -> None:
     body = replace(FITTED, underarm=16 + 20j)
-    front = column(body, design, flare=0.05)
-    apex, cleavage = 9 + 12j, 19.5j
-    cups = whole(path(arc(cleavage, apex, 0.8), arc(apex, body.underarm, 0.9)))
-    pen.both.piece(ribbon(arc(apex + 1.2 - 14j, apex - 2 + 7j, -0.2), 0.6))
-    pen.inside(path(arc(-15 + 18j, 15 + 18j, -0.4), 25j))
-    pen.both.piece(ribbon(path(apex + 1.2 - 14j, apex + 0.5j), 0.7))
+    front = column(body, design, flare=0.07)
+    apex, cleavage = 9.4 + 11.5j, 21.5j
+    cups = whole(path(arc(cleavage, apex, 0.4), arc(apex, body.underarm, 0.9)))
+    strap = curve(apex + 1j, apex + 1.5 - 10j, apex + 0.9 - 12j, apex - 0.2 - 10j, apex - 3.6 + 6j)
+    pen.both.piece(ribbon(strap, 0.6), pen.fabric.plain)
+    pen.inside(path(arc(-apex.conjugate() + 5.5j, apex + 5.5j, 0.8), 25j))
     pen.piece(path(cups, front.right, front.row(1)[::-1], front.left[::-1]))
     pen.both.seam(arc(cleavage + 3j, front.point(1, 0.06), 2.2))
     pen.stitch(front.row(0.985))

@@ -46,6 +46,10 @@ def arc(start: Point, end: Point, bow: float) -> Line:
     return curve(start, (start + end) / 2 + bow * 1j * np.sign(end - start), end)
 
 
+def spaced(start: Point, end: Point, count: int) -> Line:
+    return path(start + (end - start) * np.linspace(0, 1, count))
+
+
 def oval(centre: Point, radius: float, squash: float = 1) -> Line:
     turn = 2 * np.pi * STEPS
     return path(centre + radius * (np.cos(turn) + 1j * squash * np.sin(turn)))

@@ -42,13 +42,15 @@ def back_neck(pen: Pen, neckline: Line, band: float = 1) -> None:
     """The inside of the back with its label. Draw it before the front."""
     nape = arc(-neckline[-1].conjugate(), neckline[-1], 1.3)
     pen.inside(path(nape, whole(neckline + 0.4j)[::-1]))
-    pen.piece(box(complex(0, 1.9 + band), 3.4, 1.5, radius=0.1), CHALK)
+    pen.piece(box(complex(0, 2.3 + band), 3.4, 1.5, radius=0.1), CHALK)
     pen.piece(path(nape, nape[::-1] + band * 1j), pen.fabric.plain.darker(0.08))
 
 
 def neckband(pen: Pen, neckline: Line, width: float) -> None:
     outer = beside(neckline, width)
-    outer[0] = outer[0].imag * 1j + outer[0].real * 1j  # A V's two bands meet in a mitre.
+    outer[0] = (outer[0].imag + outer[0].real * 1.5) * 1j  # A V's two bands meet in a mitre.
+    outer[-1] = neckline[-1] + width * (1 + 0.33j)  # The band ends on the shoulder's slope.
+    outer[-3:] = np.linspace(outer[-3], outer[-1], 3)
     pen.piece(path(whole(neckline), whole(outer)[::-1]), pen.fabric.plain)
     if width > 1:
         pen.both.ribs(neckline, outer, gap=0.6)
@@ -64,7 +66,7 @@ def roll_neck(pen: Pen, body: Bodice) -> None:
 def collar_stand(pen: Pen, body: Bodice) -> Point:
     """The back of a collar. Returns its top corner, where the front folds over."""
     corner = body.neck - 1.2 - 3.2j
-    pen.piece(whole(path(arc(-3.6j, corner, -0.1), body.neck + 0.3j, 0.6j)))
+    pen.piece(whole(path(arc(-3.6j, corner, -0.1), arc(body.neck + 0.3j, 1.6j, -0.3))))
     pen.stitch(arc(-corner.conjugate() + 2.6j, corner + 2.6j, -0.2))
     return corner
 
@@ -96,8 +98,8 @@ def lapels(pen: Pen, body: Bodice, depth: float, overlap: float, width: float = 
 
 def hood(pen: Pen, body: Bodice) -> None:
     wide, throat = body.neck.real, 9j
-    outside = curve(-15j, wide * 0.9 - 13.4j, wide + 5 - 5j, wide + 5.4 + 2j, 7 + 8j, throat + 1j)
-    opening = curve(-10.5j, wide * 0.7 - 9.4j, wide + 0.8 - 4j, wide - 2.4 + 3.4j, throat - 1j)
+    outside = curve(-15j, wide * 0.9 - 12.9j, wide + 5 - 5j, wide + 5.4 + 2j, 7 + 8j, throat + 1j)
+    opening = curve(-10.5j, wide * 0.7 - 8.7j, wide + 0.8 - 4j, wide - 2.4 + 3.4j, throat - 1j)
     pen.piece(whole(outside))
     pen.inside(whole(opening))
     pen.shine(arc(-6 - 7j, 6 - 7j, -2), 4, -0.3)

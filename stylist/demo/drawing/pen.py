@@ -24,7 +24,7 @@ from stylist.demo.drawing.geometry import (
     ribbon,
 )
 
-FILL = 0.88  # The share of the frame's width or height that a garment takes.
+FILL = 0.89  # The share of the frame's width or height that a garment takes.
 TAPER = np.sin(np.pi * STEPS[::2]).clip(0)
 
 Paint = Callable[[Canvas, Line], None]
@@ -65,9 +65,7 @@ class Pen:
 
     def inside(self, outline: Line) -> None:
         """The far side of a garment, seen through an opening."""
-        self.piece(outline)
-        self.mark(partial(Canvas.fill, tone=-0.3), outline)
-        self.seam(outline)
+        self.piece(outline, self.fabric.plain.darker(0.15 if is_pale(self.fabric.colour) else 0.35))
 
     def seam(self, line: Line) -> None:
         self.mark(partial(Canvas.stroke, width=1.3, tone=-0.85), line[None])
@@ -89,17 +87,22 @@ class Pen:
         self.ribs(band.row(0), band.row(1))
 
     def fold(self, line: Line, width: float = 1.5) -> None:
-        """A crease that fades at both ends, with shadow on one side and light on the other."""
-        line = along(line, STEPS[::2])
+        """A crease with shadow on one side and light on the other."""
         self.shine(beside(line, -width * 0.9), width, 0.2 if self.fabric.glossy else 0.07)
-        self.shine(beside(line, width * 0.4), width, -0.2)
-        self.mark(partial(Canvas.fill, tone=-0.45), ribbon(line, 0.13 * TAPER))
+        self.shine(beside(line, width * 0.4), width, -0.16)
+        self.crease(line)
+
+    def crease(self, line: Line) -> None:
+        self.mark(partial(Canvas.fill, tone=-0.55), ribbon(along(line, STEPS[::2]), 0.14 * TAPER))
 
     def shine(self, line: Line, width: float, tone: float = 0.16) -> None:
         """A soft streak of light, or of shade if the tone is negative."""
-        if not is_pale(self.fabric.colour) and tone < 0:
-            tone *= 1.7
-        self.mark(partial(Canvas.wash, tone=tone), ribbon(along(line, STEPS[::2]), width * TAPER))
+        self.wash(ribbon(along(line, STEPS[::2]), width * TAPER), tone, spread=1.5 + width)
+
+    def wash(self, outline: Line, tone: float, spread: float = 2) -> None:
+        if tone < 0 and not is_pale(self.fabric.colour):
+            tone *= 1.6
+        self.mark(partial(Canvas.wash, tone=tone, spread=round(spread)), outline)
 
     def buttons(self, places: Line, radius: float = 0.6, fabric: Fabric | None = None) -> None:
         for place in places:

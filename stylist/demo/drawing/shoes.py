@@ -5,9 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from stylist.demo.drawing.design import Design
-from stylist.demo.drawing.fabrics import BRASS, CHALK, GUM, HORN, INSOLE
+from stylist.demo.drawing.fabrics import BRASS, CHALK, GUM, HORN, INSOLE, Fabric
 from stylist.demo.drawing.geometry import (
-    Line,
     along,
     arc,
     beside,
@@ -47,27 +46,27 @@ def one_behind(offset: complex) -> Callable[[Sketch], Sketch]:
     return pair
 
 
-def upper(pen: Pen, throat: float, welt: float) -> Line:
-    """A closed shoe from above, open from `throat` to the heel. Returns the opening."""
+def upper(pen: Pen, throat: float, welt: float) -> None:
+    """A closed shoe from above, open from `throat` to the heel."""
     pen.piece(beside(FOOTPRINT, -welt), HORN)
     pen.piece(FOOTPRINT)
     pen.shine(arc(-1.6 + 1.6j, -2.9 + 9j, 0.5), 1, 0.3 if pen.fabric.glossy else 0.08)
     half = curve(throat * 1j, 2.2 + (throat + 0.9) * 1j, 2.9 + (throat + 4.5) * 1j, 2.3 + 24.6j)
-    opening = loop(*whole(half[::8])[:3], *half[::8], 26.5j) + 0.15
+    opening = loop(*whole(half[::8])[:3], *half[::8], 26.1j) + 0.15
     pen.piece(opening, INSOLE.darker(0.25))
     pen.piece(beside(opening, 0.55), INSOLE)
     pen.piece(box(0.15 + 20j, 1.5, 3.4, radius=0.15), CHALK)
     pen.stitch(beside(opening, -0.3), gap=0.2)
-    return opening
 
 
 @side_by_side
 def ballet_flats(pen: Pen, design: Design) -> None:
     upper(pen, throat=7.4, welt=0.05)
+    cord = Fabric(pen.fabric.thread)
     for side in (1, -1):
-        pen.piece(ribbon(arc(7j, 1.2 * side + 5j, 0.2 * side), 0.2))
-        pen.piece(ribbon(loop(7j, 1.3 * side + 6.3j, 2 * side + 6.9j, 1.2 * side + 7.4j), 0.2))
-    pen.piece(oval(7j, 0.28))
+        pen.piece(ribbon(arc(7j, 1.2 * side + 5j, 0.2 * side), 0.24), cord)
+        pen.piece(ribbon(loop(7j, 1.3 * side + 6.3j, 2 * side + 6.9j, side + 7.4j), 0.24), cord)
+    pen.piece(oval(7j, 0.28), cord)
 
 
 @side_by_side
@@ -98,7 +97,7 @@ def derbies(pen: Pen, design: Design) -> None:
         pen.stitch(beside(facing, 0.3 * side)[1:-2], gap=0.2)
     for row in np.linspace(11.4j, 15.6j, 5) + 0.2:
         pen.buttons(path(row - 1.2, row + 1.2), 0.22)
-        pen.piece(ribbon(arc(row - 1.2, row + 1.2, -0.12), 0.28), pen.fabric.darker(0.35))
+        pen.piece(ribbon(arc(row - 1.2, row + 1.2, -0.12), 0.28), Fabric(pen.fabric.thread))
 
 
 @side_by_side
@@ -107,7 +106,7 @@ def sandals(pen: Pen, design: Design) -> None:
     pen.piece(FOOTPRINT, INSOLE)
     pen.stitch(beside(FOOTPRINT, 0.4), gap=0.2)
     pen.piece(box(20.5j, 1.5, 3.4, radius=0.15), CHALK)
-    for strap in (arc(-4.7 + 7.6j, 4.7 + 8.2j, -0.7), arc(-4.1 + 13.4j, 4.6 + 13.8j, -0.8)):
+    for strap in (arc(-4.3 + 7.8j, 4.4 + 8j, -0.35), arc(-3.8 + 13.4j, 4.4 + 13.6j, -0.35)):
         pen.piece(ribbon(strap, 3.2))
         pen.stitch(beside(strap, -1.25), gap=0.2)
         pen.stitch(beside(strap, 1.25), gap=0.2)
@@ -116,33 +115,33 @@ def sandals(pen: Pen, design: Design) -> None:
         pen.piece(ribbon(strap[11:14], 0.22), BRASS)
 
 
-@one_behind(2 - 15j)
+@one_behind(1.5 - 15.5j)
 def trainers(pen: Pen, design: Design) -> None:
-    heel_top, tongue, toe = 1.2 - 10.4j, 10.6 - 11j, 28 - 3.2j
+    heel_top, tongue, toe = 1.2 - 10.4j, 10.6 - 11j, 28.2 - 2.9j
     collar = curve(heel_top, 3.2 - 10j, 6.2 - 8.7j, 9 - 9.5j, tongue)
-    instep = curve(tongue, 15.2 - 8.7j, 20.4 - 6.8j, 26 - 5.6j, toe)
-    heel = curve(0.6 - 2.6j, 0.3 - 6.4j, heel_top)
-    trim = pen.fabric.darker(0.14)
+    instep = curve(tongue, 15.2 - 8.7j, 20.4 - 6.6j, 26 - 4.9j, toe)
+    heel = curve(0.6 - 2.2j, 0.3 - 6.4j, heel_top)
+    trim = pen.fabric.darker(0.09)
     pen.inside(path(heel_top, tongue + 0.4j, 6 - 7j))
-    pen.piece(rounded(tongue - 1.3 - 1.1j, tongue + 0.6 - 1.5j, 16 - 8j, 11 - 8j, radius=0.8))
+    pen.piece(rounded(tongue - 1.4 - 0.6j, tongue + 0.2 - 1.2j, 15 - 8.4j, 11 - 8j, radius=0.8))
     pen.piece(path(heel, collar, instep, toe + 1j))
     pen.stitch(beside(collar, 0.7)[2:-3], gap=0.2)
     pen.piece(path(heel[8:], collar[:9], arc(collar[8], 3.6 - 6.8j, -0.2)), trim)
-    pen.piece(path(instep[20:], toe + 1j, arc(21 - 2.4j, instep[20], -0.7)), trim)
-    for seam in (arc(1.4 - 6.4j, 8 - 2.8j, -1), path(beside(instep, 2)[:15], 17.5 - 2.8j)):
+    pen.piece(path(instep[20:], toe + 1j, arc(21 - 2j, instep[20], -0.7)), trim)
+    for seam in (arc(1.4 - 6.4j, 8 - 2.4j, -1), path(beside(instep, 2)[:15], 17.5 - 2.4j)):
         pen.seam(seam)
         pen.stitch(beside(seam, 0.3), gap=0.2)
     for eyelet in along(beside(instep, 1.1), np.linspace(0.05, 0.45, 6)):
         pen.buttons(path(eyelet), 0.3, CHALK)
         pen.piece(ribbon(arc(eyelet, eyelet + 1 - 1.15j, -0.15), 0.5), CHALK)
-    sole = curve(0.2 - 3.2j, 14 - 2.8j, 23 - 2.9j, toe + 0.4 - 0.3j)
-    tread = curve(toe + 0.4 + 2j, 23 - 0.1j, 12, 0.4)
+    sole = curve(0.2 - 2.9j, 14 - 2.4j, 23 - 2.5j, toe + 0.3 - 0.2j)
+    tread = curve(toe + 0.2 + 1.9j, 23 - 0.1j, 12, 0.4)
     pen.piece(path(sole, arc(sole[-1], tread[0], -0.25), tread, arc(0.4, sole[0], -0.3)), CHALK)
     pen.piece(ribbon(tread, 0.6), GUM)
     pen.stitch(beside(sole, 0.7), gap=0.25)
 
 
-@one_behind(3 - 12.5j)
+@one_behind(1.5 - 15j)
 def heels(pen: Pen, design: Design) -> None:
     seat, back, throat, toe = 0.6 - 9.3j, 1.4 - 15j, 17.2 - 4.7j, 24.4 - 0.8j
     topline = curve(back, 6 - 11.8j, 11.2 - 6.6j, 14.6 - 4.6j, throat)
@@ -162,11 +161,11 @@ def boot(pen: Pen, design: Design) -> None:
     tall = design.length == "Long"
     rise = 4.4 if design.womens else 2.8
     top = -42j if tall else -14.5j - rise * 1j
-    seat, toe = 0.6 - rise * 1j, 27 - 1.4j
+    seat, toe = 0.6 - rise * 1j, 26.8 - 1.2j
     calf = (-0.8 + top * 0.75, top - 0.8) if tall else (top + 1,)
     shin = (12.8 + top, 12.2 + top * 0.6) if tall else (11.6 + top,)
     back = curve(seat, seat - 0.5 - 3.4j, seat + 0.8 - 9.5j, *calf)
-    front = curve(*shin, seat + 11.4 - 8.6j, 16.6 - 7.2j - rise * 0.2j, 24.6 - 4.7j, toe)
+    front = curve(*shin, seat + 11.4 - 8.6j, 16.6 - 6j - rise * 0.3j, 24.8 - 3.7j, toe)
     sole = curve(toe + 0.4, 19.5 - 0.7j, 13.5 - (0.5 + rise * 0.25) * 1j, seat + 7 + 0.4j, seat)
     pen.piece(rounded(seat, seat + 7, 7.2, 1.2, radius=0.25), HORN)
     pen.inside(path(arc(back[-1], front[0], -0.6), top + 6 + 2j))
@@ -186,9 +185,9 @@ def boot(pen: Pen, design: Design) -> None:
         pen.piece(gusset, pen.fabric.plain.darker(0.45))
         pen.ribs(gusset[:16], gusset[:16:-1], gap=0.4)
         pen.stitch(beside(gusset, 0.35), gap=0.22)
-        pen.piece(box(back[-1] + 0.6 - 2j, 1.1, 3.6, radius=0.45), pen.fabric.darker())
+        pen.piece(box(back[-1] + 0.6 - 1.6j, 0.9, 3.2, radius=0.45), pen.fabric.darker())
     pen.piece(ribbon(sole + 0.2j, 1), HORN)
 
 
 def boots(pen: Pen, design: Design) -> None:
-    one_behind(7 - 3j if design.length == "Long" else 4.5 - 12j)(boot)(pen, design)
+    one_behind(7 - 3j if design.length == "Long" else 5 - 8j)(boot)(pen, design)

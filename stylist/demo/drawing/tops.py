@@ -2,14 +2,12 @@
 
 from dataclasses import replace
 
-import numpy as np
-
 from stylist.demo.drawing import necks
 from stylist.demo.drawing.bodice import Bodice, bodice_for, sleeves, torso
 from stylist.demo.drawing.design import Design
-from stylist.demo.drawing.details import patch_pocket, placket
+from stylist.demo.drawing.details import bow, patch_pocket, placket
 from stylist.demo.drawing.fabrics import CHALK, HORN
-from stylist.demo.drawing.geometry import arc, beside, curve, path, ribbon, whole
+from stylist.demo.drawing.geometry import arc, beside, path, ribbon, spaced, whole
 from stylist.demo.drawing.pen import Pen
 
 
@@ -26,10 +24,10 @@ def t_shirt(pen: Pen, design: Design) -> None:
 
 
 def vest(pen: Pen, design: Design) -> None:
-    body = bodice_for(design, wider=-1)
-    body = replace(body, shoulder=body.neck + 4.6 + 1.2j, scoop=3)
+    body = bodice_for(design, longer=-4, flare=-0.8)
+    body = replace(body, shoulder=body.neck + 4.6 + 1.5j, scoop=(body.underarm.real - 12) * 0.5)
     pullover(pen, design, body, band=1, ribbed=False)
-    pen.both.piece(ribbon(beside(body.armhole, 0.5), 1), pen.fabric.plain)
+    pen.both.stitch(beside(body.armhole, 1))
 
 
 def jumper(pen: Pen, design: Design) -> None:
@@ -62,13 +60,13 @@ def hoodie(pen: Pen, design: Design) -> None:
 
 def cardigan(pen: Pen, design: Design) -> None:
     body = bodice_for(design, wider=0.5)
-    neckline, hem = necks.v_neck(body, 22), (body.hem.imag + 1.2) * 1j
+    neckline, hem = necks.v_neck(body, 22), body.centre_hem
     sleeves(pen, design, body, "ribbed")
     necks.back_neck(pen, neckline, 2)
     torso(pen, body, neckline, ribbed=True)
     band = path(beside(neckline, 1.1)[:2:-1], 26j, 30j, hem)
     pen.both.piece(ribbon(band, 3), pen.fabric.plain)
-    pen.buttons(np.linspace(27j, hem - 3j, 5), 0.95, HORN)
+    pen.buttons(spaced(27j, hem - 3j, 5), 0.95, HORN)
 
 
 def polo_shirt(pen: Pen, design: Design) -> None:
@@ -90,7 +88,7 @@ def shirt(pen: Pen, design: Design) -> None:
     torso(pen, body, neckline)
     pen.both.seam(path(body.neck + 3.4j, body.armhole[2]))
     patch_pocket(pen, body.underarm * 0.53 + 6.5j, 9.5, 11)
-    placket(pen, 6.6j, (body.hem.imag + body.tail) * 1j, 7, CHALK)
+    placket(pen, 6.6j, body.centre_hem, 7, CHALK)
     necks.shirt_collar(pen, body)
 
 
@@ -105,11 +103,7 @@ def blouse(pen: Pen, design: Design) -> None:
     necks.neckband(pen, neckline, 1)
     throat = neckline[0] + 1j
     if design.has("Tie"):
-        bow = pen.moved(throat).both
-        bow.piece(ribbon(curve(0, 2.2 + 9j, 3.4 + 21j), np.linspace(1.2, 3.4, 17)))
-        bow.piece(curve(0, 4.5 - 0.6j, 8 + 3j, 5.4 + 5.4j, 0.5j))
-        bow.seam(arc(0.5j, 4.6 + 2.4j, -0.3))
-        pen.buttons(path(throat + 0.3j), 1.2)
+        bow(pen.moved(throat))
     else:
-        pen.seam(path(throat, (body.hem.imag + body.tail) * 1j) - 1.1)
-        pen.buttons(np.linspace(throat + 2j, (body.hem.imag - 6) * 1j, 6), 0.55)
+        pen.seam(path(throat, body.centre_hem) - 1.1)
+        pen.buttons(spaced(throat + 2j, body.centre_hem - 9j, 6), 0.55)

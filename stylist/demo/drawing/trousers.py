@@ -43,10 +43,10 @@ def legs_for(design: Design) -> Legs:
     knee, ankle = LEGS[design.fit]
     if design.has("Tapered"):
         ankle *= 0.72
-    waist, hip = (16.5, 21.2 + 19j) if design.womens else (19.5, 22.4 + 19j)
+    waist, hip = (15.6, 20.8 + 19j) if design.womens else (19.5, 22.4 + 19j)
     crotch = 26j
     if design.length == "Short":
-        hem = 40j if design.womens else 48j
+        hem = 36j if design.womens else 48j
         inseam = arc(crotch, 2.8 + hem + 2j, -0.2)
         outseam = curve(waist, hip + 0.8, hip.real + knee * 0.36 + hem - 1j)
     else:
@@ -64,7 +64,8 @@ def both_legs(pen: Pen, legs: Legs, *, cuffed: bool = False) -> None:
         leg = leg.part(0, 0.94).gathered(0.13)
     pen.piece(leg.outline)
     pen.fold(arc(legs.crotch + 0.6 - 0.5j, legs.crotch + 9 - 4j, 0.5), 1.1)
-    pen.fold(leg.run((0.14, 0.3), (0.24, 0.66)), 1.8)
+    if leg.height > 70:
+        pen.fold(leg.run((0.1, 0.32), (0.22, 0.66)), 1.8)
     pen.fold(leg.run((0.82, 0.62), (0.68, 0.96)), 1.6)
     if not cuffed:
         pen.stitch(leg.row(1 - 2.4 / leg.height))
@@ -90,14 +91,16 @@ def fly_front(pen: Pen, legs: Legs, button: Fabric) -> None:
 def jeans(pen: Pen, design: Design) -> None:
     legs = legs_for(design)
     both_legs(pen, legs)
-    pen.both.shine(legs.leg.run((0.55, 0.16), (0.5, 0.75)), 7, 0.11)
+    pen.both.shine(legs.leg.run((0.55, 0.16), (0.5, 0.75)), 8, 0.12)
     for drop in (15j, 18.5j):
-        pen.both.shine(arc(5 + drop + 1j, 17 + drop - 1.5j, 0.4), 1, 0.18)
-    pocket = curve(legs.waist - 9 + 0.8j, legs.waist - 5.6 + 6.4j, legs.waist + 2.2 + 8j)
+        pen.both.shine(arc(5 + drop + 1j, 17 + drop - 1.5j, 0.4), 1, 0.11)
+    pocket = curve(
+        legs.waist - 9 + 0.8j, legs.waist - 5.6 + 6.4j, legs.leg.point(1, 8 / legs.leg.height)
+    )
     pen.both.seam(pocket)
     pen.both.stitch(beside(pocket, 0.5), rows=2)
     pen.both.stitch(beside(legs.leg.left[1:], -0.7))
-    pen.both.buttons(pocket[[1, -2]], 0.4, BRASS)
+    pen.both.buttons(pocket[[2, -3]], 0.4, BRASS)
     fly_front(pen, legs, BRASS)
 
 
