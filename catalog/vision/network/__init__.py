@@ -1,0 +1,1 @@
+"""SigLIP on ONNX Runtime: building its two towers and running them. No Django here."""

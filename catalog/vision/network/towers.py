@@ -1,0 +1,126 @@
+"""Runs the image and text towers. Each call uses one thread, so callers may run several at once."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from PIL import Image
+from tokenizers import Tokenizer
+
+from catalog.vision.network.graph import Graph, Linear
+from catalog.vision.network.layout import IMAGE_GRAPH, TEXT_GRAPH
+from catalog.vision.network.products import dynamic_int8
+
+# The names that Hugging Face's own ONNX exports use, so that those run here too.
+PIXELS, TOKENS, POOLED = "pixel_values", "input_ids", "pooler_output"
+
+CPU = "CPUExecutionProvider"
+GPUS = ("CUDAExecutionProvider", "MIGraphXExecutionProvider", "DmlExecutionProvider")
+
+# SigLIP was trained without punctuation. Its tokenizer.json drops all but these three.
+LEFT_IN_BY_TOKENIZER = str.maketrans("", "", "/<>")
+
+
+def gpu_providers() -> list[str]:
+    return [provider for provider in GPUS if provider in onnxruntime.get_available_providers()]
+
+
+def open_session(
+    model: Path | bytes, providers: Sequence[str] = ()
+) -> onnxruntime.InferenceSession:
+    return onnxruntime.InferenceSession(model, _options(), providers=[*providers, CPU])
+
+
+def save_for_sharing(model: bytes, path: Path) -> None:
+    """Save a graph with its weights beside it, already packed as the runtime's kernels want them.
+
+    Sessions then map that file instead of copying it, so all processes share one copy in memory.
+    On another kind of processor the packing does not match, and the runtime packs its own.
+    """
+    options = _options()
+    options.optimized_model_filepath = str(path)
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+    options.add_session_config_entry(
+        "session.optimized_model_external_initializers_file_name", f"{path.name}_data"
+    )
+    options.add_session_config_entry("session.save_external_prepacked_constant_initializers", "1")
+    onnxruntime.InferenceSession(model, options, providers=[CPU])
+
+
+def _options() -> onnxruntime.SessionOptions:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    if _signed_products_overflow():
+        # Converts the weights to unsigned, which is exact everywhere but half as fast.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+    return options
+
+
+@cache
+def _signed_products_overflow() -> bool:
+    """x86 processors without VNNI add 8-bit products in pairs that saturate at 16 bits."""
+    ones = np.ones((64, 64), np.float32)
+    graph = Graph("x", np.float32, [64, 64])
+    model = graph.finish({"sums": dynamic_int8(graph, graph.input, Linear(ones, ones[0] * 0))})
+    session = onnxruntime.InferenceSession(model.SerializeToString(), providers=[CPU])
+    return not np.allclose(session.run(None, {"x": ones})[0], ones @ ones)
+
+
+@dataclass(frozen=True)
+class Preprocessor:
+    side: int
+    resample: Image.Resampling
+    gain: np.ndarray
+    offset: np.ndarray
+
+    @classmethod
+    def read(cls, folder: Path) -> "Preprocessor":
+        config = json.loads((folder / "preprocessor_config.json").read_bytes())
+        mean, deviation = np.array([config["image_mean"], config["image_std"]], np.float32)
+        return cls(
+            side=config["size"]["height"],
+            resample=Image.Resampling(config["resample"]),
+            gain=(config["rescale_factor"] / deviation).reshape(1, 3, 1, 1),
+            offset=(-mean / deviation).reshape(1, 3, 1, 1),
+        )
+
+    def pixels(self, image: Image.Image) -> np.ndarray:
+        """An RGB image as (1, 3, side, side). It is squashed, not cropped, as in training."""
+        square = np.asarray(image.resize((self.side, self.side), self.resample))
+        return square.transpose(2, 0, 1)[None].astype(np.float32, "C") * self.gain + self.offset
+
+
+class ImageTower:
+    def __init__(self, folder: Path) -> None:
+        self._preprocessor = Preprocessor.read(folder)
+        self._session = open_session(folder / IMAGE_GRAPH, gpu_providers())
+
+    def encode(self, image: Image.Image) -> np.ndarray:
+        return _unit_vector(self._session, {PIXELS: self._preprocessor.pixels(image)})
+
+
+class TextTower:
+    def __init__(self, folder: Path) -> None:
+        config = json.loads((folder / "tokenizer_config.json").read_bytes())
+        length, padding = config["model_max_length"], config["pad_token"]
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.enable_truncation(length)
+        self._tokenizer.enable_padding(length=length, pad_id=self._tokenizer.token_to_id(padding))
+        self._session = open_session(folder / TEXT_GRAPH)
+
+    def tokens(self, text: str) -> list[int]:
+        return self._tokenizer.encode(text.translate(LEFT_IN_BY_TOKENIZER)).ids
+
+    def encode(self, text: str) -> np.ndarray:
+        return _unit_vector(self._session, {TOKENS: np.array([self.tokens(text)], np.int64)})
+
+
+def _unit_vector(
+    session: onnxruntime.InferenceSession, inputs: dict[str, np.ndarray]
+) -> np.ndarray:
+    [[vector]] = session.run([POOLED], inputs)
+    return vector / np.linalg.norm(vector)
