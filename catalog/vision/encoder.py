@@ -1,0 +1,90 @@
+"""Photos and words as unit vectors in one space, where a dot product says how well they match."""
+
+import hashlib
+import os
+import tempfile
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import numpy as np
+from django.conf import settings
+from PIL import Image
+
+from catalog.vision.model_files import ModelUnavailable, model_files
+
+if TYPE_CHECKING:
+    from catalog.vision.network.towers import ImageTower, TextTower
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def why_unavailable() -> str:
+    """A sentence for whoever wanted the encoder, or "" when it is ready."""
+    if not settings.STYLIST_VISION:
+        return "Photo recognition is turned off in this shop."
+    if not model_files().are_ready():
+        return "Photo recognition is still being set up."
+    return ""
+
+
+def is_available() -> bool:
+    return not why_unavailable()
+
+
+def encode_images(images: Sequence[Image.Image]) -> np.ndarray:
+    """A float32 row for each RGB image. Raises ModelUnavailable, as the others here do."""
+    return np.array(on_all_cores(_image_tower(_ready_towers()).encode, images))
+
+
+def encode_texts(texts: Sequence[str]) -> np.ndarray:
+    return np.array(on_all_cores(_text_tower(_ready_towers()).encode, texts))
+
+
+def encode_prompts(prompts: Sequence[str]) -> np.ndarray:
+    """`encode_texts` for wording that recurs, kept on disk. Never pass it a shopper's words."""
+    folder = model_files().cache / "prompts"
+    paths = {text: folder / hashlib.sha256(text.encode()).hexdigest()[:32] for text in prompts}
+    if missing := [text for text, path in paths.items() if not path.exists()]:
+        for text, vector in zip(missing, encode_texts(missing), strict=True):
+            write_whole(paths[text], vector)
+    return np.array([np.load(paths[text]) for text in prompts])
+
+
+def write_whole(path: Path, array: np.ndarray) -> None:
+    """Save an array so that other processes see all of the file or none of it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
+        np.save(draft, array)
+    Path(draft.name).replace(path)
+
+
+def on_all_cores(work: Callable[[T], R], inputs: Sequence[T]) -> list[R]:
+    """A tower runs faster on several inputs at once than on one input split between cores."""
+    if len(inputs) == 1:
+        return [work(inputs[0])]
+    with ThreadPoolExecutor(settings.STYLIST_VISION_THREADS or os.cpu_count()) as pool:
+        return list(pool.map(work, inputs))
+
+
+def _ready_towers() -> Path:
+    if reason := why_unavailable():
+        raise ModelUnavailable(reason)
+    return model_files().towers
+
+
+@lru_cache(maxsize=1)
+def _image_tower(folder: Path) -> "ImageTower":
+    from catalog.vision.network.towers import ImageTower
+
+    return ImageTower(folder)
+
+
+@lru_cache(maxsize=1)
+def _text_tower(folder: Path) -> "TextTower":
+    from catalog.vision.network.towers import TextTower
+
+    return TextTower(folder)

@@ -1,0 +1,68 @@
+"""What the encoder saw in each photo, and what the tagger made of it."""
+
+from datetime import timedelta
+
+from django.db import models
+from django.db.models import Q
+
+from catalog.jobs import Job
+from catalog.models import ATTRIBUTE_CHOICES, Garment
+
+VECTORS = "vectors"  # the names of version stamps
+TAGGER = "tagger"
+
+
+class PhotoVector(models.Model):
+    """One catalogue photo as one model sees it."""
+
+    model = models.CharField(max_length=200)
+    digest = models.CharField(max_length=64)
+    vector = models.BinaryField()  # float16
+    colours = models.BinaryField()  # float16
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["model", "digest"], name="one_vector_a_photo")
+        ]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class Guess(models.Model):
+    """A value that the tagger was too unsure of to fill in, waiting for staff."""
+
+    garment = models.ForeignKey(Garment, models.CASCADE, related_name="guesses", db_index=False)
+    attribute = models.CharField(max_length=12, choices=ATTRIBUTE_CHOICES)
+    value = models.TextField()
+    confidence = models.FloatField(db_index=True)
+
+    class Meta:
+        verbose_name_plural = "guesses"
+        constraints = [
+            models.UniqueConstraint(fields=["garment", "attribute"], name="one_guess_an_attribute")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.attribute} {self.value}?"
+
+
+class Indexing(Job):
+    """The shop's one job of fetching the model, encoding photos and filling attributes."""
+
+    LEASE = timedelta(minutes=3)
+
+    step = models.TextField(blank=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+    failures = models.PositiveIntegerField(default=0)
+    retry_at = models.DateTimeField(null=True, blank=True)
+    # The state of the catalogue that the last finished run began from.
+    finished_state = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(id=1), name="one_indexing")]
+
+    def __str__(self) -> str:
+        return self.step or "Idle"

@@ -1,0 +1,61 @@
+"""Fixtures for tests that turn vision on. Import those that you use into the test module."""
+
+import io
+import os
+import secrets
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from catalog.photos import store_photo
+from catalog.versions import CATALOG, bump
+from catalog.vision.colours import colour_shares
+from catalog.vision.model_files import model_files
+from catalog.vision.models import VECTORS
+from catalog.vision.vectors import save_vectors
+from tests.factories import make_garment
+
+
+@pytest.fixture
+def real_model(settings):
+    """Vision is on, with the real encoder."""
+    if not model_files().are_ready():
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("The model is not cached. Run `python manage.py download_model`.")
+    settings.STYLIST_VISION = True
+
+
+@pytest.fixture
+def no_model(settings, tmp_path):
+    """Vision is on and planted vectors count, but the encoder has not been downloaded."""
+    settings.STYLIST_VISION = True
+    settings.STYLIST_MODEL_DIR = tmp_path / "models"
+
+
+def plant_vectors(garments, vectors):
+    """Give each garment a cover with this vector, of any width, scaled to unit length."""
+    vectors = np.asarray(vectors, float)
+    for garment in garments:
+        garment.photos = garment.photos or [secrets.token_hex(16)]
+        garment.save(update_fields=["photos"])
+    save_vectors(
+        digests=[garment.cover for garment in garments],
+        vectors=vectors / np.linalg.norm(vectors, axis=1, keepdims=True),
+        colours=np.tile(colour_shares(Image.new("RGB", (8, 8))), (len(garments), 1)),
+    )
+    bump(CATALOG)
+    bump(VECTORS)
+
+
+def jpeg(image):
+    file = io.BytesIO()
+    image.save(file, "JPEG", quality=90)
+    file.seek(0)
+    file.name = "photo.jpg"
+    return file
+
+
+def make_pictured_garment(image, **fields):
+    """A garment whose cover is stored and waits for `index_catalogue`."""
+    return make_garment(photos=[store_photo(jpeg(image))], **fields)
