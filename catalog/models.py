@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from datetime import timedelta
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -19,6 +21,10 @@ class GarmentQuerySet(models.QuerySet["Garment"]):
         return self.filter(
             status=Garment.Status.PUBLISHED, in_stock=True, audience=Garment.Audience.ADULT
         )
+
+    def accepted(self) -> GarmentQuerySet:
+        """All but the drafts that wait in an unpublished batch."""
+        return self.filter(Q(batch=None) | Q(batch__state=Batch.State.PUBLISHED))
 
 
 class Garment(models.Model):
@@ -100,6 +106,8 @@ class Term(models.Model):
 class Batch(Job):
     """One upload, on its way from a file to the shop."""
 
+    LEASE = timedelta(minutes=1)
+
     class State(models.TextChoices):
         READING = "reading", "Being read"
         MAPPING = "mapping", "Columns to confirm"
@@ -138,6 +146,7 @@ class Batch(Job):
     samples = models.JSONField(default=list, blank=True)  # [column, its first values] pairs.
     notes = models.JSONField(default=list, blank=True)
     new_terms = models.JSONField(default=dict, blank=True)  # Attribute -> unknown values.
+    needs_shop_address = models.BooleanField(default=False)
     error = models.TextField(blank=True)
     product_count = models.PositiveIntegerField(default=0)
     garment_count = models.PositiveIntegerField(default=0)
@@ -155,8 +164,10 @@ class Batch(Job):
         """The garments that this batch announces, or will announce once it is published."""
         if self.state == Batch.State.PUBLISHED:
             return Garment.objects.filter(batch=self).on_sale()
-        entries = self.entries.filter(is_arrival=True, is_suggestible=True, in_stock=True)
-        return Garment.objects.filter(pk__in=entries.values("garment"))
+        entries = self.entries.filter(
+            is_arrival=True, is_hidden=False, is_suggestible=True, in_stock=True
+        )
+        return Garment.objects.filter(pk__in=entries.values("garment"), published_at=None)
 
 
 class Entry(models.Model):
@@ -166,6 +177,8 @@ class Entry(models.Model):
         NEW = "new"
         CHANGED = "changed"
         UNCHANGED = "unchanged"
+
+    FLAGS = ("is_hidden", "is_suggestible", "in_stock", "has_photo", "has_link")
 
     # The unique constraint's index serves look-ups by batch.
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="entries", db_index=False)

@@ -1,0 +1,45 @@
+"""Staff's own word on a garment, which no later file or guess replaces."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils import timezone
+
+from catalog.attributes import ATTRIBUTES
+from catalog.lexicon.cells import CLOSED_ATTRIBUTES, CellReader
+from catalog.models import Garment
+from catalog.sources import STAFF
+from catalog.versions import CATALOG, bump
+from catalog.vocabulary import add_terms, current_lexicon
+
+# These go stale, so the next file always has the last word on them.
+FOLLOW_THE_FILE = frozenset({"price", "in_stock", "sizes", "variants"})
+
+
+@transaction.atomic
+def correct_garment(*, garment: Garment, values: Mapping[str, Any]) -> None:
+    """Set these fields. An attribute that is set to "" stays clear."""
+    values = {field: clean_correction(field, value) for field, value in values.items()}
+    stored = Garment.objects.select_for_update().only("sources").get(pk=garment.pk)
+    values["sources"] = stored.sources | dict.fromkeys(values.keys() - FOLLOW_THE_FILE, STAFF)
+    if values.get("status") == Garment.Status.PUBLISHED and not garment.published_at:
+        values["published_at"] = timezone.now()
+    for field, value in values.items():
+        setattr(garment, field, value)
+    garment.save(update_fields=values)
+    bump(CATALOG)
+
+
+def clean_correction(field: str, value: Any) -> Any:
+    """Spell an attribute as the vocabulary does. A value that it lacks joins it."""
+    if field not in ATTRIBUTES:
+        return value
+    lexicon = current_lexicon()
+    reader = CellReader(lexicon)
+    cell = reader.read(field, value)
+    if field in CLOSED_ATTRIBUTES and value.strip() and not cell:
+        raise ValidationError(f"Choose from {', '.join(lexicon.values(field))}.")
+    add_terms(reader.new_entries)
+    return cell

@@ -1,0 +1,34 @@
+"""The catalogue as a table that imports back unchanged."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+
+from catalog.attributes import ATTRIBUTES, SEPARATOR, join_values
+from catalog.importing.spreadsheet import csv_lines
+from catalog.models import Garment
+from catalog.photos import photo_url
+
+COLUMNS = (
+    *("sku", "product", "name", "price", *ATTRIBUTES, "labels", "description", "link", "status"),
+    *("audience", "in_stock", "sizes", "variants", "photos", "import_key"),
+)
+
+
+def export_lines(*, site_address: str, labels: Mapping[int, Sequence[str]]) -> Iterator[str]:
+    """CSV lines for every garment but those still waiting in a batch. `labels` is by garment id."""
+    fields = [column for column in COLUMNS if column != "labels"]
+    garments = Garment.objects.accepted().order_by("pk").values("pk", *fields)
+
+    def rows() -> Iterator[list[object]]:
+        for garment in garments.iterator(2000):
+            photos = (site_address + photo_url(digest, "large") for digest in garment["photos"])
+            variants = json.dumps(garment["variants"], ensure_ascii=False, sort_keys=True)
+            garment |= {
+                "labels": join_values(labels.get(garment["pk"], ())),
+                "in_stock": int(garment["in_stock"]),
+                "variants": variants if garment["variants"] else "",
+                "photos": SEPARATOR.join(photos),
+            }
+            yield [garment[column] for column in COLUMNS]
+
+    return csv_lines(COLUMNS, rows())

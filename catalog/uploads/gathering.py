@@ -1,0 +1,143 @@
+"""Turn a batch's photo references into stored photos, on every core."""
+
+import hashlib
+import io
+import os
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from django.conf import settings
+
+from catalog.bulk import in_chunks, insert_rows
+from catalog.importing.drafts import GarmentDraft, Problem
+from catalog.models import DownloadedPhoto
+from catalog.photos.decoding import MAX_PHOTO_BYTES, BadPhoto
+from catalog.photos.storage import PHOTO_PATH, is_stored, store_photo
+from catalog.uploads.downloads import Downloader, DownloadFailed
+from catalog.uploads.progress import Progress
+from catalog.uploads.unpacking import READ_ERRORS, Member, Upload
+
+PARALLEL_DOWNLOADS = 10  # As many as Requests keeps connections to one host.
+CORES = os.cpu_count() or 1
+
+
+@dataclass
+class Photos:
+    """What became of each reference. One that is in neither was a URL, left alone."""
+
+    digests: dict[str, str] = field(default_factory=dict)
+    failures: dict[str, str] = field(default_factory=dict)
+
+    def of(self, draft: GarmentDraft) -> list[str]:
+        found = map(self.digests.get, draft.photos)
+        return list(dict.fromkeys(filter(None, found)))
+
+    def has_all_of(self, draft: GarmentDraft) -> bool:
+        return all(reference in self.digests for reference in draft.photos)
+
+    def problems(self, draft: GarmentDraft) -> Iterator[Problem]:
+        for reference in draft.photos:
+            if failure := self.failures.get(reference):
+                yield Problem(draft.row, f"Photo {reference[:200]}: {failure}")
+
+
+def gather_photos(
+    *, drafts: list[GarmentDraft], upload: Upload, download: bool, progress: Progress
+) -> Photos:
+    photos = Photos()
+    members, urls = {}, []
+    for reference in dict.fromkeys(photo for draft in drafts for photo in draft.photos):
+        is_url = reference[:8].lower().startswith(("http://", "https://"))
+        if (ours := PHOTO_PATH.search(reference)) and is_stored(ours["digest"]):
+            photos.digests[reference] = ours["digest"]  # The table is one of our own exports.
+        elif is_url and not upload.others:
+            urls.append(reference)
+        elif member := upload.find(unquote(reference.partition("?")[0]) if is_url else reference):
+            members[reference] = member
+        elif is_url:
+            urls.append(reference)
+        else:
+            photos.failures[reference] = "The upload has no such file, or several of that name."
+    if members:
+        _store_members(members, photos, progress)
+    if download and urls:
+        _download(urls, photos, progress)
+    return photos
+
+
+def _store_members(members: dict[str, Member], photos: Photos, progress: Progress) -> None:
+    # Threads are enough: Pillow and hashlib let go of the interpreter's lock while they work.
+    with _pool(CORES) as pool:
+        jobs = {pool.submit(_store_member, member): name for name, member in members.items()}
+        for done, job in enumerate(as_completed(jobs), 1):
+            _record(photos, jobs[job], job)
+            progress("Preparing photos", done, len(jobs))
+
+
+def _store_member(member: Member) -> str:
+    try:
+        with member.open() as file:
+            content = file.read(MAX_PHOTO_BYTES + 1)
+    except READ_ERRORS as error:
+        raise BadPhoto("The file is damaged or cannot be read.") from error
+    return store_photo(io.BytesIO(content))
+
+
+def _download(urls: list[str], photos: Photos, progress: Progress) -> None:
+    photos.digests |= _downloaded_before(urls)
+    decoding = threading.Semaphore(CORES)  # A decoded photo can take hundreds of megabytes.
+    downloader = Downloader(
+        allow_private=settings.STYLIST_ALLOW_PRIVATE_DOWNLOADS,
+        max_bytes=MAX_PHOTO_BYTES,
+        max_seconds=60,
+    )
+
+    def fetch(url: str) -> str:
+        file = io.BytesIO()
+        downloader.download(url, file)
+        with decoding:
+            return store_photo(file)
+
+    with downloader, _pool(max(PARALLEL_DOWNLOADS, CORES)) as pool:
+        jobs = {pool.submit(fetch, url): url for url in urls if url not in photos.digests}
+        for done, job in enumerate(as_completed(jobs), 1):
+            if digest := _record(photos, jobs[job], job):
+                # At once, so that an import that is killed resumes with the next photo.
+                row = (_url_digest(jobs[job]), digest)
+                insert_rows(DownloadedPhoto, ["url_digest", "digest"], [row], unique=["url_digest"])
+            progress("Downloading photos", done, len(jobs))
+
+
+def _downloaded_before(urls: list[str]) -> dict[str, str]:
+    found = {}
+    for chunk in in_chunks(urls, 5000):
+        by_digest = {_url_digest(url): url for url in chunk}
+        rows = DownloadedPhoto.objects.filter(pk__in=by_digest).values_list("pk", "digest")
+        found |= {by_digest[url_digest]: digest for url_digest, digest in rows}
+    return found
+
+
+def _url_digest(url: str) -> str:
+    return hashlib.sha256(url.encode()).hexdigest()
+
+
+def _record(photos: Photos, reference: str, job: Future[str]) -> str | None:
+    try:
+        photos.digests[reference] = job.result()
+    except (BadPhoto, DownloadFailed) as error:
+        photos.failures[reference] = str(error)
+    return photos.digests.get(reference)
+
+
+@contextmanager
+def _pool(threads: int) -> Iterator[ThreadPoolExecutor]:
+    """A pool that drops its waiting work when the import is stopped."""
+    pool = ThreadPoolExecutor(threads)
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)

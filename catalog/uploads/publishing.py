@@ -1,0 +1,151 @@
+"""Make a staged batch live in one transaction, or throw it away."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from typing import Any
+
+from django.core.files.storage import storages
+from django.db import transaction
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.utils import timezone
+
+from catalog.attributes import ATTRIBUTES, join_values, split_values
+from catalog.bulk import in_chunks, update_rows
+from catalog.corrections import FOLLOW_THE_FILE
+from catalog.lexicon import Lexicon
+from catalog.models import Batch, Entry, Garment, GarmentQuerySet
+from catalog.sources import STAFF
+from catalog.uploads.merging import Values, still_allowed
+from catalog.uploads.staging import CHUNK_SIZE, take_turn
+from catalog.versions import CATALOG, bump
+from catalog.vocabulary import adopt_values, current_lexicon
+
+
+@transaction.atomic
+def make_live(*, batch: Batch) -> bool:
+    """Publish the batch. False if it is not waiting for that, as after a second click."""
+    if not _lock(batch, [Batch.State.REVIEW]):
+        return False
+    batch.published_at = timezone.now()
+    _apply_changes(batch.entries.all())
+    batch.retired_count += _retire_unlisted(batch)
+    _adopt_new_garments(batch)
+    arrivals = Garment.objects.filter(
+        pk__in=batch.entries.filter(is_arrival=True).values("garment"), published_at=None
+    )
+    arrivals.exclude(sources__has_key="status").update(
+        status=Garment.Status.PUBLISHED, published_at=batch.published_at, batch=batch
+    )
+    adopt_values(values=batch.new_terms)
+    batch.entries.all().delete()
+    batch.state = Batch.State.PUBLISHED
+    delete_files(batch)
+    batch.save()
+    bump(CATALOG)
+    return True
+
+
+@transaction.atomic
+def apply_updates(*, batch: Batch) -> None:
+    """Make only the changes to the shop's present garments, and leave new ones for review."""
+    if not _lock(batch, [Batch.State.REVIEW]):
+        return
+    present = batch.entries.exclude(kind=Entry.Kind.NEW).filter(is_arrival=False)
+    _apply_changes(present)
+    batch.retired_count = _retire_unlisted(batch)
+    batch.is_whole_catalogue = False
+    batch.save()
+    present.delete()
+    adopt_values(values=batch.new_terms)
+    bump(CATALOG)
+
+
+@transaction.atomic
+def discard_batch(*, batch: Batch) -> bool:
+    """Forget an unpublished batch and the drafts that only it holds. This stops its reading."""
+    if not _lock(batch, set(Batch.State) - {Batch.State.PUBLISHED, Batch.State.DISCARDED}):
+        return False
+    drop_entries(batch=batch, keep=set())
+    batch.problems.all().delete()
+    batch.state, batch.lease, batch.leased_until = Batch.State.DISCARDED, None, None
+    delete_files(batch)
+    batch.save()
+    return True
+
+
+def drop_entries(*, batch: Batch, keep: set[int]) -> None:
+    """Take out of an unpublished batch every garment whose id is not in `keep`."""
+    unwanted = [pk for pk in batch.entries.values_list("garment", flat=True) if pk not in keep]
+    heirs = Entry.objects.filter(garment=OuterRef("pk")).order_by("-batch").values("batch")
+    for chunk in in_chunks(unwanted, CHUNK_SIZE):
+        with transaction.atomic():
+            take_turn()
+            batch.entries.filter(garment__in=chunk).delete()
+            own = Garment.objects.filter(batch=batch, pk__in=chunk)
+            own.filter(entries=None, published_at=None).delete()
+            own.update(batch=Subquery(heirs[:1]))
+            bump(CATALOG)
+
+
+def unlisted(batch: Batch) -> GarmentQuerySet:
+    """What the batch takes off sale if it is the whole catalogue."""
+    return (
+        Garment.objects.filter(status=Garment.Status.PUBLISHED)
+        .exclude(published_at__gt=batch.created_at)  # The file cannot know of later arrivals.
+        .exclude(pk__in=batch.entries.values("garment"))
+    )
+
+
+def delete_files(batch: Batch) -> None:
+    """Remove the uploaded files once the transaction commits. The caller saves the batch."""
+    names, batch.files = list(batch.files.values()), {}
+
+    def delete() -> None:
+        for name in names:
+            storages["uploads"].delete(name)
+
+    transaction.on_commit(delete, robust=True)
+
+
+def _lock(batch: Batch, states: Collection[str]) -> bool:
+    take_turn()
+    batch.refresh_from_db(from_queryset=Batch.objects.select_for_update())
+    return batch.state in states
+
+
+def _retire_unlisted(batch: Batch) -> int:
+    return unlisted(batch).update(status=Garment.Status.RETIRED) if batch.is_whole_catalogue else 0
+
+
+def _adopt_new_garments(batch: Batch) -> None:
+    """Settle the drafts that this batch shares with another: the first to publish has them."""
+    new = batch.entries.filter(kind=Entry.Kind.NEW).values("garment")
+    shared = Garment.objects.filter(pk__in=new).exclude(batch=batch)
+    batch.created_count -= shared.filter(batch__state=Batch.State.PUBLISHED).count()
+    shared.exclude(batch__state=Batch.State.PUBLISHED).update(batch=batch)
+
+
+def _apply_changes(entries: QuerySet[Entry]) -> None:
+    """Write only the fields that change, with one statement for each set of fields."""
+    pending = entries.filter(Q(changes__isnull=False) | Q(corrections__isnull=False))
+    rows = pending.values_list("garment", "changes", "corrections", "garment__sources")
+    lexicon = current_lexicon()
+    updates: dict[tuple[str, ...], list[tuple[Any, ...]]] = defaultdict(list)
+    for pk, changes, corrections, sources in rows.select_for_update().iterator(CHUNK_SIZE):
+        values = still_allowed(changes or {}, sources)
+        if corrections:
+            marks = dict.fromkeys(corrections.keys() - FOLLOW_THE_FILE, STAFF)
+            values |= {**corrections, "sources": values.get("sources", sources) | marks}
+        if values:
+            updates[tuple(values)].append((*_respelt(values, lexicon).values(), pk))
+    for fields, new_rows in updates.items():
+        update_rows(Garment, fields, new_rows)
+
+
+def _respelt(values: Values, lexicon: Lexicon) -> Values:
+    """Staff may have renamed or merged a value while the batch waited."""
+    return values | {
+        field: join_values(lexicon.canonical(field, name) or name for name in split_values(cell))
+        for field, cell in values.items()
+        if field in ATTRIBUTES
+    }

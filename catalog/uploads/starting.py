@@ -1,0 +1,65 @@
+"""Start a batch's reading, or start it again with what staff have since told us."""
+
+import uuid
+from collections.abc import Mapping
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import storages
+from django.db import transaction
+
+from catalog import tasks
+from catalog.jobs import wake
+from catalog.models import Batch
+from catalog.uploads.publishing import discard_batch, drop_entries
+
+
+def start_upload(*, files: Mapping[str, File], shop_address: str) -> Batch:
+    """Keep the files where any worker can reach them, and wake one."""
+    stored = {
+        name: storages["uploads"].save(f"batch-{uuid.uuid4().hex}", file)
+        for name, file in files.items()
+    }
+    batch = Batch.objects.create(name=_name_of(files), files=stored, shop_address=shop_address)
+    wake(tasks.read, batch.pk)
+    return batch
+
+
+@transaction.atomic
+def start_claimed(**fields: Any) -> Batch:
+    """A batch that this process is about to read itself."""
+    batch = Batch.objects.create(**fields)
+    batch.claim()
+    return batch
+
+
+@transaction.atomic
+def confirm_columns(*, batch: Batch, mapping: Mapping[str, str]) -> None:
+    """Read the table afresh: other columns may make other garments of it."""
+    if _read_again(batch, mapping=mapping):
+        drop_entries(batch=batch, keep=set())
+
+
+def build_links(*, batch: Batch, shop_address: str) -> None:
+    _read_again(batch, shop_address=shop_address)
+
+
+def supersede_earlier(*, batch: Batch) -> None:
+    """Discard unfinished readings of the same path or feed. This batch has their drafts too."""
+    earlier = Batch.objects.filter(origin=batch.origin, location=batch.location, pk__lt=batch.pk)
+    for other in earlier.filter(state__in=[Batch.State.READING, Batch.State.REVIEW]):
+        discard_batch(batch=other)
+
+
+def _read_again(batch: Batch, **changes: Any) -> bool:
+    waiting = Batch.objects.filter(pk=batch.pk, state__in=[Batch.State.MAPPING, Batch.State.REVIEW])
+    if not waiting.update(state=Batch.State.READING, attempts=0, step="", total=0, **changes):
+        return False
+    wake(tasks.read, batch.pk)
+    return True
+
+
+def _name_of(files: Mapping[str, File]) -> str:
+    """The file that staff would know the upload by: a table or a ZIP sooner than a photo."""
+    first = min(files, key=lambda name: not name.lower().endswith((".csv", ".xlsx", ".zip")))
+    return first if len(files) == 1 else f"{first} and {len(files) - 1:,} more"

@@ -1,0 +1,1 @@
+"""Uploading, reviewing and publishing garments; the vocabulary; the stock feed."""

@@ -1,0 +1,46 @@
+"""Join the catalogue's steps to the mail that follows them."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from django.db import transaction
+
+from catalog.models import Batch
+from catalog.uploads.progress import Listener
+from catalog.uploads.publishing import make_live
+from catalog.uploads.reading import read_batch
+from catalog.uploads.starting import start_claimed, supersede_earlier
+from stylist.shop.models import Shop
+
+
+@transaction.atomic
+def publish_batch(*, batch: Batch, notify: bool) -> bool:
+    """False if the batch is not waiting to be published, as after a second click."""
+    if not make_live(batch=batch):
+        return False
+    #ANNOUNCE
+    return True
+
+
+def import_catalogue(
+    *,
+    path: Path,
+    notify: bool = False,
+    download: bool = True,
+    mapping: Mapping[str, str] | None = None,
+    listener: Listener | None = None,
+) -> Batch:
+    """Read and publish a table, feed, ZIP or folder. If it fails, the batch's `error` says why."""
+    batch = start_claimed(
+        name=path.resolve().name,
+        origin=Batch.Origin.COMMAND,
+        location=str(path.absolute()),
+        mapping=mapping or {},
+        shop_address=Shop.current().website,
+        downloads_photos=download,
+    )
+    read_batch(batch=batch, listener=listener)
+    if batch.state == Batch.State.REVIEW:
+        supersede_earlier(batch=batch)
+        publish_batch(batch=batch, notify=notify)
+    return batch

@@ -1,0 +1,94 @@
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError, CommandParser
+from tqdm import tqdm
+
+from catalog.jobs import LeaseLost
+from catalog.models import Batch
+from stylist import commands
+from stylist.staff.batches.publishing import import_catalogue
+
+PROBLEMS_SHOWN = 50
+
+
+def field_and_column(text: str) -> tuple[str, str]:
+    field, equals, column = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"write FIELD=COLUMN, such as product={text}")
+    return field.strip(), column.strip()
+
+
+class Command(commands.Command):
+    help = "Import and publish a table, feed, ZIP or folder. Photo paths are relative to the table."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("path", type=Path)
+        parser.add_argument("--notify", action="store_true", help="mail shoppers the new garments")
+        parser.add_argument("--no-download", action="store_true", help="leave photo URLs alone")
+        parser.add_argument(
+            "--map",
+            action="append",
+            default=[],
+            type=field_and_column,
+            metavar="FIELD=COLUMN",
+            help="say which column holds a field; remembered for tables with the same headers",
+        )
+        parser.add_argument("--json", action="store_true", help="print the outcome as JSON")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        batch = self._import(options)
+        if options["json"]:
+            self.stdout.write(json.dumps(_outcome(batch)))
+        else:
+            self._list_problems(batch)
+        if batch.state != Batch.State.PUBLISHED:
+            raise CommandError(batch.error or "The batch was discarded before it was published.")
+        for note in batch.notes:
+            self.say(note)
+        if batch.needs_shop_address:
+            self.say("The file has no links. Set the shop's address and import it again.")
+        self.say(
+            f"{batch.format}: {batch.product_count:,} products, {batch.garment_count:,} garments, "
+            f"{batch.created_count:,} new, {batch.updated_count:,} updated."
+        )
+        #FINISH
+
+    def _import(self, options: dict[str, Any]) -> Batch:
+        with tqdm(disable=None, leave=False, unit="") as bar:
+
+            def show(step: str, done: int, total: int) -> None:
+                if step != bar.desc:
+                    bar.set_description_str(step)
+                    bar.reset(total)
+                bar.update(done - bar.n)
+
+            try:
+                return import_catalogue(
+                    path=Path(options["path"]),
+                    notify=options["notify"],
+                    download=not options["no_download"],
+                    mapping=dict(options["map"]),
+                    listener=None if bar.disable else show,
+                )
+            except LeaseLost as error:
+                raise CommandError("Staff or another import stopped this one.") from error
+
+    def _list_problems(self, batch: Batch) -> None:
+        for problem in batch.problems.all()[:PROBLEMS_SHOWN]:
+            self.say(str(problem))
+        if (more := batch.problems.count() - PROBLEMS_SHOWN) > 0:
+            self.say(f"There are {more:,} more problems; --json lists them all.")
+
+
+def _outcome(batch: Batch) -> dict[str, Any]:
+    errors = list(batch.problems.values("row", "message"))
+    return {
+        "products": batch.product_count,
+        "garments": batch.garment_count,
+        "created": batch.created_count,
+        "updated": batch.updated_count,
+        "errors": [*errors, {"row": None, "message": batch.error}] if batch.error else errors,
+    }
