@@ -67,6 +67,7 @@ class Migration(migrations.Migration):
                 ("samples", models.JSONField(blank=True, default=list)),
                 ("notes", models.JSONField(blank=True, default=list)),
                 ("new_terms", models.JSONField(blank=True, default=dict)),
+                ("needs_shop_address", models.BooleanField(default=False)),
                 ("error", models.TextField(blank=True)),
                 ("product_count", models.PositiveIntegerField(default=0)),
                 ("garment_count", models.PositiveIntegerField(default=0)),
