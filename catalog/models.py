@@ -133,7 +133,6 @@ class Batch(Job):
     mapping = models.JSONField(default=dict, blank=True)  # Field -> column.
     shop_address = models.TextField(blank=True)
     downloads_photos = models.BooleanField(default=True)
-    is_whole_catalogue = models.BooleanField(default=False)
 
     # How far the reading has come.
     attempts = models.PositiveSmallIntegerField(default=0)

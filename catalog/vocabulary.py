@@ -51,7 +51,9 @@ def count_uses(attribute: str) -> Counter[str]:
 def check_term(*, term: Term, name: str, synonyms: Sequence[str]) -> None:
     """Refuse a name or synonym that would make some word mean two values."""
     if term.attribute in CLOSED_ATTRIBUTES and name != term.name:
-        raise ValidationError(f"The values of {term.attribute} are fixed; only synonyms can change.")
+        raise ValidationError(
+            f"The values of {term.attribute} are fixed; only synonyms can change."
+        )
     lexicon = current_lexicon()
     for word in (name, *synonyms):
         if SEPARATOR in word or len(word) > MAX_VALUE_LENGTH:

@@ -58,7 +58,6 @@ class Migration(migrations.Migration):
                 ("mapping", models.JSONField(blank=True, default=dict)),
                 ("shop_address", models.TextField(blank=True)),
                 ("downloads_photos", models.BooleanField(default=True)),
-                ("is_whole_catalogue", models.BooleanField(default=False)),
                 ("attempts", models.PositiveSmallIntegerField(default=0)),
                 ("step", models.TextField(blank=True)),
                 ("done", models.PositiveIntegerField(default=0)),

@@ -5,7 +5,7 @@ from typing import Any
 
 from catalog.attributes import ATTRIBUTES
 from catalog.importing.drafts import ADULT, PUBLISHED, RETIRED, GarmentDraft
-from catalog.sources import FILE, TEXT, may_replace
+from catalog.sources import FILE, STAFF, TEXT, may_replace
 
 Values = dict[str, Any]  # A garment's fields by name.
 
@@ -39,17 +39,21 @@ def find_changes(old: Values, draft: GarmentDraft, *, photos: list[str], is_new:
     return changes
 
 
-def still_allowed(changes: Values, sources: Mapping[str, str]) -> Values:
-    """The changes, without those that a better source has overtaken since they were staged."""
+def final_values(
+    changes: Values | None, corrections: Values | None, sources: Mapping[str, str]
+) -> Values:
+    """What to write: staff's corrections, and the changes that no better source has overtaken."""
+    changes, corrections = changes or {}, corrections or {}
     origins = changes.get("sources", {})
-    allowed = {
+    values = {
         field: value
         for field, value in changes.items()
         if field != "sources" and may_replace(sources.get(field), origins.get(field, FILE))
     }
-    if origins := {field: origin for field, origin in origins.items() if field in allowed}:
-        allowed["sources"] = {**sources, **origins}
-    return allowed
+    origins = {field: origin for field, origin in origins.items() if field in values}
+    if origins := origins | dict.fromkeys(corrections, STAFF):
+        values["sources"] = {**sources, **origins}
+    return values | corrections
 
 
 def is_arrival(old: Values, changes: Values) -> bool:

@@ -11,24 +11,23 @@ from django.utils import timezone
 
 from catalog.attributes import ATTRIBUTES, join_values, split_values
 from catalog.bulk import in_chunks, update_rows
-from catalog.corrections import FOLLOW_THE_FILE
 from catalog.lexicon import Lexicon
 from catalog.models import Batch, Entry, Garment, GarmentQuerySet
-from catalog.sources import STAFF
-from catalog.uploads.merging import Values, still_allowed
+from catalog.uploads.merging import Values, final_values
 from catalog.uploads.staging import CHUNK_SIZE, take_turn
 from catalog.versions import CATALOG, bump
 from catalog.vocabulary import adopt_values, current_lexicon
 
 
 @transaction.atomic
-def make_live(*, batch: Batch) -> bool:
+def make_live(*, batch: Batch, is_whole_catalogue: bool) -> bool:
     """Publish the batch. False if it is not waiting for that, as after a second click."""
     if not _lock(batch, [Batch.State.REVIEW]):
         return False
     batch.published_at = timezone.now()
     _apply_changes(batch.entries.all())
-    batch.retired_count += _retire_unlisted(batch)
+    if is_whole_catalogue:
+        batch.retired_count = unlisted(batch).update(status=Garment.Status.RETIRED)
     _adopt_new_garments(batch)
     arrivals = Garment.objects.filter(
         pk__in=batch.entries.filter(is_arrival=True).values("garment"), published_at=None
@@ -46,15 +45,15 @@ def make_live(*, batch: Batch) -> bool:
 
 
 @transaction.atomic
-def apply_updates(*, batch: Batch) -> None:
+def apply_updates(*, batch: Batch, is_whole_catalogue: bool) -> None:
     """Make only the changes to the shop's present garments, and leave new ones for review."""
     if not _lock(batch, [Batch.State.REVIEW]):
         return
     present = batch.entries.exclude(kind=Entry.Kind.NEW).filter(is_arrival=False)
     _apply_changes(present)
-    batch.retired_count = _retire_unlisted(batch)
-    batch.is_whole_catalogue = False
-    batch.save()
+    if is_whole_catalogue:
+        batch.retired_count = unlisted(batch).update(status=Garment.Status.RETIRED)
+        batch.save(update_fields=["retired_count"])
     present.delete()
     adopt_values(values=batch.new_terms)
     bump(CATALOG)
@@ -113,10 +112,6 @@ def _lock(batch: Batch, states: Collection[str]) -> bool:
     return batch.state in states
 
 
-def _retire_unlisted(batch: Batch) -> int:
-    return unlisted(batch).update(status=Garment.Status.RETIRED) if batch.is_whole_catalogue else 0
-
-
 def _adopt_new_garments(batch: Batch) -> None:
     """Settle the drafts that this batch shares with another: the first to publish has them."""
     new = batch.entries.filter(kind=Entry.Kind.NEW).values("garment")
@@ -132,11 +127,7 @@ def _apply_changes(entries: QuerySet[Entry]) -> None:
     lexicon = current_lexicon()
     updates: dict[tuple[str, ...], list[tuple[Any, ...]]] = defaultdict(list)
     for pk, changes, corrections, sources in rows.select_for_update().iterator(CHUNK_SIZE):
-        values = still_allowed(changes or {}, sources)
-        if corrections:
-            marks = dict.fromkeys(corrections.keys() - FOLLOW_THE_FILE, STAFF)
-            values |= {**corrections, "sources": values.get("sources", sources) | marks}
-        if values:
+        if values := final_values(changes, corrections, sources):
             updates[tuple(values)].append((*_respelt(values, lexicon).values(), pk))
     for fields, new_rows in updates.items():
         update_rows(Garment, fields, new_rows)

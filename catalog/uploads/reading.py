@@ -26,6 +26,7 @@ from catalog.uploads.downloads import Downloader, DownloadFailed
 from catalog.uploads.gathering import gather_photos
 from catalog.uploads.progress import Listener, Progress, keep_lease
 from catalog.uploads.publishing import delete_files, drop_entries
+from catalog.uploads.reviewing import inherit_corrections
 from catalog.uploads.staging import stage_drafts
 from catalog.uploads.unpacking import MAX_UPLOAD_BYTES, Member, Upload, unpack, unpack_path
 from catalog.versions import CATALOG, bump
@@ -70,6 +71,7 @@ def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
         raise UnreadableFile("No garment could be read from it.")
     garment_ids = stage_drafts(batch=batch, drafts=reading.drafts, photos=photos, progress=progress)
     drop_entries(batch=batch, keep=garment_ids)  # An earlier attempt may have read another file.
+    inherit_corrections(batch=batch)
     bump(CATALOG)
     return _findings(batch, reading)
 

@@ -48,7 +48,9 @@ def _fold(
     draft = GarmentDraft(row=first.row, key=key, sku=sku, product=sku)
     priced = [row for row in rows.values() if row.price is not None]
     buyable = [row for row in priced if row.in_stock]
-    draft.price = min((row.price for row in buyable or priced if row.price is not None), default=None)
+    draft.price = min(
+        (row.price for row in buyable or priced if row.price is not None), default=None
+    )
     if "in_stock" in first.given:
         draft.given = frozenset({"in_stock", "sizes", "variants"})
         draft.variants = tuple(

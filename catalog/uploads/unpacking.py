@@ -89,7 +89,9 @@ class Upload:
 def unpack_path(path: Path) -> Iterator[Upload]:
     """A table, a ZIP, a photo or a folder on this machine."""
     try:
-        members = list(_walk(path.resolve())) if path.is_dir() else [Member.on_disk(path.name, path)]
+        members = (
+            list(_walk(path.resolve())) if path.is_dir() else [Member.on_disk(path.name, path)]
+        )
     except OSError as error:
         raise UnreadableFile(f"{path} cannot be opened: {error.strerror}.") from error
     if path.is_file() and members[0].size > MAX_UPLOAD_BYTES:
@@ -183,7 +185,9 @@ def _choose_table(files: list[Member]) -> Member | None:
     tables = [file for file in files if file.suffix in _TABLE_SUFFIXES or _is_text_feed(file)]
     if len(tables) > 1:
         names = ", ".join(sorted(table.name for table in tables)[:5])
-        raise UnreadableFile(f"The upload holds {len(tables)} tables ({names}). Give one at a time.")
+        raise UnreadableFile(
+            f"The upload holds {len(tables)} tables ({names}). Give one at a time."
+        )
     if tables:
         return tables[0]
     if len(files) == 1 and files[0].suffix not in _PHOTO_SUFFIXES:

@@ -14,11 +14,10 @@ from stylist.shop.models import Shop
 
 
 @transaction.atomic
-def publish_batch(*, batch: Batch, notify: bool) -> bool:
+def publish_batch(*, batch: Batch, notify: bool, is_whole_catalogue: bool = False) -> bool:
     """False if the batch is not waiting to be published, as after a second click."""
-    if not make_live(batch=batch):
+    if not make_live(batch=batch, is_whole_catalogue=is_whole_catalogue):
         return False
-    #ANNOUNCE
     return True
 
 

@@ -54,7 +54,6 @@ class Command(commands.Command):
             f"{batch.format}: {batch.product_count:,} products, {batch.garment_count:,} garments, "
             f"{batch.created_count:,} new, {batch.updated_count:,} updated."
         )
-        #FINISH
 
     def _import(self, options: dict[str, Any]) -> Batch:
         with tqdm(disable=None, leave=False, unit="") as bar:
