@@ -1,6 +1,5 @@
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
-from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
@@ -10,7 +9,6 @@ from stylist.accounts.personal_data import delete_account
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = "Stylist admin"
 admin.site.site_url = "/staff/"
-admin.site.unregister(Group)
 
 
 @admin.register(User)
