@@ -1,3 +1,10 @@
 from django.urls import include, path
 
-urlpatterns = [path("account/", include("allauth.urls"))]
+from stylist.accounts import views
+
+urlpatterns = [
+    path("account/about-you/", views.about_you, name="about_you"),
+    path("account/my-data.zip", views.download_data, name="download_data"),
+    path("account/delete/", views.delete, name="delete_account"),
+    path("account/", include("allauth.urls")),
+]

@@ -7,7 +7,8 @@ from django.views.decorators.clickjacking import xframe_options_sameorigin
 
 from stylist.accounts.access import Request, public
 from stylist.demo.mailbox import Letter, letter_files, read_letter
-from stylist.demo.setup import ARRIVALS, SHOPPER_EMAIL, STAFF_EMAIL
+from stylist.demo.setup import ARRIVALS, STAFF_EMAIL
+from stylist.demo.shoppers import SHOPPER_EMAIL
 
 
 @public

@@ -1,10 +1,11 @@
+from collections.abc import Iterable
 from decimal import Decimal
 
 from django import template
 from django.template import RequestContext
 from django.templatetags.static import static
 from django.urls import NoReverseMatch, reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from catalog.models import Garment
@@ -41,6 +42,13 @@ def photo(digest: str | None, size: str = "card", alt: str = "", lazy: bool = Tr
             '<img src="{}" alt="{}" loading="{}">', photo_url(digest, size), alt, loading
         )
     return format_html('<span class="photo {}">{}</span>', "thumb" * (size == "thumb"), picture)
+
+
+@register.simple_tag
+def options(names: Iterable[str], chosen: str = "", prefix: str = "") -> SafeString:
+    """A select's options. A template loop would be slow over a shop's hundreds of brands."""
+    rows = ((prefix + name, " selected" * (name == chosen), name) for name in names)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,0 +1,59 @@
+"""Fill the demo shop, through the same functions that a real shop's staff would use."""
+
+import shutil
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from django.conf import settings
+from django.utils.crypto import salted_hmac
+
+from recommender.refitting import refit_taste
+from stylist.accounts.models import User
+from stylist.accounts.staff import create_staff
+from stylist.demo.shoppers import SHOPPER_EMAIL, add_sample_shoppers
+from stylist.shop.models import Shop
+from stylist.staff.batches.publishing import import_catalogue
+
+STAFF_EMAIL = "staff@example.com"
+ARRIVALS = settings.DATA_DIR / "new-arrivals.zip"
+
+
+def set_up_demo(*, say: Callable[[str], None]) -> list[tuple[str, str, str]]:
+    """Do whatever an earlier run left undone, and return each login's role, address and password."""
+    if not ARRIVALS.exists():
+        say("Drawing the demo shop’s garments. This takes about half a minute, once.")
+        _fill_shop()
+    return [
+        ("Shopper", SHOPPER_EMAIL, _password(SHOPPER_EMAIL)),
+        ("Staff", STAFF_EMAIL, _password(STAFF_EMAIL)),
+    ]
+
+
+def _fill_shop() -> None:
+    from stylist.demo import collection
+
+    Shop(
+        pk=1,
+        name="Linden & Loom",
+        website="https://shop.example/",
+        reply_to="hello@shop.example",
+        postal_address="1 Example Street, Exampleton",
+    ).save()
+    create_staff(email=STAFF_EMAIL, password=_password(STAFF_EMAIL))
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as scratch:
+        stock, arrivals = Path(scratch, "opening-stock"), Path(scratch, "new-arrivals")
+        import_catalogue(path=collection.write_opening_stock(stock))
+        add_sample_shoppers()
+        shopper = User.objects.get(email=SHOPPER_EMAIL)
+        shopper.set_password(_password(SHOPPER_EMAIL))
+        shopper.save()
+        refit_taste()
+        collection.write_new_arrivals(arrivals)
+        # This comes last, so the file's presence says that the shop is complete.
+        Path(shutil.make_archive(str(arrivals), "zip", arrivals)).replace(ARRIVALS)
+
+
+def _password(email: str) -> str:
+    """Derived from this demo's own random key, so that every run can print it again."""
+    return salted_hmac("demo.password", email).hexdigest()[:14]

@@ -1,0 +1,74 @@
+"""The whole catalogue, filtered by attributes and sorted by the shopper's taste."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from numpy.typing import NDArray
+
+from catalog.attributes import ATTRIBUTES, ITEMS
+from catalog.snapshot import Snapshot
+from recommender.limits import Limit
+from recommender.models import Origin
+from recommender.suggestions import taste_of
+from stylist.accounts.access import Request, shopper_required
+
+PAGE_SIZE = 24
+OPTIONS_A_FILTER = 60
+
+Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Filter:
+    name: str
+    chosen: str
+    options: list[str]
+
+
+@shopper_required
+def browse(request: Request) -> HttpResponse:
+    taste = taste_of(request.shopper)
+    snapshot = taste.snapshot
+    chosen = {name: value for name in ATTRIBUTES if (value := request.GET.get(name))}
+    masks = {name: snapshot.having(name, value) for name, value in chosen.items()}
+    matching = _all_of([snapshot.on_sale, *masks.values()])
+    rows = taste.ranked(matching & taste.within_limits)
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[type-var]
+    filters = _filters(snapshot, taste.within_limits, chosen, masks)
+    context = {
+        "page": page,
+        "cards": [(g, taste.verdicts.get(g.pk)) for g in snapshot.garments(page.object_list)],
+        "items": [item for item in ITEMS if item in filters["item"].options],
+        "filters": [f for f in filters.values() if f.name != "item" and f.options],
+        "chosen": chosen,
+        "limit": None if len(rows) else _explain_empty(taste.emptied_by(matching)),
+        "origin": Origin.BROWSE,
+    }
+    return render(request, "storefront/browse.html", context)
+
+
+def _explain_empty(limit: Limit | None) -> Limit | None:
+    return None if limit == Limit.RATED else limit
+
+
+def _filters(
+    snapshot: Snapshot, shown: Mask, chosen: dict[str, str], masks: dict[str, Mask]
+) -> dict[str, Filter]:
+    """Each filter offers its commonest values among the garments that the other filters leave."""
+    with_all = _all_of([shown, *masks.values()]) @ snapshot.matrix
+    filters = {}
+    for index, name in enumerate(ATTRIBUTES):
+        others = [mask for other, mask in masks.items() if other != name]
+        counts = _all_of([shown, *others]) @ snapshot.matrix if name in masks else with_all
+        columns = np.flatnonzero((snapshot.attribute_of == index) & (counts > 0))
+        commonest = columns[np.argsort(-counts[columns], kind="stable")[:OPTIONS_A_FILTER]]
+        options = {snapshot.values[column][1] for column in commonest} | {chosen.get(name, "")}
+        filters[name] = Filter(name, chosen.get(name, ""), sorted(options - {""}, key=str.casefold))
+    return filters
+
+
+def _all_of(masks: list[Mask]) -> Mask:
+    return np.logical_and.reduce(masks)
