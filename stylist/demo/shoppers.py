@@ -44,7 +44,9 @@ def add_sample_shoppers() -> None:
         )
         if is_new:
             EmailAddress.objects.create(user=user, email=email, primary=True, verified=True)
-            describe_shopper(user=user, gender=gender, age=age + rng.randint(-4, 4), mail=Choice.ALL)
+            describe_shopper(
+                user=user, gender=gender, age=age + rng.randint(-4, 4), mail=Choice.ALL
+            )
             _fill_in_sheet(user.shopper, favourites, rng)
 
 

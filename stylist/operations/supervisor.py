@@ -48,7 +48,9 @@ def supervise(*, host: str, port: int, on_ready: Callable[[], None]) -> None:
                     continue
                 if not ready:
                     raise ChildProcessError(f"The {name} process could not start.")
-                logger.error("The %s process exited with %s; restarting it.", name, child.returncode)
+                logger.error(
+                    "The %s process exited with %s; restarting it.", name, child.returncode
+                )
                 children[name] = start(name)
     finally:
         _stop(list(children.values()))

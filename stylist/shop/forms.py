@@ -15,7 +15,9 @@ LEAST_CONTRAST = 4.5
 
 def contrast_with_white(colour: str) -> float:
     channels = [byte / 255 for byte in bytes.fromhex(colour.removeprefix("#"))]
-    red, green, blue = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels)
+    red, green, blue = (
+        c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in channels
+    )
     return 1.05 / (0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05)
 
 

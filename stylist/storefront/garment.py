@@ -14,7 +14,9 @@ def garment(request: Request, pk: int) -> HttpResponse:
     taste = taste_of(request.shopper)
     snapshot, points = taste.snapshot, taste.points(shown)
     this = snapshot.ids == pk
-    colours = taste.within_limits & ~this & (snapshot.products == snapshot.products[this].max(initial=-1))
+    colours = (
+        taste.within_limits & ~this & (snapshot.products == snapshot.products[this].max(initial=-1))
+    )
     context = {
         "garment": shown,
         "on_sale": snapshot.on_sale[this].any(),

@@ -11,7 +11,17 @@ from catalog.snapshot import current_snapshot
 from stylist.accounts.access import Request, shopper_required
 from stylist.storefront.forms import PreferencesForm
 
-RULE_ATTRIBUTES = ("material", "colour", "keyword", "style", "item", "fit", "sleeve", "length", "brand")
+RULE_ATTRIBUTES = (
+    "material",
+    "colour",
+    "keyword",
+    "style",
+    "item",
+    "fit",
+    "sleeve",
+    "length",
+    "brand",
+)
 
 
 @shopper_required

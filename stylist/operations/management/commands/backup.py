@@ -9,7 +9,9 @@ from stylist.operations.backups import BackupError, back_up
 
 
 class Command(commands.Command):
-    help = "Write every table, every photo and the signing key to one file. The shop may be running."
+    help = (
+        "Write every table, every photo and the signing key to one file. The shop may be running."
+    )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
