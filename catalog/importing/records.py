@@ -104,7 +104,7 @@ def _workbook_records(path: Path) -> Iterator[Record]:
         ]
     except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
         raise UnreadableFile(
-            "The workbook is damaged or has a password. Save it again as XLSX or CSV."
+            "This is a damaged or locked workbook, or a ZIP. Save the table as XLSX or CSV."
         ) from error
     filled = [sheet for sheet in sheets if sheet.height]
     tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1]

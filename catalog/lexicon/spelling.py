@@ -8,26 +8,9 @@ from functools import lru_cache
 TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[.,;:!?%|\n>]")
 
 # Without the s these are other words: a short dress is not shorts, nor a girl's name girlswear.
-_ALWAYS_PLURAL = frozenset(
-    [
-        "laces shorts",
-        "tights",
-        "flats",
-        "heels",
-        "briefs",
-        "trunks",
-        "slides",
-        "glasses",
-        "cords",
-        "sweats",
-        "overalls",
-        "wedges",
-        "boxers",
-        "pumps",
-        "boys",
-        "girls",
-        "kids",
-    ]
+_ALWAYS_PLURAL = re.compile(
+    "(short|tight|flat|heel|brief|trunk|slide|glasse|cord|sweat|overall|wedge|boxer|pump|lace|stud"
+    "|hoop|flare|boy|girl|kid)s"
 )
 
 
@@ -39,7 +22,7 @@ def stem(token: str) -> str:
         for letter in unicodedata.normalize("NFKD", token)
         if letter not in "'’⁄" and not unicodedata.combining(letter)
     )
-    if len(word) <= 3 or word in _ALWAYS_PLURAL or word.endswith("ss"):
+    if len(word) <= 3 or _ALWAYS_PLURAL.fullmatch(word) or word.endswith("ss"):
         return word
     if word.endswith(("sses", "ches", "shes", "xes")):
         return word[:-2]

@@ -16,7 +16,7 @@ _MAIN_SHARE = 30  # per cent of a blend
 
 # From here to the end of its sentence, a description speaks of other garments.
 _STYLING_ADVICE = re.compile(
-    r" (?:wear|worn|pair|team|style[ds]? (?:it|them|this|with)|layer|match(?:es)? |combine|goes"
+    r" (?:wear|worn|pair(?!s? of)|team|style[ds]? (?:it|them|this|with)|layer|match(?:es)? |combine|goes"
     r"|(?:great|good|perfect|perfectly|well) (?:with|over|under)|tuck|throw|model (?:is|wears))"
     r"(?:s|ed|ing)?\b[^.!?\n]*"
 )

@@ -46,7 +46,7 @@ def variants(sheet: Sheet, mapping: Mapping[str, str]) -> pd.DataFrame:
     # A row is a garment under its own sku, unless it is one size of something larger.
     groups = first_filled(products, names)
     alone = (skus != "") & ~_is_one_size(fields, groups)
-    rows["product"] = groups.mask(alone & (products == ""), skus)
+    rows["product"] = first_filled(groups, skus)
     several_colours = skus.isin(set(skus[(colours != "") & (colours != spread(colours, skus))]))
     rows["colourway"] = colours.mask(alone & ~several_colours, "")
     rows["key"] = skus.where(alone, "")
