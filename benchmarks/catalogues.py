@@ -13,7 +13,9 @@ from catalog.lexicon.hints import ADULT
 def true_counts(data: Path) -> dict[Path, int]:
     """From the README's table, whose rows start "| folder/file, other file | source | count |"."""
     counts = {}
-    rows = re.findall(r"^\| (\w+)/(.+?) \|.*?\| ([\d,]+) \|", (data / "README.md").read_text(), re.M)
+    rows = re.findall(
+        r"^\| (\w+)/(.+?) \|.*?\| ([\d,]+) \|", (data / "README.md").read_text(), re.M
+    )
     for folder, names, count in rows:
         for name in names.split(", "):
             counts[data / "catalogues" / folder / name] = int(count.replace(",", ""))

@@ -47,9 +47,10 @@ CATALOGUE_FIELDS = (
     Field(
         "sku",
         "SKU",
-        """sku, variant sku, product sku, item sku, sku code, article id, article number, article no,
-        item number, item no, item code, item id, stock code, reference, ref, code, artikelnummer,
-        referencia, référence, id, product id, product code, style code, style number, ean, barcode""",
+        """sku, variant sku, product sku, item sku, sku code, article id, article number, article
+        no, item number, item no, item code, item id, stock code, reference, ref, code,
+        artikelnummer, referencia, référence, id, product id, product code, style code, style
+        number, ean, barcode""",
     ),
     Field("item", "Item", "item, item type", _is_an_item),
     Field(
@@ -69,8 +70,8 @@ CATALOGUE_FIELDS = (
     Field(
         "price",
         "Price",
-        """price, regular price, retail price, selling price, product price, unit price,
-        current price, list price, price inc vat, rrp, mrp, precio, prix, preis, prezzo, prijs, pvp""",
+        """price, regular price, retail price, selling price, product price, unit price, current
+        price, list price, price inc vat, rrp, mrp, precio, prix, preis, prezzo, prijs, pvp""",
     ),
     Field(
         "sale_price",
@@ -81,7 +82,8 @@ CATALOGUE_FIELDS = (
         "description",
         "Description",
         """description, product description, long description, detail desc, desc, details, body,
-        body html, short description, summary, descripción, descripcion, beschreibung, descrizione""",
+        body html, short description, summary, descripción, descripcion, beschreibung,
+        descrizione""",
     ),
     Field(
         "photos",

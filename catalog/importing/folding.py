@@ -14,7 +14,7 @@ from catalog.attributes import join_values
 from catalog.importing import cells
 from catalog.importing.drafts import MAX_ID_LENGTH, PUBLISHED, GarmentDraft, Problem, Variant
 from catalog.importing.prices import PriceReader
-from catalog.importing.tables import map_distinct
+from catalog.importing.tables import convert_cells, map_distinct
 
 _GIVES = {"sale_price": "price", "stock": "in_stock", "size": "sizes", "product_photos": "photos"}
 
@@ -174,19 +174,8 @@ class Folding:
 
     def _check(self, field: str, read: Callable[[str], Any]) -> pd.Series:
         """Read a field, noting the rows where `read` raises ValueError."""
-        causes = {}
-
-        def attempt(text: str) -> Any:
-            try:
-                return read(text)
-            except ValueError as error:
-                causes[text] = str(error)
-                return None
-
-        column = self._column(field)
-        values = map_distinct(column, attempt)
-        for row, text in column[column.isin(causes)].items():
-            self._causes.setdefault(row, causes[text])
+        values, causes = convert_cells(self._column(field), read)
+        self._causes = causes | self._causes
         return values
 
 

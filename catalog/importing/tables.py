@@ -14,8 +14,6 @@ from catalog.importing.drafts import Problem, UnreadableFile
 from catalog.importing.records import Record, read_records
 from catalog.importing.spreadsheet import unescape_cell
 
-__all__ = ["UnreadableFile", "drop_overflowing", "map_distinct", "preview_table", "read_table"]
-
 MAX_ROWS = 500_000
 MAX_COLUMNS = 2_000
 OVERFLOW = "(beyond the last column)"
@@ -69,6 +67,24 @@ def map_distinct(column: pd.Series, convert: Callable[[Any], Any]) -> pd.Series:
     codes, distinct = pd.factorize(column.to_numpy(dtype=object), use_na_sentinel=False)
     converted = np.fromiter(map(convert, distinct), dtype=object, count=len(distinct))
     return pd.Series(converted[codes], index=column.index, dtype=object)
+
+
+def convert_cells(
+    column: pd.Series, read: Callable[[Any], Any]
+) -> tuple[pd.Series, dict[int, str]]:
+    """Like `map_distinct`. Where `read` raises ValueError, gives None and the cause by row."""
+    causes = {}
+
+    def attempt(cell: Any) -> Any:
+        try:
+            return read(cell)
+        except ValueError as error:
+            causes[cell] = str(error)
+            return None
+
+    values = map_distinct(column, attempt)
+    failed = column[column.isin(causes)]
+    return values, {row: causes[cell] for row, cell in failed.items()}
 
 
 def _read(path: Path, limit: int, only: Collection[str] | None) -> pd.DataFrame:

@@ -16,9 +16,9 @@ _MAIN_SHARE = 30  # per cent of a blend
 
 # From here to the end of its sentence, a description speaks of other garments.
 _STYLING_ADVICE = re.compile(
-    r" (?:wear|worn|pair(?!s? of)|team|style[ds]? (?:it|them|this|with)|layer|match(?:es)? |combine|goes"
+    r" (?:wear|worn|pair(?!s? of)|team|style[ds]? (?:it|them|this|with)|layer|match|combine|goes"
     r"|(?:great|good|perfect|perfectly|well) (?:with|over|under)|tuck|throw|model (?:is|wears))"
-    r"(?:s|ed|ing)?\b[^.!?\n]*"
+    r"(?:e?s|ed)?\b[^.!?\n]*"
 )
 # In a name, what follows is an extra: "Dress with belt".
 _EXTRAS = {"with", "for", "featuring", "in", "by"}

@@ -22,4 +22,6 @@ def save(tmp_path_factory):
 @pytest.fixture(scope="session")
 def read(save):
     starter = Lexicon()
-    return lambda content, **options: read_catalogue(save(content), **{"lexicon": starter} | options)
+    return lambda content, **options: read_catalogue(
+        save(content), **{"lexicon": starter} | options
+    )

@@ -4,7 +4,8 @@ SHOPIFY = """
     Handle,Title,Body (HTML),Status,Option1 Name,Option1 Value,Option2 Name,Option2 Value,\
 Variant SKU,Variant Inventory Tracker,Variant Inventory Qty,Variant Price,Image Src,Image Position,\
 Variant Image,Gift Card,Fabric (product.metafields.shopify.fabric)
-    tee,Pocket tee,<p>Soft</p>,active,Color,Red,Size,Small,T-R-S,shopify,0,15,b.jpg,2,r.jpg,,cotton; linen
+    tee,Pocket tee,<p>Soft</p>,active,Color,Red,Size,Small,T-R-S,shopify,0,15,b.jpg,2,r.jpg,,\
+cotton; linen
     tee,,,,,Red,,Medium,T-R-M,shopify,2,20,a.jpg,1,r.jpg,,
     tee,,,,,Navy,,Small,T-N-S,shopify,-1,20,r.jpg,3,n.jpg,,
     tee,,,,,,,,,,,,n.jpg,4,,,
@@ -101,7 +102,12 @@ def test_woocommerce_variations_find_their_parent_by_id_or_sku(read):
 
 def test_magento_variants_take_the_parent_s_name_and_packed_attributes(read):
     (jacket,) = read(MAGENTO, shop_address="shop.example").drafts
-    assert (jacket.sku, jacket.name, jacket.sizes, jacket.status) == ("J", "Jacket", "M", "published")
+    assert (jacket.sku, jacket.name, jacket.sizes, jacket.status) == (
+        "J",
+        "Jacket",
+        "M",
+        "published",
+    )
     assert jacket.attributes["material"] == "Wool|Polyamide"
     assert jacket.link == "https://shop.example/jacket.html"
 

@@ -23,7 +23,12 @@ def test_columns_are_guessed_from_headers_and_values(read):
     assert reading.mapping["name"] == "Item"
     assert (dress.sku, dress.price, dress.in_stock) == ("12", 40, False)
     assert dress.photos == ("a.jpg", "b.jpg")
-    assert dress.attributes == {"colour": "Grey", "length": "Long", "item": "Dress", "style": "Dress"}
+    assert dress.attributes == {
+        "colour": "Grey",
+        "length": "Long",
+        "item": "Dress",
+        "style": "Dress",
+    }
     assert (dress.sources["colour"], dress.sources["length"]) == ("file", "text")
 
 
