@@ -189,6 +189,7 @@ class Smtp(Service):
         self.received = []
         self.refusals = {}
         self.faults = deque()
+        self.extensions = []
         self.delay = 0
         self.connections = 0
         self.controller = None
@@ -219,7 +220,7 @@ class Smtp(Service):
     async def handle_EHLO(self, server, session, envelope, hostname, answers):
         self.connections += 1
         session.host_name = hostname
-        return answers
+        return [answers[0], *(f"250-{name}" for name in self.extensions), *answers[1:]]
 
     async def handle_RCPT(self, server, session, envelope, address, options):
         if address in self.refusals:

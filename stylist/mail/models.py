@@ -117,7 +117,7 @@ class Mailing(Job):
 
     def __str__(self) -> str:
         if self.kind == self.Kind.ARRIVALS:
-            return f"{self.get_kind_display()}, batch {self.batch_id}"
+            return f"{self.get_kind_display()}, upload {self.batch_id}"
         return f"{self.get_kind_display()} {self.week}".strip()
 
     @property
@@ -195,6 +195,7 @@ class MailedGarment(models.Model):
     )
     rank = models.PositiveSmallIntegerField(help_text="0 is the top pick.")
     reason = models.TextField(blank=True)
+    in_look = models.BooleanField(default=False, help_text="Shown under “Complete the look”.")
 
     class Meta:
         constraints = [

@@ -1,0 +1,97 @@
+"""Carrying mailings through to their end, in a worker or in a command."""
+
+import time
+from datetime import timedelta
+
+from celery import shared_task
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from catalog.jobs import wake
+from stylist.mail.account_mail import notify_staff
+from stylist.mail.health import why_mail_waits
+from stylist.mail.ledger import due_deliveries
+from stylist.mail.models import Mailing, State
+from stylist.mail.outcomes import expire_leases
+from stylist.mail.planning import plan_next_chunk
+from stylist.mail.progress import Progress, close_if_done, progress_of, skip_some_cancelled
+from stylist.mail.sending import Turn
+
+# Short, so that an import never waits long for the worker that it shares with a mailing.
+TURN_SECONDS = 10
+
+
+class MailIsWaiting(Exception):
+    """A command could not send everything. The rest stays in the ledger."""
+
+
+# Wake-ups that no worker takes in time are dropped, so there are only ever a few for each worker.
+@shared_task(queue="bulk", expires=2 * TURN_SECONDS)
+def work_on_mailings() -> None:
+    deadline = time.monotonic() + TURN_SECONDS
+    for mailing in Mailing.objects.filter(finished_at=None).order_by("pk"):
+        _advance(mailing, deadline)
+        if time.monotonic() > deadline:
+            wake(work_on_mailings)
+            return
+
+
+def finish_mailing(*, mailing: Mailing) -> Progress:
+    """Plan and send in this process, beside any workers, until nothing more can be done now."""
+    pending = mailing.deliveries.filter(state=State.PENDING)
+    pending.filter(due_at__gt=timezone.now()).update(due_at=timezone.now())
+    while True:
+        server_problem = _advance(mailing, time.monotonic() + TURN_SECONDS)
+        mailing.refresh_from_db()
+        if mailing.planned_up_to is None and not pending.exists():
+            return progress_of(mailing)
+        if cause := _why_to_stop(mailing, server_problem):
+            raise MailIsWaiting(f"{mailing}: {progress_of(mailing)}. {cause}")
+        time.sleep(0 if due_deliveries(mailing).exists() else 0.2)
+
+
+def _advance(mailing: Mailing, deadline: float) -> str:
+    """Work until the deadline. Returns the server's problem if it took no message at all."""
+    server_problem = ""
+    expire_leases(mailing.deliveries.all())
+    step = skip_some_cancelled if mailing.status == Mailing.Status.CANCELLED else plan_next_chunk
+    while time.monotonic() < deadline and step(mailing=mailing):
+        pass
+    may_send = mailing.status == Mailing.Status.RUNNING and not why_mail_waits()
+    if may_send and time.monotonic() < deadline and due_deliveries(mailing).exists():
+        turn = Turn(mailing, deadline)
+        turn.run()
+        server_problem = "" if turn.answered else turn.server_problem
+        if turn.blocked:
+            _pause_and_tell_staff(mailing, turn.blocked)
+    close_if_done(mailing=mailing)
+    return server_problem
+
+
+def _why_to_stop(mailing: Mailing, server_problem: str) -> str:
+    if mailing.status == Mailing.Status.PAUSED:
+        return f"It is paused. {mailing.problem}".strip()
+    if mailing.planned_up_to is not None or mailing.status == Mailing.Status.CANCELLED:
+        return ""
+    if server_problem:
+        return f"The mail server is not taking mail: {server_problem}"
+    if cause := why_mail_waits():
+        return cause
+    soon = timezone.now() + timedelta(seconds=2 * settings.MAIL_RETRY_SECONDS)
+    pending = mailing.deliveries.filter(state=State.PENDING)
+    if pending.filter(Q(attempts=0) | Q(due_at__lte=soon)).exists() or not pending.exists():
+        return ""
+    return "The mail server asked us to try the rest later."
+
+
+@transaction.atomic
+def _pause_and_tell_staff(mailing: Mailing, answer: str) -> None:
+    problem = f"The mail server refused the shop’s login or sender address: {answer}"
+    running = Mailing.objects.filter(pk=mailing.pk, status=Mailing.Status.RUNNING)
+    if running.update(status=Mailing.Status.PAUSED, problem=problem):
+        page = settings.STYLIST_URL + reverse("staff_mailing", args=[mailing.pk])
+        advice = f"Nothing is lost. Have EMAIL_URL corrected, then resume it at {page}"
+        notify_staff(f"Paused: {mailing}", f"{problem}\n\n{advice}")
