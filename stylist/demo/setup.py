@@ -20,7 +20,7 @@ ARRIVALS = settings.DATA_DIR / "new-arrivals.zip"
 
 
 def set_up_demo(*, say: Callable[[str], None]) -> list[tuple[str, str, str]]:
-    """Do whatever an earlier run left undone, and return each login's role, address and password."""
+    """Do whatever an earlier run left undone, and return each role, address and password."""
     if not ARRIVALS.exists():
         say("Drawing the demo shop’s garments. This takes about half a minute, once.")
         _fill_shop()

@@ -84,7 +84,7 @@ class Shop(models.Model):
         return f"{sign}{amount}" if sign else f"{amount}\N{NO-BREAK SPACE}{self.currency}"
 
     def link_to(self, garment: Garment, medium: str) -> str:
-        """The garment's page in the online shop, tagged so that its analytics can tell our visits."""
+        """The garment's page in the online shop, tagged for the shop's analytics."""
         link = urlsplit(garment.link)
         if link.scheme not in {"http", "https"}:
             return ""
