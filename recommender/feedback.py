@@ -12,7 +12,7 @@ from recommender.models import Feedback, Origin, Shopper, Verdict
 Given = tuple[int, int, int, datetime]  # shopper id, garment id, verdict, when
 
 _REPLACES = (
-    f"excluded.verdict <> {Verdict.PASSED}"
+    f"excluded.verdict NOT IN ({Verdict.PASSED}, old.verdict)"
     f" AND (old.verdict = {Verdict.PASSED} OR excluded.at >= old.at)"
 )
 
@@ -26,6 +26,7 @@ def record_feedback_in_bulk(*, rows: Iterable[Given], origin: str) -> int:
     """Returns how many were written, in one transaction: give a large import in chunks.
 
     A pass never replaces another verdict, and an older like or dislike never replaces a newer one.
+    A repeated verdict keeps its first origin, so a refund does not take back an earlier like.
     """
     latest: dict[tuple[int, int], tuple[bool, datetime, int]] = {}
     for shopper, garment, verdict, at in rows:

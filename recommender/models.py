@@ -5,6 +5,8 @@ from django.db import models
 from django.utils import timezone
 
 MINIMUM_AGE = 16
+# With fewer, "shoppers like you" would mostly be the shopper.
+FEWEST_SHOPPERS_TO_FIT = 20
 
 
 class Gender(models.TextChoices):

@@ -9,11 +9,9 @@ from catalog.versions import bump
 from catalog.vocabulary import current_lexicon
 from recommender.engine import TASTE, pack_fit, stock_of
 from recommender.histories import load_history
-from recommender.models import Shopper, TasteFit
+from recommender.models import FEWEST_SHOPPERS_TO_FIT, Shopper, TasteFit
 from recommender.taste.fitting import fit_taste
 
-# With fewer, "shoppers like you" would mostly be the shopper.
-FEWEST_SHOPPERS = 20
 # More would cost time and memory and change next to nothing.
 MOST_SHOPPERS = 10_000
 
@@ -21,7 +19,7 @@ MOST_SHOPPERS = 10_000
 def refit_taste() -> None:
     snapshot = current_snapshot()
     ids = list(Shopper.objects.with_taste().order_by("pk").values_list("pk", flat=True))
-    if len(ids) < FEWEST_SHOPPERS or not snapshot.values:
+    if len(ids) < FEWEST_SHOPPERS_TO_FIT or not snapshot.values:
         if TasteFit.objects.all().delete()[0]:
             bump(TASTE)
         return

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _WORDS = [
-    (r"\b(?:extra|x)[\s-]*(?=extra|x|small|large)", "x"),
-    (r"(?<=x)extra[\s-]*", "x"),
-    (r"(?<=\dx)[\s-]+(?=small|large)", ""),
+    (r"extra", "x"),
+    (r"(?<=x)[\s-]+(?=x[\s-]|small|large)", ""),
+    (r"(?<=\b[2-6]) (?=x[sl]\b)|\b1(?=xl\b)", ""),
+    (r"\b1x\b", "xl"),
     (r"small|\bsm\b", "s"),
     (r"medium|\bmed\b|\bmd\b", "m"),
     (r"large|\blg\b", "l"),

@@ -29,10 +29,12 @@ class Counts(NamedTuple):
 
 
 def name_things(attribute: str, name: str, count: int = 2) -> str:
-    """As in "jumpers", "pair of jeans", "green pieces" or "pieces from Acme"."""
+    """As in "jumpers", "pairs of jeans", "green pieces" or "pieces from Acme"."""
     if attribute != "brand" and not name.startswith(("T-", "V-", "A-")):
         name = name.lower()
     if attribute in ("item", "style") and not name.endswith(_QUALITIES):
+        if _PAIRS.search(name):
+            return f"{'pair' if count == 1 else 'pairs'} of {name}"
         return _singular(name) if count == 1 else _plural(name)
     pattern = _PATTERNS.get(attribute, "{name} {piece}")
     if name.endswith(("less", "length", "sleeve", "sleeved")) and attribute in ("sleeve", "length"):
@@ -92,8 +94,6 @@ def _plural(name: str) -> str:
 
 
 def _singular(name: str) -> str:
-    if _PAIRS.search(name):
-        return f"pair of {name}"
     if not _is_plural(name):
         return name
     if name.endswith(("ories", "scarves")):

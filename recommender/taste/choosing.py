@@ -78,7 +78,7 @@ def choose_covering(
     Each showing halves a value's worth, and `appeal` scales a garment's. A product comes a second
     time only when every product has come once.
     """
-    worth = np.sqrt(garments.sum(axis=0))
+    worth = np.log1p(garments.sum(axis=0))
     setbacks = np.zeros(garments.shape[0])
     chosen = []
     for _ in range(min(count, garments.shape[0])):

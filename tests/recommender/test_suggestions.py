@@ -1,0 +1,118 @@
+import pytest
+
+from catalog.models import Garment
+from recommender.bulk import Candidates, still_suggestible, suggest_in_bulk
+from recommender.models import PhotoLike, Shopper
+from recommender.suggestions import taste_of
+from tests.factories import make_garment, make_shopper
+from tests.recommender.helpers import in_mail, judge, on_page
+
+
+def test_an_empty_shop_suggests_nothing(shopper):
+    taste = taste_of(shopper)
+    assert (taste.suggest(6), taste.next_to_rate(), taste.leanings()) == ([], None, {})
+    assert in_mail(shopper) == []
+
+
+def test_garments_with_no_attributes_can_still_be_suggested(shopper):
+    judge(shopper, 1, gender="", item="")
+    garment = make_garment(gender="", item="")
+    assert on_page(shopper) == in_mail(shopper) == [garment]
+
+
+def test_a_verdict_shows_in_the_next_list(shopper):
+    red, blue = make_garment(colour="Red"), make_garment(colour="Blue")
+    judge(shopper, 1, colour="Blue")
+    assert on_page(shopper) == [blue, red]
+    judge(shopper, 1, 3, colour="Red")
+    assert on_page(shopper) == [red, blue]
+
+
+def test_passed_garments_come_last_on_pages_and_are_not_mailed(shopper):
+    judge(shopper, 1, 5, colour="Red")
+    passed, other = judge(shopper, 0, colour="Red"), make_garment(colour="Blue")
+    assert on_page(shopper) == [other, passed]
+    assert in_mail(shopper) == [other]
+
+
+def test_browsing_puts_passed_and_then_disliked_garments_last(shopper):
+    disliked, passed, liked = (judge(shopper, verdict) for verdict in (-1, 0, 1))
+    taste = taste_of(shopper)
+    assert taste.snapshot.garments(taste.ranked(taste.within_limits)) == [liked, passed, disliked]
+
+
+@pytest.mark.parametrize("listed", [on_page, in_mail])
+def test_lists_are_varied_and_start_with_the_best(shopper, listed):
+    judge(shopper, 1, 4, style="T-shirt", colour="Black")
+    judge(shopper, 0, 4, style="Shirt", colour="Red")
+    for colour in ("Red", "Blue", "Green", "Pink", "White", "Grey"):
+        make_garment(style="T-shirt", colour="Black")
+        make_garment(style="T-shirt", colour=colour, product="One tee")
+        make_garment(style="Shirt", colour=colour)
+
+    six = listed(shopper, 6)
+    assert [(g.style, g.colour) == ("T-shirt", "Black") for g in six] == [True] + [False] * 5
+    assert len({garment.product for garment in six}) == 6
+
+
+def test_pages_continue_one_list(shopper):
+    for number in range(20):
+        make_garment(style="Shirt", colour=f"Colour {number % 3}")
+    taste = taste_of(shopper)
+    assert taste.suggest(8) + taste.suggest(8, start=8) == taste.suggest(16)
+    assert taste.suggest(8, start=10**9) == []
+
+
+def test_a_shopper_with_no_like_is_not_mailed(shopper):
+    judge(shopper, 0)
+    make_garment()
+    assert on_page(shopper)
+    assert in_mail(shopper) == []
+    assert not Shopper.objects.with_taste().exists()
+
+
+def test_own_photos_count_as_likes(shopper):
+    make_garment(colour="Red")
+    green = make_garment(colour="Green")
+    PhotoLike.objects.create(shopper=shopper, attributes={"colour": ["Green"], "style": ["Sari"]})
+    assert in_mail(shopper)[0] == green
+    assert taste_of(shopper).suggest(1)[0].reason == "your own photos include one green piece"
+    assert Shopper.objects.with_taste().get() == shopper
+
+
+def test_bulk_picks_are_each_shoppers_own_and_cost_no_query_a_shopper(
+    db, django_assert_num_queries
+):
+    colours = ["Red", "Blue", "Green"]
+    batch = {colour: [make_garment(colour=colour).pk for _ in range(2)] for colour in colours}
+    shoppers = {make_shopper(): colour for colour in colours * 3}
+    for shopper, colour in shoppers.items():
+        judge(shopper, 1, colour=colour)
+    candidates = Candidates([pk for ids in batch.values() for pk in ids])
+    mailed = [(shopper.pk, batch[colour][0]) for shopper, colour in shoppers.items()]
+    ids = [*(shopper.pk for shopper in reversed(shoppers)), 10**6]
+
+    with django_assert_num_queries(3):
+        picks = suggest_in_bulk(shopper_ids=ids, candidates=candidates, count=1, mailed=mailed)
+    assert picks == {
+        shopper.pk: [(batch[colour][1], f"you liked one {colour.lower()} piece")]
+        for shopper, colour in shoppers.items()
+    }
+
+
+def test_a_garment_rated_since_it_was_picked_is_no_longer_mailed(shopper):
+    assert still_suggestible(pairs=[(shopper.pk, judge(shopper, -1).pk)]) == set()
+
+
+def test_rate_more_asks_about_what_is_least_known(shopper):
+    judge(shopper, 1, 3, style="Shirt", colour="Red")
+    judge(shopper, 0, 3, style="Shirt", colour="Red")
+    for style, colour in [("Shirt", "Red"), ("Shirt", "Blue"), ("Jumper", "Green")]:
+        make_garment(style=style, colour=colour)
+    assert taste_of(shopper).next_to_rate() == Garment.objects.get(style="Jumper")
+
+
+def test_rate_more_prefers_a_garment_that_can_be_seen(shopper):
+    make_garment(style="Jumper", colour="Green")
+    pictured = make_garment(photos=["0" * 32])
+    assert taste_of(shopper).next_to_rate() == pictured
