@@ -1,0 +1,8 @@
+from celery import shared_task
+
+
+@shared_task(queue="bulk")
+def refresh() -> None:
+    from stylist.staff.results.reports import store_report  # SciPy is slow to load
+
+    store_report()

@@ -1,0 +1,49 @@
+from datetime import date
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from recommender.models import FEWEST_SHOPPERS_TO_FIT, TasteFit
+from stylist.accounts.access import Request, staff_required
+from stylist.customers.models import Purchase
+from stylist.staff.results.plots import count_bars, rate_bars
+from stylist.staff.results.reports import FOLLOWING, Figures, current_report
+
+
+@staff_required
+@require_safe
+def results(request: Request) -> HttpResponse:
+    context: dict[str, Any] = {
+        "fit": TasteFit.objects.defer("arrays").first(),
+        "fewest_shoppers": FEWEST_SHOPPERS_TO_FIT,
+        "following_days": FOLLOWING.days,
+    }
+    if report := current_report():
+        context |= {"made_at": report.made_at, **_presented(report.figures)}
+    return render(request, "staff/results/results.html", context)
+
+
+def _presented(figures: Figures) -> dict[str, Any]:
+    mondays = [date.fromisoformat(monday) for monday in figures["mondays"]]
+    purchases = Purchase.objects.filter(pk__in=figures["latest_bought"])
+    return {
+        "weeks": len(mondays),
+        "totals": {
+            "signups": sum(figures["signups"]),
+            "mails": sum(figures["mails"]),
+            "rated": sum(figures["rated"]),
+            "liked": sum(figures["liked"]),
+            "bought": sum(figures["bought"]),
+        },
+        "plots": {
+            "signups": count_bars(mondays, figures["signups"]),
+            "mails": count_bars(mondays, figures["mails"]),
+            "like_rate": rate_bars(mondays, figures["liked"], figures["rated"]),
+            "bought": count_bars(mondays, figures["bought"]),
+        },
+        "purchases": purchases.select_related("garment", "shopper__user").order_by("-at"),
+        "wants": figures["wants"],
+        "widest_share": max((want["share_of_likes"] for want in figures["wants"]), default=1),
+    }

@@ -1,0 +1,127 @@
+from datetime import UTC, datetime, timedelta
+
+import pytest
+import time_machine
+from django.urls import reverse
+
+from benchmarks.synthetic import build_shop
+from recommender.models import Feedback, Origin, TasteFit
+from stylist.accounts.models import User
+from stylist.customers.models import Purchase
+from stylist.mail.models import Delivery, MailedGarment, Mailing
+from stylist.shop.models import Shop
+from stylist.staff.results import reports
+from stylist.staff.results.reports import count_figures
+from stylist.staff.results.tasks import refresh
+from stylist.staff.results.wants import find_wants
+from tests.factories import make_garment, make_shopper
+from tests.recommender.helpers import judge
+
+WEDNESDAY = datetime(2030, 5, 15, 12, tzinfo=UTC)
+
+
+@pytest.fixture(autouse=True)
+def on_a_wednesday(db):
+    with time_machine.travel(WEDNESDAY):
+        yield
+
+
+def mail(shopper, garment, *, days_ago, state="sent"):
+    mailing = Mailing.objects.create(kind="weekly", week=str(days_ago))
+    sent_at = WEDNESDAY - timedelta(days=days_ago)
+    delivery = Delivery.objects.create(
+        mailing=mailing, user=shopper.user, state=state, sent_at=sent_at
+    )
+    MailedGarment.objects.create(delivery=delivery, user=shopper.user, garment=garment, rank=0)
+
+
+def page_of(client):
+    response = client.get(reverse("staff_results"))
+    assert response.status_code == 200
+    return response.text
+
+
+def test_a_new_shop_says_what_is_still_to_come(staff_client):
+    page = page_of(staff_client)
+    assert "Nothing stands out yet" in page
+    assert "once 20 shoppers" in page
+
+
+def test_shoppers_may_not_see_it(shopper_client):
+    assert shopper_client.get(reverse("staff_results")).status_code == 403
+
+
+def test_weeks_begin_on_monday_in_the_shops_zone():
+    Shop.objects.create(pk=1, time_zone="Asia/Tokyo")
+    make_shopper()  # imported, and has never signed in
+    for hour in (14, 15):
+        joined = datetime(2030, 5, 12, hour, tzinfo=UTC)
+        User.objects.filter(pk=make_shopper().pk).update(date_joined=joined, last_login=joined)
+    figures = count_figures()
+    assert figures["mondays"][-1] == "2030-05-13"
+    assert figures["signups"] == [0] * 10 + [1, 1]
+
+
+def test_only_mail_that_left_is_counted(shopper):
+    mail(shopper, make_garment(), days_ago=7)
+    mail(shopper, make_garment(), days_ago=1, state="failed")
+    assert count_figures()["mails"][-2:] == [1, 0]
+
+
+def test_the_like_rate_counts_only_suggestions(staff_client, shopper):
+    judge(shopper, 1, 2, Origin.FOR_YOU)
+    judge(shopper, 1, 1, Origin.MAIL)
+    judge(shopper, -1, 1, Origin.MAIL)
+    judge(shopper, 1, 3, Origin.SHEET)
+    page = page_of(staff_client)
+    assert "<dd>75%</dd>" in page
+    assert "Week of 13 May: 3 of 4" in page
+
+
+@pytest.mark.parametrize(
+    ("mailed", "purchase", "counts"),
+    [
+        ({"days_ago": 14}, {}, True),
+        ({"days_ago": 15}, {}, False),
+        ({"days_ago": -1}, {}, False),
+        ({"days_ago": 2, "state": "failed"}, {}, False),
+        ({"days_ago": 2}, {"refunded": True}, False),
+    ],
+)
+def test_a_purchase_counts_if_it_followed_its_mail_within_14_days(
+    staff_client, shopper, mailed, purchase, counts
+):
+    garment = make_garment(name="<Linen> shirt")
+    mail(shopper, garment, **mailed)
+    Purchase.objects.create(shopper=shopper, garment=garment, at=WEDNESDAY, **purchase)
+    Purchase.objects.create(shopper=shopper, garment=make_garment(), at=WEDNESDAY)
+    Purchase.objects.create(shopper=make_shopper(), garment=garment, at=WEDNESDAY)
+    assert sum(count_figures()["bought"]) == counts
+    assert ("&lt;Linen&gt; shirt" in page_of(staff_client)) == counts
+
+
+def test_a_want_is_liked_readily_and_scarce_not_merely_shown_often(shopper):
+    judge(shopper, 1, 5, colour="Green", in_stock=False)
+    judge(shopper, 1, 5, colour="Pink", in_stock=False)
+    judge(shopper, 0, 15, colour="Pink", in_stock=False)
+    judge(shopper, 1, 5, colour="Black")
+    wants = [(w["name"], w["likes"], w["on_sale"], w["share_of_likes"]) for w in find_wants()]
+    assert wants == [("Green", 5, 0, pytest.approx(1 / 3))]
+
+
+def test_the_model_is_shown_beside_popularity(staff_client):
+    evaluation = {"shoppers": 41, "model": 0.684, "popularity": 0.571}
+    build_shop(garments=60, shoppers=20)
+    TasteFit.objects.update(evaluation=evaluation)
+    page = page_of(staff_client)
+    assert "The stylist, 68%" in page
+    assert "Popularity, 57%" in page
+
+
+def test_a_large_shop_shows_what_the_task_last_counted(staff_client, shopper, monkeypatch):
+    monkeypatch.setattr(reports, "MOST_ROWS_LIVE", 1)
+    judge(shopper, 1, 2, Origin.MAIL)
+    assert "Still counting" in page_of(staff_client)
+    refresh()
+    Feedback.objects.update(verdict=-1)
+    assert "<dd>100%</dd>" in page_of(staff_client)
