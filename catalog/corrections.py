@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from catalog.attributes import ATTRIBUTES
+from catalog.lexicon import Entry
 from catalog.lexicon.cells import CLOSED_ATTRIBUTES, CellReader
 from catalog.models import Garment
 from catalog.sources import STAFF
@@ -33,13 +34,19 @@ def correct_garment(*, garment: Garment, values: Mapping[str, Any]) -> None:
 
 
 def clean_correction(field: str, value: Any) -> Any:
-    """Spell an attribute as the vocabulary does. A value that it lacks joins it."""
+    """An attribute's value that the vocabulary lacks joins it."""
     if field not in ATTRIBUTES:
         return value
+    cell, unknown = spell_attribute(field, value)
+    add_terms(unknown)
+    return cell
+
+
+def spell_attribute(attribute: str, typed: str) -> tuple[str, list[Entry]]:
+    """What staff typed as the vocabulary spells it, and the values in it that are new."""
     lexicon = current_lexicon()
     reader = CellReader(lexicon)
-    cell = reader.read(field, value)
-    if field in CLOSED_ATTRIBUTES and value.strip() and not cell:
-        raise ValidationError(f"Choose from {', '.join(lexicon.values(field))}.")
-    add_terms(reader.new_entries)
-    return cell
+    cell = reader.read(attribute, typed)
+    if attribute in CLOSED_ATTRIBUTES and typed.strip() and not cell:
+        raise ValidationError(f"Choose from {', '.join(lexicon.values(attribute))}.")
+    return cell, reader.new_entries

@@ -2,9 +2,9 @@
 
 import uuid
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-from django.core.files import File
 from django.core.files.storage import storages
 from django.db import transaction
 
@@ -14,12 +14,12 @@ from catalog.models import Batch
 from catalog.uploads.publishing import discard_batch, drop_entries
 
 
-def start_upload(*, files: Mapping[str, File], shop_address: str) -> Batch:
+def start_upload(*, files: Mapping[str, Path], shop_address: str) -> Batch:
     """Keep the files where any worker can reach them, and wake one."""
-    stored = {
-        name: storages["uploads"].save(f"batch-{uuid.uuid4().hex}", file)
-        for name, file in files.items()
-    }
+    stored = {}
+    for name, path in files.items():
+        with path.open("rb") as file:
+            stored[name] = storages["uploads"].save(f"batch-{uuid.uuid4().hex}", file)
     batch = Batch.objects.create(name=_name_of(files), files=stored, shop_address=shop_address)
     wake(tasks.read, batch.pk)
     return batch
@@ -59,7 +59,7 @@ def _read_again(batch: Batch, **changes: Any) -> bool:
     return True
 
 
-def _name_of(files: Mapping[str, File]) -> str:
+def _name_of(files: Mapping[str, Path]) -> str:
     """The file that staff would know the upload by: a table or a ZIP sooner than a photo."""
     first = min(files, key=lambda name: not name.lower().endswith((".csv", ".xlsx", ".zip")))
     return first if len(files) == 1 else f"{first} and {len(files) - 1:,} more"

@@ -10,6 +10,7 @@ from catalog.uploads.progress import Listener
 from catalog.uploads.publishing import make_live
 from catalog.uploads.reading import read_batch
 from catalog.uploads.starting import start_claimed, supersede_earlier
+from stylist.mail.mailings import announce_batch
 from stylist.shop.models import Shop
 
 
@@ -18,6 +19,8 @@ def publish_batch(*, batch: Batch, notify: bool, is_whole_catalogue: bool = Fals
     """False if the batch is not waiting to be published, as after a second click."""
     if not make_live(batch=batch, is_whole_catalogue=is_whole_catalogue):
         return False
+    if notify and batch.arrivals().exists():
+        announce_batch(batch=batch)
     return True
 
 

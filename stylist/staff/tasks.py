@@ -1,0 +1,13 @@
+from contextlib import suppress
+
+from celery import shared_task
+
+from catalog.jobs import LeaseLost
+
+
+@shared_task(queue="bulk")
+def read_feed() -> None:
+    from stylist.staff.batches.feed import read_feed_if_due  # It loads pandas.
+
+    with suppress(LeaseLost):  # Staff removed the feed while it was being read.
+        read_feed_if_due()
