@@ -14,7 +14,9 @@ class LinesField(forms.CharField):
         return "\n".join(value) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> list[str]:
-        return [" ".join(line.split()) for line in super().clean(value).splitlines() if line.strip()]
+        return [
+            " ".join(line.split()) for line in super().clean(value).splitlines() if line.strip()
+        ]
 
 
 class TermForm(forms.ModelForm):

@@ -10,6 +10,7 @@ from catalog.uploads.progress import Listener
 from catalog.uploads.publishing import make_live
 from catalog.uploads.reading import read_batch
 from catalog.uploads.starting import start_claimed, supersede_earlier
+from catalog.vision.indexing import index_catalogue
 from stylist.mail.mailings import announce_batch
 from stylist.shop.models import Shop
 
@@ -44,5 +45,7 @@ def import_catalogue(
     read_batch(batch=batch, listener=listener)
     if batch.state == Batch.State.REVIEW:
         supersede_earlier(batch=batch)
+        if notify:  # A worker starts scoring at once, so what the photos show must be in by then.
+            index_catalogue()
         publish_batch(batch=batch, notify=notify)
     return batch

@@ -167,5 +167,7 @@ def _grid(request: Request, batch: Batch) -> dict[str, Any]:
         "shown": shown,
         "page": page,
         "rows": [Row.of(entry, request.shop) for entry in page],
-        "vocabulary": {name: sorted(lexicon.values(name)[:SUGGESTED_VALUES]) for name in ATTRIBUTES},
+        "vocabulary": {
+            name: sorted(lexicon.values(name)[:SUGGESTED_VALUES]) for name in ATTRIBUTES
+        },
     }

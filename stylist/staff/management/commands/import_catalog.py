@@ -8,7 +8,10 @@ from tqdm import tqdm
 
 from catalog.jobs import LeaseLost
 from catalog.models import Batch
+from catalog.vision.indexing import index_catalogue
 from stylist import commands
+from stylist.mail.models import Mailing
+from stylist.mail.running import MailIsWaiting, finish_mailing
 from stylist.staff.batches.publishing import import_catalogue
 
 PROBLEMS_SHOWN = 50
@@ -54,6 +57,9 @@ class Command(commands.Command):
             f"{batch.format}: {batch.product_count:,} products, {batch.garment_count:,} garments, "
             f"{batch.created_count:,} new, {batch.updated_count:,} updated."
         )
+        index_catalogue()
+        if options["notify"]:
+            self._send_mail(batch)
 
     def _import(self, options: dict[str, Any]) -> Batch:
         with tqdm(disable=None, leave=False, unit="") as bar:
@@ -74,6 +80,13 @@ class Command(commands.Command):
                 )
             except LeaseLost as error:
                 raise CommandError("Staff or another import stopped this one.") from error
+
+    def _send_mail(self, batch: Batch) -> None:
+        mailing = Mailing.objects.filter(batch=batch).first()
+        try:
+            self.say(str(finish_mailing(mailing=mailing)) if mailing else "Nothing to announce.")
+        except MailIsWaiting as error:
+            raise CommandError(str(error)) from error
 
     def _list_problems(self, batch: Batch) -> None:
         for problem in batch.problems.all()[:PROBLEMS_SHOWN]:
