@@ -24,6 +24,7 @@ from sklearn.feature_extraction import DictVectorizer
 
 from catalog.attributes import ATTRIBUTES, split_values
 
+MANAGE = str(Path(__file__).parent.parent / "manage.py")
 OURS = "Stylist"
 RESAMPLES = 5000
 FORGET_THE_FIT = "TasteFit.objects.all().delete()"
@@ -45,7 +46,7 @@ def stylist(shop: Path, *arguments: object, prior: str = "cohort") -> str:
     }
     environment.pop("DATABASE_URL", None)
     environment.pop("REDIS_URL", None)
-    command = [sys.executable, "-m", "stylist", *map(str, arguments)]
+    command = [sys.executable, MANAGE, *map(str, arguments)]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
     if done.returncode:
         raise SystemExit(f"{arguments[0]} failed:\n{done.stderr}")
