@@ -1,14 +1,12 @@
-from csp.constants import SELF, UNSAFE_INLINE
-from csp.decorators import csp_replace
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.clickjacking import xframe_options_sameorigin
 
 from stylist.accounts.access import Request, public
 from stylist.demo.mailbox import Letter, letter_files, read_letter
 from stylist.demo.setup import ARRIVALS, STAFF_EMAIL
 from stylist.demo.shoppers import SHOPPER_EMAIL
+from stylist.mail.framing import show_mail
 
 
 @public
@@ -36,11 +34,8 @@ def letter(request: Request, name: str) -> HttpResponse:
 
 
 @public
-@xframe_options_sameorigin
-@csp_replace({"style-src": [UNSAFE_INLINE], "frame-ancestors": [SELF], "img-src": ["*"]})
 def letter_html(request: Request, name: str) -> HttpResponse:
-    """The mail as a mail program would show it, with its links opening outside the frame."""
-    return HttpResponse(_find(name).body("html").replace("<head>", '<head><base target="_top">', 1))
+    return show_mail(request, _find(name).body("html"))
 
 
 def _find(name: str) -> Letter:

@@ -6,6 +6,9 @@ from django.utils import timezone
 from stylist.accounts.access import Request
 from stylist.shop.models import Shop
 
+# A page loads dozens of photos, and the health check must answer even when the database does not.
+WITHOUT_SHOP = ("/photos/", "/health/")
+
 
 class ShopMiddleware:
     """Gives each request the shop's details, and shows its times in the shop's zone."""
@@ -14,6 +17,8 @@ class ShopMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: Request) -> HttpResponseBase:
+        if request.path.startswith(WITHOUT_SHOP):
+            return self.get_response(request)
         request.shop = Shop.current()
         with timezone.override(request.shop.zone):
             return self.get_response(request)

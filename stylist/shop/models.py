@@ -85,7 +85,10 @@ class Shop(models.Model):
 
     def link_to(self, garment: Garment, medium: str) -> str:
         """The garment's page in the online shop, tagged for the shop's analytics."""
-        link = urlsplit(garment.link)
+        try:
+            link = urlsplit(garment.link)
+        except ValueError:
+            return ""
         if link.scheme not in {"http", "https"}:
             return ""
         kept = [pair for pair in link.query.split("&") if pair and not pair.startswith("utm_")]

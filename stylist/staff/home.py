@@ -1,0 +1,46 @@
+from django.conf import settings
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from catalog.models import Batch, Garment
+from recommender.models import Shopper
+from stylist.accounts.access import Request, staff_required
+from stylist.mail.health import mail_warnings
+from stylist.mail.models import Consent, Mailing, Subscription
+from stylist.operations.heartbeats import silent_processes
+from stylist.staff.batches.feed import stock_warning
+from stylist.staff.checklist import TICKED_BY_STAFF, Checklist, tick_step
+
+AWAITING_STAFF = (Batch.State.MAPPING, Batch.State.REVIEW)
+
+
+@staff_required
+def home(request: Request) -> HttpResponse:
+    context = {
+        "checklist": Checklist.of(request.shop),
+        "has_mail_server": settings.MAIL_HAS_SERVER,
+        "public_address": settings.STYLIST_URL,
+        "signup_link": settings.STYLIST_URL + reverse("account_signup"),
+        "sender": settings.DEFAULT_FROM_EMAIL,
+        "mail_domain": settings.DEFAULT_FROM_EMAIL.rpartition("@")[2],
+        "mail_warnings": mail_warnings() if settings.MAIL_IS_CONFIGURED else [],
+        "stock_warning": stock_warning(),
+        "silent_processes": silent_processes(),
+        "on_sale": Garment.objects.on_sale().count(),
+        "shoppers": Shopper.objects.count(),
+        "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
+        "waiting": Batch.objects.filter(state__in=AWAITING_STAFF).order_by("-pk")[:5],
+        "mailings": Mailing.objects.order_by("-pk")[:5],
+    }
+    return render(request, "staff/home.html", context)
+
+
+@staff_required
+@require_POST
+def tick(request: Request, step: str) -> HttpResponse:
+    if step not in TICKED_BY_STAFF:
+        raise Http404
+    tick_step(step=step)
+    return redirect("staff_home")

@@ -1,0 +1,55 @@
+from recommender.models import Shopper
+from stylist.mail.consent import Choice, choose_mail, current_choice
+from tests.factories import make_garment
+
+
+def save(client, **changes):
+    form = {"departments": "womenswear", "gender": "Female", "age": 30}
+    return client.post("/you/settings/", form | {"mail": "none", "initial-mail": "none"} | changes)
+
+
+def shows(client, garment):
+    return {garment.name in client.get(path).text for path in ("/for-you/", "/browse/")}
+
+
+def test_a_budget_holds_on_every_page(shopper_client, likes_jumpers):
+    jumper, shirt = likes_jumpers
+    save(shopper_client, budget="50")
+    assert (shows(shopper_client, jumper), shows(shopper_client, shirt)) == ({False}, {True})
+
+
+def test_sizes_hide_only_garments_that_have_sizes(shopper_client, likes_jumpers):
+    jumper, shirt = likes_jumpers
+    make_garment(sizes="Large")
+    save(shopper_client, sizes_Top="L")
+    assert (shows(shopper_client, jumper), shows(shopper_client, shirt)) == ({True}, {False})
+
+
+def test_a_rule_can_be_added_and_lifted(shopper_client, likes_jumpers):
+    jumper, _ = likes_jumpers
+    shopper_client.post("/you/settings/rules/", {"add": "material:Wool"})
+    assert shows(shopper_client, jumper) == {False}
+    shopper_client.post("/you/settings/rules/", {"remove": "material:Wool"})
+    assert shows(shopper_client, jumper) == {True}
+
+
+def test_a_rule_must_name_a_value_of_the_shop(shopper_client):
+    shopper_client.post("/you/settings/rules/", {"add": "price:nonsense"})
+    assert Shopper.objects.get().ruled_out == []
+
+
+def test_departments_change_apart_from_gender(shopper_client):
+    save(shopper_client, departments="menswear")
+    assert Shopper.objects.values_list("gender", "departments").get() == ("Female", "menswear")
+
+
+def test_mail_can_be_turned_on(shopper_client, shopper):
+    save(shopper_client, mail="weekly")
+    assert current_choice(shopper.user) == Choice.WEEKLY
+
+
+def test_a_stale_tab_does_not_undo_an_unsubscribe(shopper_client, shopper):
+    choose_mail(user=shopper.user, choice=Choice.ALL, origin="signup")
+    choose_mail(user=shopper.user, choice=Choice.NONE, origin="mail")
+    save(shopper_client, mail="all", **{"initial-mail": "all"})
+    assert current_choice(shopper.user) == Choice.NONE
