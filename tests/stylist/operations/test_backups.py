@@ -1,0 +1,110 @@
+import json
+import zipfile
+
+import pytest
+
+from tests.installation import Installation
+from tests.services import Postgres, Smtp
+
+pytestmark = pytest.mark.stack
+
+FILL = """
+from django.core.files.base import ContentFile
+from django.core.files.storage import storages
+from benchmarks.synthetic import build_shop
+build_shop(garments=120, shoppers=15)
+Shop(pk=1, name="Naïve & “Quoted”\\ttab", logo=bytes(range(256))).save()
+Garment.objects.filter(pk=1).update(description="back\\\\slash\\nnew line", price="19.99")
+storages["private"].save("own/photo.jpg", ContentFile(b"mine"))
+"""
+# Every row of every table, as Django's own serialiser sees it.
+DUMP = """
+from django.apps import apps
+from django.core import serializers
+for model in apps.get_models():
+    if model is not Outbox:
+        rows = serializers.serialize("python", model._base_manager.all())
+        print(*sorted(json.dumps(row, sort_keys=True, default=str) for row in rows), sep="\\n")
+"""
+
+
+def tables(shop):
+    return shop.python(f"import json\n{DUMP}").splitlines()
+
+
+def files(shop):
+    paths = [*shop.folder.glob("media/**/*.*"), *shop.folder.glob("private/**/*.*")]
+    return {p.relative_to(shop.folder): p.read_bytes() for p in [*paths, shop.folder / "secret.key"]}
+
+
+@pytest.fixture(scope="module")
+def smtp():
+    with Smtp() as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def original(tmp_path_factory):
+    shop = Installation(tmp_path_factory.mktemp("original"))
+    shop.run("migrate")
+    shop.python(FILL)
+    shop.run("backup", shop.folder / "shop.zip")
+    return shop
+
+
+def test_a_shop_moves_to_postgresql_and_back_whole(original, tmp_path):
+    with Postgres() as database:
+        moved = Installation(tmp_path / "moved", DATABASE_URL=database.url)
+        moved.run("restore", original.folder / "shop.zip")
+        assert tables(moved) == tables(original)
+        moved.run("backup", tmp_path / "moved.zip")
+        moved.run("create_staff", "owner@example.com")  # New rows get new ids.
+
+    back = Installation(tmp_path / "back")
+    back.run("migrate")
+    back.run("restore", tmp_path / "moved.zip")
+    assert tables(back) == tables(original)
+    assert files(back) == files(moved) == files(original)
+    assert len(files(back)) > 5
+    assert (tmp_path / "moved.zip").stat().st_mode & 0o077 == 0
+
+
+def test_mail_waits_after_a_restore_until_staff_confirm(original, tmp_path, smtp):
+    shop = Installation(tmp_path, EMAIL_URL=smtp.url)
+    shop.run("restore", original.folder / "shop.zip")
+    with pytest.raises(RuntimeError, match="on hold"):
+        shop.run("send_weekly")
+    assert not smtp.received
+    shop.python("Outbox.change(held=False)")
+    shop.run("send_weekly")
+    assert len(smtp.received) == 15
+
+
+def test_a_backup_from_an_earlier_schema_is_migrated(original, tmp_path):
+    earlier = tmp_path / "earlier.zip"
+    with zipfile.ZipFile(original.folder / "shop.zip") as source, zipfile.ZipFile(earlier, "w") as target:
+        manifest = json.loads(source.read("stylist-backup.json"))
+        manifest["migrations"] = [m for m in manifest["migrations"] if m[0] != "operations"]
+        target.writestr("stylist-backup.json", json.dumps(manifest))
+        for name in source.namelist():
+            if "/" in name and "operations_" not in name:
+                target.writestr(name, source.read(name))
+    shop = Installation(tmp_path / "shop")
+    shop.run("restore", earlier)
+    assert shop.python("print(Garment.objects.count(), Heartbeat.objects.count())") == "120 0"
+
+
+def test_a_shop_with_data_is_never_overwritten(original):
+    with pytest.raises(RuntimeError, match="already has accounts"):
+        original.run("restore", original.folder / "shop.zip")
+
+
+def test_another_signing_key_is_refused(original, tmp_path):
+    with pytest.raises(RuntimeError, match="SECRET_KEY differs"):
+        Installation(tmp_path, SECRET_KEY="another").run("restore", original.folder / "shop.zip")
+
+
+def test_a_cut_off_backup_is_refused(original, tmp_path):
+    (tmp_path / "cut.zip").write_bytes((original.folder / "shop.zip").read_bytes()[:5000])
+    with pytest.raises(RuntimeError, match="damaged"):
+        Installation(tmp_path / "shop").run("restore", tmp_path / "cut.zip")
