@@ -1,10 +1,14 @@
 from pathlib import Path
 
 import pytest
+from django.db.models.signals import post_migrate
+from django.dispatch import receiver
 from django.test import Client
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
+from catalog.lexicon import STARTER_TERMS
+from catalog.vocabulary import add_terms
 from tests.factories import make_shopper, make_user
 from tests.services import require_program
 
@@ -12,6 +16,13 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 PHONE = {"width": 390, "height": 844}
+
+
+@receiver(post_migrate)
+def restore_vocabulary(sender, **_):
+    """A transactional test ends by emptying every table, the one that a migration filled too."""
+    if sender.label == "catalog":
+        add_terms(STARTER_TERMS)
 
 
 @pytest.fixture

@@ -41,6 +41,7 @@ def _storage(folder: str) -> dict[str, Any]:
                 "bucket_name": bucket,
                 "endpoint_url": env.str("STYLIST_S3_ENDPOINT", "") or None,
                 "location": folder,
+                "max_memory_size": 8_000_000,  # beyond which a file is held on disk
             },
         }
     return {
