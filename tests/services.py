@@ -211,6 +211,10 @@ class Smtp(Service):
             self.controller.stop()
             self.controller = None
 
+    @property
+    def recipients(self):
+        return [mail.recipient for mail in self.received]
+
     def sent_to(self, address):
         return [mail for mail in self.received if mail.recipient == address]
 

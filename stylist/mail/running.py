@@ -21,7 +21,7 @@ from stylist.mail.progress import Progress, close_if_done, progress_of, skip_som
 from stylist.mail.sending import Turn
 
 # Short, so that an import never waits long for the worker that it shares with a mailing.
-TURN_SECONDS = 10
+TURN_SECONDS = Mailing.LEASE.total_seconds() / 6
 
 
 class MailIsWaiting(Exception):
@@ -29,10 +29,12 @@ class MailIsWaiting(Exception):
 
 
 # Wake-ups that no worker takes in time are dropped, so there are only ever a few for each worker.
-@shared_task(queue="bulk", expires=2 * TURN_SECONDS)
+@shared_task(queue="bulk", expires=20)
 def work_on_mailings() -> None:
     deadline = time.monotonic() + TURN_SECONDS
     for mailing in Mailing.objects.filter(finished_at=None).order_by("pk"):
+        if plan_next_chunk(mailing=mailing) and mailing.planned_up_to:
+            wake(work_on_mailings)  # Another worker can send while this one plans the rest.
         _advance(mailing, deadline)
         if time.monotonic() > deadline:
             wake(work_on_mailings)

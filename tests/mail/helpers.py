@@ -55,7 +55,7 @@ def states():
 
 
 def recipients(smtp):
-    return sorted(mail.recipient for mail in smtp.received)
+    return sorted(smtp.recipients)
 
 
 def link_in(text, label):
