@@ -1,0 +1,1 @@
+"""Whole outfits: what goes together, learned from looks, and composed for one shopper."""

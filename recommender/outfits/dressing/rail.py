@@ -1,0 +1,57 @@
+"""Everything that the search knows about the garments it chooses from."""
+
+from dataclasses import dataclass, fields
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recommender.outfits.dressing.rules import discord, forbidden
+from recommender.outfits.dressing.traits import Floats, Indices, Mask, Traits
+from recommender.outfits.matching.codes import Hashing, Packed
+
+
+@dataclass(frozen=True, eq=False)
+class Rail:
+    """A row a garment."""
+
+    hashing: Hashing
+    traits: Traits
+    vectors: Floats
+    codes: Packed
+    cents: NDArray[np.int64]  # 0 where there is no price
+    products: Indices
+
+    def __len__(self) -> int:
+        return len(self.products)
+
+    def compatibility(self, rows: Indices, others: Indices) -> Floats:
+        """(rows, others). About 0 for two garments taken at random, and 1 at the most."""
+        harmony = self.vectors[rows] @ self.vectors[others].T
+        return harmony - discord(self.traits[rows[:, None]], self.traits[others])
+
+    def conflicts(self, rows: Indices, others: Indices) -> Mask:
+        """(rows, others): pairs that break a rule, want one slot, or are one product."""
+        one, other = self.traits[rows[:, None]], self.traits[others]
+        alike = self.products[rows[:, None]] == self.products[others]
+        return forbidden(one, other) | alike | (one.slots == other.slots)
+
+    def score(self, rows: Indices) -> float:
+        """The mean compatibility of an outfit's pairs."""
+        return _mean_of_pairs(self.compatibility(rows, rows))
+
+    def score_by_codes(self, rows: Indices) -> float:
+        codes = self.codes[rows]
+        return _mean_of_pairs(np.array([self.hashing.agreement(codes, c[None]) for c in codes]))
+
+    def __add__(self, more: "Rail") -> "Rail":
+        def joined(one: object, other: object, names: list[str]) -> list[np.ndarray]:
+            return [np.concatenate([getattr(one, name), getattr(other, name)]) for name in names]
+
+        traits = Traits(*joined(self.traits, more.traits, [f.name for f in fields(Traits)]))
+        rest = joined(self, more, ["vectors", "codes", "cents", "products"])
+        return Rail(self.hashing, traits, *rest)
+
+
+def _mean_of_pairs(square: Floats) -> float:
+    pairs = square[np.triu_indices(len(square), 1)]
+    return float(pairs.mean()) if len(pairs) else 0.0

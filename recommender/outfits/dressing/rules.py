@@ -1,0 +1,47 @@
+"""The rules of dress: what is never worn together, and what a stylist would only frown at.
+
+Each takes two sets of traits that broadcast against each other, and answers for every pair.
+"""
+
+import numpy as np
+
+from recommender.outfits.dressing.cues import Mark
+from recommender.outfits.dressing.traits import NO_SLOT, Floats, Mask, Slot, Traits
+
+WIDEST_WARMTH_GAP = 2.4
+WIDEST_POLISH_GAP = 2.9
+
+_TWO_PRINTS = 0.5
+_TWO_ACCENTS = 0.4
+_MATCHING_ACCENTS = 0.1
+_DOUBLE_DENIM = 0.15
+_NEIGHBOURING_HUES = 20  # degrees
+
+
+def wearable(traits: Traits) -> Mask:
+    """Has a slot, and is worn out of doors."""
+    return (traits.slots != NO_SLOT) & ~traits.marked(Mark.INDOORS)
+
+
+def forbidden(one: Traits, other: Traits) -> Mask:
+    """Two departments, two seasons, or the gym and the ballroom."""
+    return (
+        (one.departments * other.departments < 0)
+        | (np.abs(one.warmth - other.warmth) > WIDEST_WARMTH_GAP)
+        | (np.abs(one.polish - other.polish) > WIDEST_POLISH_GAP)
+        | (one.marked(Mark.SPORT) & other.marked(Mark.EVENING))
+        | (one.marked(Mark.EVENING) & other.marked(Mark.SPORT))
+    )
+
+
+def discord(one: Traits, other: Traits) -> Floats:
+    """What a pair loses in compatibility for competing prints, colours or denim."""
+    shared = one.marks & other.marks
+    apart = np.abs((one.hues - other.hues + 180) % 360 - 180)
+    is_bag = (one.slots == Slot.BAG) | (other.slots == Slot.BAG)
+    return (
+        _TWO_PRINTS * (shared & int(Mark.PRINT) != 0)
+        + _DOUBLE_DENIM * ((shared & int(Mark.DENIM) != 0) & ~is_bag)
+        + _TWO_ACCENTS * (apart > _NEIGHBOURING_HUES)
+        + _MATCHING_ACCENTS * (apart <= _NEIGHBOURING_HUES)
+    ).astype(np.float32)

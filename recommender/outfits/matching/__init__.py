@@ -1,0 +1,1 @@
+"""The compatibility model and its binary codes. No Django."""

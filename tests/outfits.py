@@ -1,0 +1,69 @@
+"""Garments for outfit tests: as plain arrays, and as a small shop in the database."""
+
+import numpy as np
+from scipy import sparse
+
+from catalog.attributes import ATTRIBUTES, split_values
+from recommender.outfits.dressing.rail import Rail
+from recommender.outfits.dressing.traits import NEEDED, read_traits
+from recommender.outfits.matching.features import Garments
+from recommender.outfits.matching.model import Model
+from tests.factories import make_garment
+
+# Item, style, material, price.
+BASICS = (
+    ("Top", "T-shirt", "Cotton", 15),
+    ("Top", "Shirt", "Cotton", 40),
+    ("Top", "Jumper", "Wool", 60),
+    ("Bottom", "Shorts", "Linen", 25),
+    ("Bottom", "Jeans", "Denim", 50),
+    ("Bottom", "Trousers", "", 70),
+    ("Outerwear", "Coat", "Wool", 150),
+    ("Outerwear", "Jacket", "", 80),
+    ("Shoes", "Sandals", "", 30),
+    ("Shoes", "Trainers", "", 55),
+    ("Shoes", "Boots", "Leather", 90),
+    ("Bag", "Tote", "", 35),
+)
+FOR_WOMEN = (("Dress", "Dress", "Viscose", 65), ("Shoes", "Heels", "", 75))
+
+
+def basics(colours=("Black", "White", "Blue"), genders=("Female", "Male")):
+    return [
+        {
+            "name": f"{colour} {style.lower()}",
+            "gender": gender,
+            "colour": colour,
+            **dict(zip(("item", "style", "material", "price"), (item, style, *rest), strict=True)),
+        }
+        for gender in genders
+        for item, style, *rest in BASICS + FOR_WOMEN * (gender == "Female")
+        for colour in colours
+    ]
+
+
+def stock_shop(**options):
+    """The basics, on sale, by (gender, name)."""
+    return {(row["gender"], row["name"]): make_garment(**row) for row in basics(**options)}
+
+
+def traits_of(rows, leanings=None):
+    cells = {field: [row.get(field, "") for row in rows] for field in NEEDED}
+    leanings = np.zeros((len(rows), 2)) if leanings is None else leanings
+    return read_traits(cells, np.asarray(leanings, np.float32))
+
+
+def garments_of(rows, photos=None):
+    held = [{(a, v) for a in ATTRIBUTES for v in split_values(row.get(a, ""))} for row in rows]
+    values = sorted(set().union(*held))
+    matrix = np.array([[value in own for value in values] for own in held], np.float32)
+    photos = np.zeros((len(rows), 0)) if photos is None else photos
+    attributes = sparse.csr_array(matrix.reshape(len(rows), len(values)))
+    return Garments(traits_of(rows), photos.astype(np.float32), attributes, values)
+
+
+def rail_of(rows, photos=None, lessons=()):
+    garments, ids = garments_of(rows, photos), np.arange(len(rows))
+    model = Model.fit(garments, ids, lessons)
+    cents = np.array([row.get("price", 0) * 100 for row in rows], np.int64)
+    return Rail(model.hashing, garments.traits, *model.place(garments, ids), cents, ids)
