@@ -1,0 +1,91 @@
+"""The catalogue, or one garment from outside it, in the form that the outfit model reads."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from catalog.attributes import join_values
+from catalog.models import Garment
+from catalog.snapshot import Snapshot
+from catalog.versions import CATALOG, cached_on
+from catalog.vision import encoder
+from catalog.vision.models import VECTORS
+from catalog.vision.vectors import current_vectors
+from recommender.outfits.dressing.traits import (
+    NEEDED,
+    NO_SLOT,
+    PHOTO_CONTRASTS,
+    Floats,
+    Indices,
+    read_traits,
+    slots_of,
+)
+from recommender.outfits.matching.features import Garments, slot_spreads
+
+
+@dataclass(frozen=True, eq=False)
+class Gauge:
+    """Measures photos along some directions, against the catalogue's others of the same slot."""
+
+    directions: Floats  # (photo width, directions)
+    means: Floats
+    spreads: Floats
+
+    @classmethod
+    def fit(cls, directions: Floats, photos: Floats, slots: Indices) -> tuple["Gauge", Floats]:
+        """The gauge, and its readings of these photos."""
+        scores = photos @ directions
+        measured = scores.any(axis=1) & (slots != NO_SLOT)
+        gauge = cls(directions, *slot_spreads(scores[measured], slots[measured]))
+        return gauge, gauge._standardise(scores, slots)
+
+    def read(self, photos: Floats, slots: Indices) -> Floats:
+        return self._standardise(photos @ self.directions, slots)
+
+    def _standardise(self, scores: Floats, slots: Indices) -> Floats:
+        """Standard deviations, or zeros where there is no photo."""
+        return (scores != 0) * (scores - self.means[slots]) / self.spreads[slots]
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    snapshot: Snapshot
+    garments: Garments
+    gauge: Gauge
+
+    @property
+    def can_see(self) -> bool:
+        """Whether words and new photos can be compared with the catalogue's photos."""
+        return bool(self.gauge.directions.any())
+
+    def describe(self, attributes: Mapping[str, list[str]], photo: Floats | None) -> Garments:
+        """A garment that the shop does not sell."""
+        photos = np.zeros((1, self.garments.photos.shape[1]), np.float32)
+        if photo is not None and self.can_see:
+            photos[0] = photo
+        cells = {field: [join_values(attributes.get(field, []))] for field in NEEDED}
+        traits = read_traits(cells, self.gauge.read(photos, slots_of(cells["item"])))
+        values = [(attribute, name) for attribute, names in attributes.items() for name in names]
+        shares = [[1 / len(attributes[attribute]) for attribute, _ in values]]
+        return Garments(traits, photos, sparse.csr_array(np.array(shares)), values)
+
+
+@cached_on(CATALOG, VECTORS)
+def current_catalogue() -> Catalogue:
+    vectors = current_vectors()
+    snapshot, photos = vectors.snapshot, vectors.matrix
+    by_id = {row[0]: row for row in Garment.objects.values_list("pk", *NEEDED)}
+    deleted = ("",) * (len(NEEDED) + 1)
+    rows = [by_id.get(pk, deleted) for pk in snapshot.ids.tolist()]
+    cells = {field: [row[column] for row in rows] for column, field in enumerate(NEEDED, 1)}
+    gauge, leanings = Gauge.fit(_contrasts(photos.shape[1]), photos, slots_of(cells["item"]))
+    garments = Garments(read_traits(cells, leanings), photos, snapshot.matrix, snapshot.values)
+    return Catalogue(snapshot, garments, gauge)
+
+
+def _contrasts(photo_width: int) -> Floats:
+    if not photo_width or not encoder.is_available():
+        return np.zeros((photo_width, len(PHOTO_CONTRASTS)), np.float32)
+    return np.column_stack([np.subtract(*encoder.encode_prompts(pair)) for pair in PHOTO_CONTRASTS])

@@ -1,0 +1,1 @@
+"""The outfit pages, for shoppers and for staff."""

@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+
+from catalog.attributes import ITEMS
+from catalog.models import Garment
+from recommender.models import Shopper
+from recommender.outfits.dressing.traits import Slot
+from recommender.outfits.models import MOST_PIECES, PROMPT_LENGTH
+
+MAX_FILE_BYTES = 20_000_000
+MOST_SEEN = 60
+
+
+def shown_garments() -> QuerySet[Garment]:
+    return Garment.objects.exclude(status=Garment.Status.DRAFT)
+
+
+class GarmentsField(forms.ModelMultipleChoiceField):
+    def __init__(self, *, most: int, required: bool = False) -> None:
+        super().__init__(shown_garments(), required=required)
+        self.most = most
+
+    def clean(self, value: Any) -> Any:
+        if len(value or ()) > self.most:
+            raise forms.ValidationError(f"Choose no more than {self.most} garments.")
+        return super().clean(value)
+
+
+class IdsField(forms.Field):
+    """Garment ids that are only looked up in the snapshot, and so need no query."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        one = forms.IntegerField(min_value=1, max_value=2**62)
+        return [one.clean(text) for text in (value or [])[-MOST_SEEN:]]
+
+
+class RequestForm(forms.Form):
+    """What a shopper asks for: words, and perhaps one garment to build around."""
+
+    prompt = forms.CharField(max_length=PROMPT_LENGTH, required=False)
+    around = forms.ModelChoiceField(shown_garments(), required=False)
+    own = forms.ModelChoiceField(None, required=False)
+
+    def __init__(self, shopper: Shopper, data: Any) -> None:
+        super().__init__(data)
+        self.fields["own"].queryset = shopper.photo_likes.all()  # type: ignore[attr-defined]
+
+
+class OutfitForm(RequestForm):
+    """An outfit as its page holds it, and the one button that was pressed."""
+
+    number = forms.IntegerField(min_value=1)
+    piece = GarmentsField(most=len(Slot), required=True)
+    missing = forms.TypedMultipleChoiceField(
+        choices=[(slot.value, slot.label) for slot in Slot],
+        coerce=lambda value: Slot(int(value)),
+        required=False,
+    )
+    keep = IdsField(required=False)
+    seen = IdsField(required=False)
+    swap = forms.IntegerField(min_value=1, max_value=2**62, required=False)
+    action = forms.ChoiceField(
+        choices=[(name, name) for name in ("restyle", "save", "unsave", "like", "dislike", "undo")],
+        required=False,
+    )
+
+
+class LooksFileForm(forms.Form):
+    file = forms.FileField(
+        label="A file of looks",
+        help_text="CSV or XLSX with the columns look and sku: one row for each garment of a look.",
+    )
+
+    def clean_file(self) -> Any:
+        if self.cleaned_data["file"].size > MAX_FILE_BYTES:
+            raise forms.ValidationError(f"The file is larger than {MAX_FILE_BYTES // 10**6} MB.")
+        return self.cleaned_data["file"]
+
+
+class LookForm(forms.Form):
+    """A look in the making, and the search for its next garment."""
+
+    name = forms.CharField(max_length=100, required=False)
+    piece = GarmentsField(most=MOST_PIECES)
+    q = forms.CharField(max_length=100, required=False)
+    item = forms.ChoiceField(choices=[("", "All"), *zip(ITEMS, ITEMS, strict=True)], required=False)

@@ -1,0 +1,13 @@
+from django.urls import path
+
+from stylist.outfits import staff_views, views
+
+urlpatterns = [
+    path("outfits/", views.outfits, name="outfits"),
+    path("outfits/change/", views.change_outfit, name="change_outfit"),
+    path("outfits/saved/", views.saved_outfits, name="saved_outfits"),
+    path("garments/<int:pk>/look/", views.complete_the_look, name="complete_the_look"),
+    path("staff/looks/", staff_views.looks, name="staff_looks"),
+    path("staff/looks/new/", staff_views.build_look, name="staff_build_look"),
+    path("staff/looks/<int:pk>/delete/", staff_views.delete_look, name="staff_delete_look"),
+]
