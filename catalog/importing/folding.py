@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, count
 from typing import Any
@@ -24,9 +24,8 @@ class Folding:
 
     def __init__(self, rows: pd.DataFrame) -> None:
         self._rows = rows
-        self._causes: dict[int, str] = {}
-        if "problem" in rows:
-            self._causes.update(rows["problem"][rows["problem"] != ""].to_dict())
+        stated = zip(rows.index, self._column("problem"), strict=True)
+        self._causes: dict[int, str] = {row: cause for row, cause in stated if cause}
         prices = PriceReader({*self._column("price"), *self._column("sale_price")})
         self.notes = prices.notes
         checked = {field: self._check(field, cells.read_id) for field in ("sku", "product")}
@@ -97,7 +96,9 @@ class Folding:
             self._each("stock", cells.read_stock),
             self._each("status", cells.read_status),
         )
-        prices = list(map(_lower, self._rows["price"].tolist(), self._rows["sale_price"].tolist()))
+        prices = list(
+            map(_payable, self._rows["price"].tolist(), self._rows["sale_price"].tolist())
+        )
         for draft, rows in zip(drafts, members, strict=True):
             if len(rows) == 1 and not sizes[rows[0]]:
                 draft.in_stock, draft.price = stocked[rows[0]], prices[rows[0]]
@@ -107,10 +108,7 @@ class Folding:
                 draft.status = PUBLISHED
             buyable = [row for row in listed or rows if stocked[row]]
             draft.in_stock = bool(buyable)
-            offers = [prices[row] for row in buyable if prices[row] is not None]
-            draft.price = min(
-                offers or (p for r in rows if (p := prices[r]) is not None), default=None
-            )
+            draft.price = _lowest(prices[row] for row in buyable or rows)
             draft.sizes = join_values(size for row in buyable for size in sizes[row])
             variants = {(skus[row], size): False for row in rows for size in sizes[row] or ("",)}
             variants |= {(skus[row], size): True for row in buyable for size in sizes[row] or ("",)}
@@ -122,7 +120,7 @@ class Folding:
         """A colour's own photos, then those of its product that no other colour claims."""
         own = self._each("photos", cells.read_photos)
         galleries = self.first("product_photos", cells.read_photos)
-        claimed = set()
+        claimed: set[tuple[str, str]] = set()
         for draft, rows, gallery in zip(drafts, members, galleries, strict=True):
             photos = own[rows[0]] if len(rows) == 1 else chain.from_iterable(own[r] for r in rows)
             draft.photos = tuple(dict.fromkeys(photos))
@@ -183,8 +181,12 @@ def _colourway_suffix(colourway: str) -> str:
     return "/" + " ".join(colourway.lower().split())[:50] if colourway else ""
 
 
-def _lower(price: Decimal | None, sale_price: Decimal | None) -> Decimal | None:
+def _payable(price: Decimal | None, sale_price: Decimal | None) -> Decimal | None:
     return sale_price if sale_price and (price is None or sale_price < price) else price
+
+
+def _lowest(prices: Iterable[Decimal | None]) -> Decimal | None:
+    return min((price for price in prices if price is not None), default=None)
 
 
 def _sku_for(draft: GarmentDraft) -> str:

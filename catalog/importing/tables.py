@@ -84,7 +84,7 @@ def convert_cells(
 
     values = map_distinct(column, attempt)
     failed = column[column.isin(causes)]
-    return values, {row: causes[cell] for row, cell in failed.items()}
+    return values, {row: causes[cell] for row, cell in zip(failed.index, failed, strict=True)}
 
 
 def _read(path: Path, limit: int, only: Collection[str] | None) -> pd.DataFrame:

@@ -11,6 +11,10 @@ from catalog.lexicon.starter import STARTER_TERMS, STYLE_ITEMS, Entry
 Phrase = tuple[str, ...]
 Meanings = dict[str, str]  # attribute -> value
 Match = tuple[int, int, Meanings]  # first token, token after the last
+# Word -> what the phrase so far means, if it is one, and the words that can follow.
+Tree = dict[str, tuple[Meanings | None, "Tree"]]
+
+_END = " "  # no token
 
 
 class Mention(NamedTuple):
@@ -73,25 +77,34 @@ class Lexicon:
 
     def match(self, words: list[str]) -> list[Match]:
         """`find` on stemmed tokens: one lookup a token, however large the vocabulary."""
-        meanings_of, lengths = self._meanings, self._lengths
+        tree, words = self._tree, [*words, _END]
         matches = []
         after = 0
-        for first in [index for index, word in enumerate(words) if word in lengths]:
+        for first in [index for index, word in enumerate(words) if word in tree]:
             if first < after:
                 continue
-            for length in lengths[words[first]]:
-                phrase = tuple(words[first : first + length])
-                if (meanings := meanings_of.get(phrase)) is None:
-                    continue
-                after = first + len(phrase)
-                following = words[after] if after < len(words) else ""
-                names_a_cloth = "style" in meanings and following in _NOT_THE_GARMENT
-                if meanings and following not in _PARTS and not names_a_cloth:
-                    matches.append((first, after, meanings))
-                break
+            meanings, position, branch = None, first, tree
+            while words[position] in branch:
+                found, branch = branch[words[position]]
+                position += 1
+                if found is not None:
+                    meanings, after = found, position
+            if not meanings or words[after] in _PARTS:
+                continue
+            if "style" not in meanings or words[after] not in _NOT_THE_GARMENT:
+                matches.append((first, after, meanings))
         return matches
 
     @cached_property
+    def _tree(self) -> Tree:
+        tree: Tree = {}
+        for (*start, last), meanings in self._meanings().items():
+            branch = tree
+            for word in start:
+                branch = branch.setdefault(word, (None, {}))[1]
+            branch[last] = (meanings, branch.get(last, (None, {}))[1])
+        return tree
+
     def _meanings(self) -> dict[Phrase, Meanings]:
         meanings: dict[Phrase, Meanings] = {decoy: {} for decoy in phrases(hints.DECOYS)}
         for attribute, text, value in (*self._hints(), *self._spellings):
@@ -102,14 +115,6 @@ class Lexicon:
                 for spelling in (phrase, ("".join(phrase),)):
                     meanings.setdefault(spelling, {})[attribute] = value
         return meanings
-
-    @cached_property
-    def _lengths(self) -> dict[str, list[int]]:
-        """For each word, the lengths of the phrases that start with it, longest first."""
-        lengths: dict[str, set[int]] = {}
-        for phrase in self._meanings:
-            lengths.setdefault(phrase[0], set()).add(len(phrase))
-        return {word: sorted(found, reverse=True) for word, found in lengths.items()}
 
     def _hints(self) -> Iterator[tuple[str, str, str]]:
         for attribute, name, words in hints.HINTS:

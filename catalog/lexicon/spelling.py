@@ -3,9 +3,12 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import chain
 
 # A word, or a mark that no phrase reaches across. Hyphens and slashes only part words.
 TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)?|[.,;:!?%|\n>]")
+
+_ACCENTS = re.compile("[\u0300-\u036f’⁄]")
 
 # Without the s these are other words: a short dress is not shorts, nor a girl's name girlswear.
 _ALWAYS_PLURAL = re.compile(
@@ -14,14 +17,11 @@ _ALWAYS_PLURAL = re.compile(
 )
 
 
-@lru_cache(maxsize=100_000)
 def stem(token: str) -> str:
     """A lower-case token without accents, apostrophes or plural ending."""
-    word = "".join(
-        letter
-        for letter in unicodedata.normalize("NFKD", token)
-        if letter not in "'’⁄" and not unicodedata.combining(letter)
-    )
+    word = token.replace("'", "")
+    if not word.isascii():
+        word = _ACCENTS.sub("", unicodedata.normalize("NFKD", word))
     if len(word) <= 3 or _ALWAYS_PLURAL.fullmatch(word) or word.endswith("ss"):
         return word
     if word.endswith(("sses", "ches", "shes", "xes")):
@@ -30,7 +30,13 @@ def stem(token: str) -> str:
 
 
 def stems(text: str) -> list[str]:
-    return list(map(stem, TOKEN.findall(text.lower())))
+    """The text's tokens, stemmed. The end of a line is the end of a sentence."""
+    return list(chain.from_iterable(map(_chunk_stems, text.replace("\n", " . ").split())))
+
+
+@lru_cache(maxsize=50_000)
+def _chunk_stems(chunk: str) -> tuple[str, ...]:
+    return tuple(map(stem, TOKEN.findall(chunk.lower())))
 
 
 def spelling_key(text: str) -> str:

@@ -23,12 +23,14 @@ _STYLING_ADVICE = re.compile(
 # In a name, what follows is an extra: "Dress with belt".
 _EXTRAS = {"with", "for", "featuring", "in", "by"}
 _MEASURE = re.compile(r"\d ?(?:ml|fl\.? ?oz)\b", re.I)
-_SENTENCE_ENDS = {".", "!", "?", "\n"}
+_SENTENCE_ENDS = {".", "!", "?"}
 # These give way to a more exact word beside them: a "blazer jacket" is a blazer.
 _BROAD_STYLES = {"Top", "Jacket", "Coat", "Trousers", "Shoes", "Bag", "Sweatshirt", "Jumper"}
 _OTHER_DEPARTMENTS = phrases(hints.OTHER_DEPARTMENTS)
 _SEVERAL_VALUES = ("colour", "keyword")
-_SAFE_ANYWHERE = ("fit", "keyword", "sleeve", "material")
+_SAFE_ANYWHERE = frozenset({"fit", "keyword", "sleeve", "material"})
+_SAFE_IN_OPENING = frozenset({"colour", "length", "gender", "occasion"})
+_DESCRIBING = _SAFE_ANYWHERE | _SAFE_IN_OPENING
 _NOT_FOR = {
     "Bottom": ("sleeve",),
     **dict.fromkeys(("Shoes", "Bag", "Accessory"), ("sleeve", "length", "fit")),
@@ -108,7 +110,6 @@ class WordReader:
             nouns = [noun for noun in nouns if noun[0] < end]
         found = _gather(words, matches) | self._head(nouns)
         # Brands are everyday words too (Only, Boss), so they count only as the first words.
-        found.pop("brand", None)
         if matches and matches[0][0] == 0 and "brand" in matches[0][2]:
             found["brand"] = matches[0][2]["brand"]
         if not nouns and _MEASURE.search(name):
@@ -122,7 +123,6 @@ class WordReader:
         words = stems(labels.replace("/", ">"))
         matches = self._lexicon.match(words)
         found = _gather(words, matches)
-        found.pop("brand", None)
         for path in re.split(r"[|,\n]", labels):
             if kind := self._read_path(re.split(r"[>/]", path)):
                 found |= kind
@@ -155,8 +155,7 @@ class WordReader:
     def _read_description(self, description: str) -> Meanings:
         words = stems(_STYLING_ADVICE.sub("", " " + description[:_DESCRIPTION_CHARACTERS].lower()))
         matches = self._lexicon.match(words)
-        anywhere = _gather(words, matches)
-        found = {key: anywhere[key] for key in _SAFE_ANYWHERE if key in anywhere}
+        found = _gather(words, matches, _SAFE_ANYWHERE)
         # The first garment word is the garment; colour and length count only just before it.
         nouns: list[Match] = []
         for match in matches:
@@ -167,10 +166,9 @@ class WordReader:
         if not nouns:
             return found
         end = nouns[-1][1]
-        start = max((i for i in range(end) if words[i] in _SENTENCE_ENDS), default=0)
-        opening = _gather(words, [match for match in matches if start <= match[0] < end])
-        opening.pop("brand", None)
-        return opening | found | self._head(nouns)
+        start = max([0] + [i for i in range(end) if words[i] in _SENTENCE_ENDS])
+        opening = [match for match in matches if start <= match[0] < end]
+        return _gather(words, opening, _SAFE_IN_OPENING) | found | self._head(nouns)
 
     def _head(self, nouns: list[Match]) -> Meanings:
         """English puts the thing itself last: a dress shirt is a shirt, a shirt dress a dress."""
@@ -212,11 +210,15 @@ def _is_noun(meanings: Meanings) -> bool:
     return "style" in meanings or "item" in meanings or meanings.get(AUDIENCE) == NOT_CLOTHING
 
 
-def _gather(words: list[str], matches: list[Match]) -> Meanings:
-    """Each describing attribute's first value, or all of them where several can hold."""
+def _gather(
+    words: list[str], matches: list[Match], wanted: frozenset[str] = _DESCRIBING
+) -> Meanings:
+    """Each wanted attribute's first value, or all of them where several can hold."""
     found: Meanings = {}
     for _, _, meanings in matches:
         for attribute, value in meanings.items():
+            if attribute not in wanted:
+                continue
             if attribute not in found:
                 found[attribute] = value
             elif attribute in _SEVERAL_VALUES:
@@ -225,8 +227,6 @@ def _gather(words: list[str], matches: list[Match]) -> Meanings:
                 found[attribute] = "Unisex"
     if "material" in found and "%" in words:
         found["material"] = join_values(main_materials(words, matches))
-    for attribute in ("style", "item", AUDIENCE):
-        found.pop(attribute, None)
     return found
 
 

@@ -33,7 +33,7 @@ class ImportCommand(Command, Generic[File]):
     def handle(self, **options: Any) -> None:
         mapping = dict(pair.partition("=")[::2] for pair in options["map"])
         try:
-            file = self.reader(options["file"], mapping)
+            file: File = self.reader(options["file"], mapping)
         except UnreadableFile as error:
             raise CommandError(error) from error
         problems = file.rows.problems

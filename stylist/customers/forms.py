@@ -1,12 +1,10 @@
-from typing import Any
-
 from django import forms
 from django.core.files import File
+from django.http import QueryDict
 
+from catalog.uploads.unpacking import MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE
 from stylist.customers.models import CustomerUpload
 from stylist.customers.uploads import READERS
-
-_MAX_BYTES = 2 * 1024**3
 
 
 class UploadForm(forms.Form):
@@ -20,16 +18,16 @@ class UploadForm(forms.Form):
 
     def clean_file(self) -> File:
         file = self.cleaned_data["file"]
-        if file.size > _MAX_BYTES:
-            raise forms.ValidationError("The file is larger than 2 GB. Split it into parts.")
+        if file.size > MAX_UPLOAD_BYTES:
+            raise forms.ValidationError(UPLOAD_TOO_LARGE)
         return file
 
 
 class ColumnsForm(forms.Form):
     """A choice of the file's columns for each field."""
 
-    def __init__(self, upload: CustomerUpload, *args: Any) -> None:
-        super().__init__(*args, initial=upload.mapping)
+    def __init__(self, upload: CustomerUpload, data: QueryDict | None = None) -> None:
+        super().__init__(data, initial=upload.mapping)
         self._samples = upload.samples
         choices = [("", "Not in this file"), *((header, header) for header in upload.headers)]
         for field in READERS[upload.kind].FIELDS:

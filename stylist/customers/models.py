@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.core.files.storage import storages
 from django.db import models
 from django.urls import reverse
@@ -15,7 +13,10 @@ class Purchase(models.Model):
     shopper = models.ForeignKey(
         "recommender.Shopper", models.CASCADE, related_name="purchases", db_index=False
     )
-    garment = models.ForeignKey("catalog.Garment", models.CASCADE, related_name="purchases")
+    # Nothing looks purchases up by garment, and an index would slow a large import.
+    garment = models.ForeignKey(
+        "catalog.Garment", models.CASCADE, related_name="purchases", db_index=False
+    )
     at = models.DateTimeField()
     refunded = models.BooleanField(default=False)
 
@@ -30,8 +31,6 @@ class Purchase(models.Model):
 
 class CustomerUpload(Job):
     """A file of customers or orders, on its way from upload through review to import."""
-
-    LEASE = timedelta(minutes=5)  # a large file is read in one go
 
     class Kind(models.TextChoices):
         CUSTOMERS = "customers"

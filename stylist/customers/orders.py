@@ -145,9 +145,10 @@ def _record_verdicts(lines: pd.DataFrame, origin: str) -> None:
     held = set(decided.values_list(*_PAIR))
     now = timezone.now()
     counted = lines[lines["shows_taste"] & ~lines["refunded"]]
+    counted["verdict"] = counted["liked"].map({True: Verdict.LIKED, False: Verdict.PASSED})
     rows = [
-        (shopper, garment, Verdict.LIKED if liked else Verdict.PASSED, at or now)
-        for shopper, garment, liked, at in _values(counted, *_PAIR, "liked", "at")
+        (shopper, garment, verdict, at or now)
+        for shopper, garment, verdict, at in _values(counted, *_PAIR, "verdict", "at")
         if at or (shopper, garment) not in held
     ]
     record_feedback_in_bulk(rows=rows, origin=origin)

@@ -15,7 +15,7 @@ from catalog.importing.formats.sheet import Sheet
 from catalog.importing.tables import convert_cells, drop_overflowing, preview_table, read_table
 
 MAX_ROWS = 3_000_000
-WRITE_STEP = 5_000
+WRITE_STEP = 10_000
 
 Progress = Callable[[float], Any]  # told the share that is written
 

@@ -142,17 +142,20 @@ def _add_shoppers(people: pd.DataFrame) -> dict[str, int]:
         (user_id, gender, birth_year, Departments.preset_for(gender).value)
         for user_id, (gender, birth_year) in profiles.items()
     )
-    # Until someone signs in, their profile is the shop's to complete.
-    unclaimed = Shopper.objects.filter(pk__in=list(profiles), user__last_login=None)
-    completed = [
-        (after[0], after[1], Departments.preset_for(after[0]).value, user_id)
-        for user_id, *before in unclaimed.values_list("pk", "gender", "birth_year")
-        if (after := [old or new for old, new in zip(before, profiles[user_id], strict=True)])
-        != before
-    ]
-    update_rows(Shopper, ("gender", "birth_year", "departments"), completed)
+    _complete_profiles(profiles)
     insert_rows(Shopper, ("user", "gender", "birth_year", "departments"), rows, unique=["user"])
     return ids
+
+
+def _complete_profiles(profiles: Mapping[int, tuple[str, int | None]]) -> None:
+    """Fill in what an earlier file left blank. Once someone signs in, the profile is theirs."""
+    unclaimed = Shopper.objects.filter(pk__in=list(profiles), user__last_login=None)
+    rows = []
+    for user_id, gender, birth_year in unclaimed.values_list("pk", "gender", "birth_year"):
+        completed = gender or profiles[user_id][0], birth_year or profiles[user_id][1]
+        if completed != (gender, birth_year):
+            rows.append((*completed, Departments.preset_for(completed[0]).value, user_id))
+    update_rows(Shopper, ("gender", "birth_year", "departments"), rows)
 
 
 def _read_consent(text: str) -> bool | None:

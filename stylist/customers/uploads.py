@@ -15,6 +15,8 @@ from catalog.importing.columns import guess_columns
 from catalog.importing.drafts import UnreadableFile
 from catalog.importing.tables import preview_table
 from catalog.jobs import LeaseLost, wake
+from catalog.uploads.mappings import recall_mapping, remember_mapping, sample_columns
+from catalog.uploads.progress import keep_lease
 from recommender.tasks import refit
 from stylist.customers import tasks
 from stylist.customers.models import CustomerUpload, SkippedRow
@@ -29,7 +31,6 @@ READERS: dict[str, type[CustomerFile | OrderFile]] = {
 }
 
 _MAX_ATTEMPTS = 3
-_SAMPLES = 3
 
 
 def start_upload(*, kind: str, file: File) -> CustomerUpload:
@@ -38,7 +39,8 @@ def start_upload(*, kind: str, file: File) -> CustomerUpload:
         kind=kind, name=file.name or "", stored_as=f"customers/{uuid.uuid4().hex}"
     )
     upload.claim()
-    storages["uploads"].save(upload.stored_as, file)
+    with keep_lease(upload):
+        storages["uploads"].save(upload.stored_as, file)
     upload.release()
     wake(tasks.advance, upload.pk)
     return upload
@@ -68,7 +70,7 @@ def advance_upload(*, upload: CustomerUpload) -> None:
             return
         upload.renew(attempts=upload.attempts + 1)
         try:
-            with _local_copy(upload) as path:
+            with keep_lease(upload), _local_copy(upload) as path:
                 (_review if upload.state == State.READING else _import)(upload, path)
         except UnreadableFile as error:
             _finish(upload, State.FAILED, str(error))
@@ -82,12 +84,11 @@ def _leave_review(upload: CustomerUpload, **changes: object) -> None:
 
 def _review(upload: CustomerUpload, path: Path) -> None:
     reader, preview = READERS[upload.kind], preview_table(path)
-    mapping = guess_columns(preview, reader.FIELDS) | upload.mapping
-    samples = {
-        field: [cell[:60] for cell in preview[column].unique() if cell][:_SAMPLES]
-        for field, column in mapping.items()
-        if column in preview
-    }
+    mapping = guess_columns(preview, reader.FIELDS) | (
+        upload.mapping or recall_mapping([upload.kind, *preview.columns])
+    )
+    by_column = dict(sample_columns(preview))
+    samples = {field: by_column.get(column, []) for field, column in mapping.items()}
     upload.renew(headers=list(preview.columns), mapping=mapping, samples=samples)
     try:
         file = _read(upload, path)
@@ -109,12 +110,12 @@ def _import(upload: CustomerUpload, path: Path) -> None:
     else:
         file.save(progress=progress)
         wake(refit)
+    remember_mapping(headers=[upload.kind, *upload.headers], mapping=upload.mapping)
     _finish(upload, State.DONE)
 
 
 def _read(upload: CustomerUpload, path: Path) -> CustomerFile | OrderFile:
     file = READERS[upload.kind](path, upload.mapping)
-    upload.renew()
     upload.skipped_rows.all().delete()
     for problems in in_chunks(file.rows.problems, WRITE_STEP):
         insert_rows(SkippedRow, ("upload", "row", "message"), ((upload.pk, *p) for p in problems))

@@ -1,5 +1,5 @@
 from django.core.paginator import Paginator
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -11,6 +11,7 @@ from stylist.customers import uploads
 from stylist.customers.forms import ColumnsForm, UploadForm
 from stylist.customers.models import CustomerUpload, Purchase
 from stylist.mail.models import Consent, Subscription
+from stylist.staff.batches.downloads import csv_download
 
 _PAGE_ROWS = 25
 
@@ -66,8 +67,4 @@ def decide(request: Request, pk: int) -> HttpResponse:
 def skipped_rows(request: Request, pk: int) -> HttpResponseBase:
     upload = get_object_or_404(CustomerUpload, pk=pk)
     rows = upload.skipped_rows.order_by("pk").values_list("row", "message").iterator()
-    return StreamingHttpResponse(
-        csv_lines(("row", "problem"), rows),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": 'attachment; filename="rows-left-out.csv"'},
-    )
+    return csv_download("rows-left-out.csv", csv_lines(("row", "problem"), rows))

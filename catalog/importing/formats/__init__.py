@@ -1,8 +1,8 @@
 """One module for each export format.
 
-A shop system's module has a NAME, `recognises(sheet)`, and `variants(sheet)`, which gives a frame of
-text with a row for each variant and a column for each thing that the file says. Its columns are the
-fields of `columns.CATALOGUE_FIELDS`, and these:
+A shop system's module has a NAME, `recognises(sheet)`, and `variants(sheet)`, which gives a
+frame of text with a row for each variant and a column for each thing that the file says. Its
+columns are the fields of `columns.CATALOGUE_FIELDS`, and these:
 
     key             the garment's identity, where it is not the product and its colourway
     colourway       the colour that tells a product's garments apart

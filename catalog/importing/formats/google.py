@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from catalog.importing.columns import header_key
 from catalog.importing.formats.sheet import Sheet, first_filled, while_on_offer
 
 NAME = "Google Merchant"
@@ -34,8 +35,8 @@ def variants(sheet: Sheet) -> pd.DataFrame:
     if sheet.has("size"):  # one size a row, even if it is written in two parts
         rows["size"] = sheet.get("size").str.replace("|", "/")
     if sheet.has("image_link"):
-        more = (c for c in sheet.table if c.lower().removeprefix("g:").startswith("additional"))
-        rows["photos"] = sheet.joined("image_link", *(c for c in more if "image" in c.lower()))
+        more = (c for c in sheet.table.columns if header_key(c).startswith("additionalimage"))
+        rows["photos"] = sheet.joined("image_link", *more)
     if sheet.has("sale_price"):
         period = sheet.get("sale_price_effective_date").str.partition("/")
         rows["sale_price"] = while_on_offer(sheet.get("sale_price"), period[0], period[2])

@@ -73,7 +73,7 @@ def _product_fields(sheet: Sheet) -> pd.DataFrame:
     fields["category"] = sheet.joined(
         "Type", "Product Category", "Google Shopping / Google Product Category"
     )
-    for column in sheet.table:
+    for column in sheet.table.columns:
         metafield = _METAFIELD.search(column)
         if metafield and (field := option_field(metafield[1])) not in ("", "size"):
             values = map_distinct(sheet.table[column], lambda cell: re.sub(r"[;\n]", "|", cell))

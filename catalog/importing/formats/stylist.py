@@ -22,8 +22,21 @@ from catalog.lexicon.hints import ADULT, CHILDREN, NOT_CLOTHING
 
 NAME = "Stylist"
 
-_FIELDS = ("name", "description", "price", "link", "photos", "status", "audience", "in_stock")
-_FIELDS += ("sizes", "variants", "sku", "product", *ATTRIBUTES)
+_FIELDS = (
+    "name",
+    "description",
+    "price",
+    "link",
+    "photos",
+    "status",
+    "audience",
+    "in_stock",
+    "sizes",
+    "variants",
+    "sku",
+    "product",
+    *ATTRIBUTES,
+)
 
 
 def recognises(sheet: Sheet) -> bool:

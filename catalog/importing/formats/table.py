@@ -34,7 +34,7 @@ def variants(sheet: Sheet, mapping: Mapping[str, str]) -> pd.DataFrame:
         )
     rows = pd.DataFrame({field: sheet.table[column] for field, column in mapping.items()})
     if "photos" in rows:
-        spare = (column for column in sheet.table if column not in mapping.values())
+        spare = (column for column in sheet.table.columns if column not in mapping.values())
         more = [column for column in spare if _MORE_PHOTOS.fullmatch(header_key(column))]
         rows["photos"] = sheet.joined(mapping["photos"], *more)
     fields = Sheet(rows)

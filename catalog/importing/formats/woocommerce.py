@@ -23,9 +23,8 @@ _TYPES = "simple|variable|variation|grouped|external"
 
 
 def recognises(sheet: Sheet) -> bool:
-    return (
-        sheet.has("Regular price", "Parent", "Visibility in catalog")
-        and sheet.get("Type").head(50).str.match(_TYPES, case=False).any()
+    return sheet.has("Regular price", "Parent", "Visibility in catalog") and any(
+        sheet.get("Type").head(50).str.match(_TYPES, case=False)
     )
 
 
@@ -45,7 +44,7 @@ def variants(sheet: Sheet) -> pd.DataFrame:
     products = [*skus[~is_variation].items(), *by_id[~is_variation].items()]
     row_of = {reference: row for row, reference in products if reference}
     references = sheet.ids("Parent")
-    parents = references.map(lambda parent: row_of.get(parent) or row_of.get(f"id:{parent}", 0))
+    parents = map_distinct(references, lambda key: row_of.get(key) or row_of.get(f"id:{key}", 0))
     parents = parents.where(is_variation, 0)
     orphaned = is_variation & (parents == 0)
     message = "Its parent product “" + references + "” is not in the file."

@@ -48,7 +48,7 @@ def test_nothing_is_imported_before_staff_confirm(send, staff_client):
     assert "It has no email address." in page
     assert not Shopper.objects.exists()
     left_out = staff_client.get(reverse("staff_customer_skipped", args=[upload.pk]))
-    assert left_out.getvalue() == b"row,problem\r\n3,It has no email address.\r\n"
+    assert left_out.getvalue() == b"\xef\xbb\xbfrow,problem\r\n3,It has no email address.\r\n"
 
 
 def test_importing_keeps_only_what_is_needed(send, decide):
@@ -68,6 +68,7 @@ def test_staff_correct_the_columns_and_see_the_result_first(send, decide):
     assert not Shopper.objects.exists()
     decide(upload, confirm="", vouched="on")
     assert Subscription.objects.get().evidence == "export.csv, vouched for by staff"
+    assert send("who,town\nbo@example.com,York\n").mapping["email"] == "who"
 
 
 def test_orders_count_as_likes(send, decide, shopper):
