@@ -15,6 +15,8 @@ OUR_SETTINGS = ("STYLIST_", "DJANGO_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL",
 
 
 class Installation:
+    program = MANAGE
+
     def __init__(self, folder, **settings):
         """Keywords are environment variables. Vision is off unless STYLIST_VISION="on"."""
         self.folder = Path(folder)
@@ -33,7 +35,7 @@ class Installation:
         }
 
     def command(self, *args):
-        return [sys.executable, str(MANAGE), *map(str, args)]
+        return [sys.executable, str(self.program), *map(str, args)]
 
     def run(self, *args, input=""):
         """Run a command and return its standard output."""
