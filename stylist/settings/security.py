@@ -6,7 +6,7 @@ import secrets
 import tempfile
 from urllib.parse import urlsplit
 
-from csp.constants import NONCE, NONE, SELF
+from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 
 from stylist.settings.environment import DATA_DIR, STYLIST_URL, env
@@ -59,6 +59,5 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
         "img-src": [SELF, "blob:", "data:"],
         "object-src": [NONE],
-        "style-src": [SELF, NONCE],
     }
 }

@@ -8,6 +8,8 @@ from stylist.accounts.access import Request, public, staff_required
 from stylist.shop.forms import ShopForm
 from stylist.shop.models import Shop
 
+cached_for_good = cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+
 
 @staff_required
 def details(request: Request) -> HttpResponse:
@@ -22,7 +24,15 @@ def details(request: Request) -> HttpResponse:
 
 @public
 @require_safe
-@cache_control(public=True, max_age=365 * 24 * 60 * 60, immutable=True)
+@cached_for_good
+def accent(request: Request, colour: str) -> HttpResponse:
+    """The content security policy allows no inline style, so the colour comes as a file."""
+    return HttpResponse(f":root {{ --accent: #{colour}; }}", content_type="text/css")
+
+
+@public
+@require_safe
+@cached_for_good
 def logo(request: Request, version: str) -> HttpResponse:
     """Any version gives the current logo, so that old mail still shows one."""
     if not request.shop.logo:

@@ -29,8 +29,9 @@ def png():
 def test_pages_carry_what_staff_set(staff_client, client):
     staff_client.post("/staff/shop/", DETAILS | {"new_logo": png()})
     page, shop = client.get("/").text, Shop.current()
-    for detail in ("Corner Shop", "#1f4f6f", "2 Example Road", "https://shop.example/privacy"):
+    for detail in ("Corner Shop", "/accent/1f4f6f.css", "2 Example Road", "https://shop.example/privacy"):
         assert detail in page
+    assert "#1f4f6f" in client.get("/accent/1f4f6f.css").text
     assert shop.money(40) == "€40"
     assert shop.logo_url in page
     assert Image.open(io.BytesIO(client.get(shop.logo_url).content)).size == (600, 100)
