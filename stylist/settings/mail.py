@@ -8,6 +8,7 @@ from stylist.settings.environment import STYLIST_DEMO, STYLIST_URL, env
 
 _url = env.str("EMAIL_URL", "")
 
+MAIL_HAS_SERVER = bool(_url) or STYLIST_DEMO
 MAIL_IS_CONFIGURED = bool(_url and STYLIST_URL) or STYLIST_DEMO
 
 # Django's own send_mail() only stores a row. A worker then hands it to MAIL_BACKEND.
