@@ -17,7 +17,7 @@ from django.db.models import Field, Model
 
 Row = Sequence[Any]
 
-_encode_json = json.JSONEncoder(separators=(",", ":"), default=str).encode
+_encode_json = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=str).encode
 
 
 def insert_rows(
@@ -105,11 +105,17 @@ def _unchanged(value: Any) -> Any:
     return value
 
 
+def _to_json(value: Any) -> str | None:
+    if value is None:
+        return None
+    return "[]" if value == [] else _encode_json(value)  # Most lists are empty; encoding is slow.
+
+
 def _adapter(field: Field) -> Callable[[Any], Any]:
     """How to turn this field's Python value into the driver's."""
     match field.get_internal_type():
         case "JSONField":
-            return lambda value: None if value is None else _encode_json(value)
+            return _to_json
         case "DateTimeField" | "DateField" | "DecimalField" | "UUIDField":
             # Django's conversion is slow, and an import repeats the same few times and prices.
             return lru_cache(4096)(partial(field.get_db_prep_save, connection=connection))

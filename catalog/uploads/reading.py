@@ -1,5 +1,6 @@
 """The job of reading a batch: from its files to a review, a question about columns, or an error."""
 
+import gc
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -58,7 +59,8 @@ def read_batch(*, batch: Batch, listener: Listener | None = None) -> None:
 def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
     progress("Reading the file")
     with _open_upload(batch) as upload:
-        reading = _read_upload(batch, upload)
+        with _without_cycle_collection():
+            reading = _read_upload(batch, upload)
         photos = gather_photos(
             drafts=reading.drafts, upload=upload, download=batch.downloads_photos, progress=progress
         )
@@ -69,11 +71,22 @@ def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
     _save_problems(batch, reading.problems)
     if not reading.drafts:
         raise UnreadableFile("No garment could be read from it.")
-    garment_ids = stage_drafts(batch=batch, drafts=reading.drafts, photos=photos, progress=progress)
-    drop_entries(batch=batch, keep=garment_ids)  # An earlier attempt may have read another file.
+    with _without_cycle_collection():
+        ids = stage_drafts(batch=batch, drafts=reading.drafts, photos=photos, progress=progress)
+    drop_entries(batch=batch, keep=ids)  # An earlier attempt may have read another file.
     inherit_corrections(batch=batch)
     bump(CATALOG)
     return _findings(batch, reading)
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Python would keep searching the growing heap of drafts for cycles, and they have none."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def _open_upload(batch: Batch) -> AbstractContextManager[Upload]:
