@@ -23,11 +23,17 @@ class KeptForGood(admin.ModelAdmin):
         return False
 
 
-class GarmentForm(forms.ModelForm):
-    link = forms.URLField(required=False, assume_scheme="https", widget=widgets.AdminURLFieldWidget)
+class ParagraphsField(forms.CharField):
+    widget = widgets.AdminTextareaWidget
 
-    class Meta:
-        widgets = {"description": forms.Textarea}
+    def to_python(self, value: Any) -> str:
+        """Browsers send line ends as CR LF, which would count as a correction by staff."""
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
+class GarmentForm(forms.ModelForm):
+    description = ParagraphsField(required=False)
+    link = forms.URLField(required=False, assume_scheme="https", widget=widgets.AdminURLFieldWidget)
 
     def clean(self) -> None:
         for attribute in set(ATTRIBUTES) & self.cleaned_data.keys():

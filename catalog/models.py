@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import timedelta
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from catalog.attributes import ATTRIBUTES, split_values
@@ -103,6 +103,13 @@ class Term(models.Model):
         return self.name
 
 
+class BatchQuerySet(models.QuerySet["Batch"]):
+    def uncleared(self) -> BatchQuerySet:
+        """Discarded batches whose drafts have yet to be removed."""
+        has_entries = Exists(Entry.objects.filter(batch=OuterRef("pk")))
+        return self.filter(has_entries, state=Batch.State.DISCARDED)
+
+
 class Batch(Job):
     """One upload, on its way from a file to the shop."""
 
@@ -152,6 +159,8 @@ class Batch(Job):
     created_count = models.PositiveIntegerField(default=0)
     updated_count = models.PositiveIntegerField(default=0)
     retired_count = models.PositiveIntegerField(default=0)
+
+    objects = BatchQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "batches"

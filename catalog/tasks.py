@@ -16,9 +16,18 @@ def read(batch_id: int) -> None:
             read_batch(batch=batch)
 
 
+@shared_task(queue="bulk")
+def clear() -> None:
+    from catalog.uploads.publishing import clear_discarded
+
+    clear_discarded()
+
+
 @shared_task(queue="account")
 def sweep() -> None:
     """Queue the batches whose message was lost or whose reader died. A feed is read anew."""
     waiting = Batch.objects.filter(unclaimed(), state=Batch.State.READING)
     for pk in waiting.exclude(origin=Batch.Origin.FEED).values_list("pk", flat=True):
         wake(read, pk)
+    if Batch.objects.uncleared().exists():
+        wake(clear)

@@ -61,10 +61,9 @@ def apply_updates(*, batch: Batch, is_whole_catalogue: bool) -> None:
 
 @transaction.atomic
 def discard_batch(*, batch: Batch) -> bool:
-    """Forget an unpublished batch and the drafts that only it holds. This stops its reading."""
+    """Give up an unpublished batch, and stop its reading. `clear_discarded` removes its drafts."""
     if not _lock(batch, set(Batch.State) - {Batch.State.PUBLISHED, Batch.State.DISCARDED}):
         return False
-    drop_entries(batch=batch, keep=set())
     batch.problems.all().delete()
     batch.state, batch.lease, batch.leased_until = Batch.State.DISCARDED, None, None
     delete_files(batch)
@@ -72,8 +71,13 @@ def discard_batch(*, batch: Batch) -> bool:
     return True
 
 
+def clear_discarded() -> None:
+    for batch in Batch.objects.uncleared():
+        drop_entries(batch=batch, keep=set())
+
+
 def drop_entries(*, batch: Batch, keep: set[int]) -> None:
-    """Take out of an unpublished batch every garment whose id is not in `keep`."""
+    """Take out of a batch each garment not in `keep`. A draft that no other batch holds goes."""
     unwanted = [pk for pk in batch.entries.values_list("garment", flat=True) if pk not in keep]
     heirs = Entry.objects.filter(garment=OuterRef("pk")).order_by("-batch").values("batch")
     for chunk in in_chunks(unwanted, CHUNK_SIZE):
@@ -81,7 +85,7 @@ def drop_entries(*, batch: Batch, keep: set[int]) -> None:
             take_turn()
             batch.entries.filter(garment__in=chunk).delete()
             own = Garment.objects.filter(batch=batch, pk__in=chunk)
-            own.filter(entries=None, published_at=None).delete()
+            own.filter(entries=None, published_at=None).only("pk").delete()
             own.update(batch=Subquery(heirs[:1]))
             bump(CATALOG)
 

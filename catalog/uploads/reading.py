@@ -26,7 +26,7 @@ from catalog.uploads import loose_photos, mappings, stock_sheets
 from catalog.uploads.downloads import Downloader, DownloadFailed
 from catalog.uploads.gathering import gather_photos
 from catalog.uploads.progress import Listener, Progress, keep_lease
-from catalog.uploads.publishing import delete_files, drop_entries
+from catalog.uploads.publishing import clear_discarded, delete_files, drop_entries
 from catalog.uploads.reviewing import inherit_corrections
 from catalog.uploads.staging import stage_drafts
 from catalog.uploads.unpacking import MAX_UPLOAD_BYTES, Member, Upload, unpack, unpack_path
@@ -58,6 +58,9 @@ def read_batch(*, batch: Batch, listener: Listener | None = None) -> None:
 
 def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
     progress("Reading the file")
+    if batch.attempts == 1 and not batch.format:  # Staff may have changed the columns.
+        drop_entries(batch=batch, keep=set())
+    clear_discarded()  # Or this batch would take over their drafts, mistakes and all.
     with _open_upload(batch) as upload:
         with _without_cycle_collection():
             reading = _read_upload(batch, upload)

@@ -11,7 +11,7 @@ from django.db import transaction
 from catalog import tasks
 from catalog.jobs import wake
 from catalog.models import Batch
-from catalog.uploads.publishing import discard_batch, drop_entries
+from catalog.uploads.publishing import clear_discarded, discard_batch
 
 
 def start_upload(*, files: Mapping[str, Path], shop_address: str) -> Batch:
@@ -33,11 +33,9 @@ def start_claimed(**fields: Any) -> Batch:
     return batch
 
 
-@transaction.atomic
 def confirm_columns(*, batch: Batch, mapping: Mapping[str, str]) -> None:
-    """Read the table afresh: other columns may make other garments of it."""
-    if _read_again(batch, mapping=mapping):
-        drop_entries(batch=batch, keep=set())
+    """Read the table as if for the first time: other columns may make other garments of it."""
+    _read_again(batch, mapping=mapping, format="")
 
 
 def build_links(*, batch: Batch, shop_address: str) -> None:
@@ -49,14 +47,13 @@ def supersede_earlier(*, batch: Batch) -> None:
     earlier = Batch.objects.filter(origin=batch.origin, location=batch.location, pk__lt=batch.pk)
     for other in earlier.filter(state__in=[Batch.State.READING, Batch.State.REVIEW]):
         discard_batch(batch=other)
+    clear_discarded()
 
 
-def _read_again(batch: Batch, **changes: Any) -> bool:
+def _read_again(batch: Batch, **changes: Any) -> None:
     waiting = Batch.objects.filter(pk=batch.pk, state__in=[Batch.State.MAPPING, Batch.State.REVIEW])
-    if not waiting.update(state=Batch.State.READING, attempts=0, step="", total=0, **changes):
-        return False
-    wake(tasks.read, batch.pk)
-    return True
+    if waiting.update(state=Batch.State.READING, attempts=0, step="", total=0, **changes):
+        wake(tasks.read, batch.pk)
 
 
 def _name_of(files: Mapping[str, Path]) -> str:

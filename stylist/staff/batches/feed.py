@@ -9,7 +9,7 @@ from django.utils import timezone
 from catalog.models import Batch, Feed, Garment
 from catalog.uploads import loose_photos
 from catalog.uploads.progress import keep_lease
-from catalog.uploads.publishing import apply_updates, discard_batch
+from catalog.uploads.publishing import apply_updates, clear_discarded, discard_batch
 from catalog.uploads.reading import read_batch
 from catalog.uploads.reviewing import count_leaving
 from catalog.uploads.starting import start_claimed, supersede_earlier
@@ -100,6 +100,7 @@ def _take_in(feed: Feed, batch: Batch) -> None:
 def _give_up(feed: Feed, batch: Batch, error: str) -> None:
     if batch.state != Batch.State.FAILED:
         discard_batch(batch=batch)
+        clear_discarded()
     if not feed.error:  # Once when it starts failing, not at every reading.
         notify_staff(
             "The stock feed changed nothing",

@@ -174,6 +174,7 @@ def test_discarding_removes_only_the_drafts_that_nothing_else_holds(staged, publ
     published(row("Old"))
     first, second = staged(row("Old", price="1"), row("A"), row("B")), staged(row("B"))
     discard_batch(batch=first)
+    tasks.clear()
     publish(second)
     assert sorted(Garment.objects.values_list("sku", "price")) == [("B", 40), ("Old", 40)]
     assert list(second.arrivals()) == [get("B")]
@@ -206,13 +207,15 @@ def test_a_batch_that_keeps_killing_its_reader_fails(staged):
     assert (batch.state, Garment.objects.count()) == ("failed", 0)
 
 
-def test_discarding_stops_a_reading(staged, monkeypatch):
+def test_discarding_stops_a_reading(staged, monkeypatch, django_capture_on_commit_callbacks):
     monkeypatch.setattr(staging, "CHUNK_SIZE", 1)
     with pytest.raises(LeaseLost):
         staged(
             *map(row, "ABC"),
             listener=lambda step, done, total: done and discard_batch(batch=Batch.objects.get()),
         )
+    with django_capture_on_commit_callbacks(execute=True):
+        tasks.sweep()
     assert not Garment.objects.exists()
 
 

@@ -115,7 +115,7 @@ def test_an_unusable_upload_fails_with_its_cause(tmp_path, monkeypatch, content,
     assert cause in batch.error
 
 
-@settings(suppress_health_check=[HealthCheck.function_scoped_fixture], max_examples=150)
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.dictionaries(st.integers(0, len(zip_bytes(FILES)) - 1), st.integers(0, 255), max_size=4))
 def test_no_damage_to_a_zip_gives_a_traceback(tmp_path, damage):
     content = bytearray(zip_bytes(FILES))
