@@ -61,16 +61,17 @@ def order_rows(lines: int, customers: int, skus: list[str]) -> Iterator[tuple[ob
             lines -= 1
 
 
-def timed_import(command: str, rows: Iterator[tuple[object, ...]]) -> float:
+def timed_import(command: str, rows: Iterator[tuple[object, ...]]) -> tuple[float, float]:
+    """Seconds on the clock and on the processor."""
     from django.core.management import call_command
 
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "export.csv")
         with path.open("w", newline="") as file:
             csv.writer(file).writerows(rows)
-        start = time.perf_counter()
+        clock, processor = time.perf_counter(), time.process_time()
         call_command(command, path)
-        return time.perf_counter() - start
+        return time.perf_counter() - clock, time.process_time() - processor
 
 
 def main() -> None:
@@ -89,10 +90,10 @@ def main() -> None:
         orders = timed_import("import_feedback", order_rows(options.lines, options.customers, skus))
         stored = Shopper.objects.count(), Purchase.objects.count()
 
-    print("| Step | Rows stored | Seconds |\n|---|---:|---:|")
-    print(f"| Customers | {stored[0]:,} | {customers:.1f} |")
-    print(f"| Order lines, with the refit | {stored[1]:,} | {orders:.1f} |")
-    print(f"| Both | | {customers + orders:.1f} |")
+    print("| Step | Rows stored | Seconds | Processor seconds |\n|---|---:|---:|---:|")
+    print(f"| Customers | {stored[0]:,} | {customers[0]:.1f} | {customers[1]:.1f} |")
+    print(f"| Order lines, with the refit | {stored[1]:,} | {orders[0]:.1f} | {orders[1]:.1f} |")
+    print(f"| Both | | {customers[0] + orders[0]:.1f} | {customers[1] + orders[1]:.1f} |")
     print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB")
     if stored != (options.customers, options.lines):
         raise SystemExit("Rows were lost.")

@@ -31,6 +31,7 @@ _SEVERAL_VALUES = ("colour", "keyword")
 _SAFE_ANYWHERE = frozenset({"fit", "keyword", "sleeve", "material"})
 _SAFE_IN_OPENING = frozenset({"colour", "length", "gender", "occasion"})
 _DESCRIBING = _SAFE_ANYWHERE | _SAFE_IN_OPENING
+_IN_DESCRIPTIONS = _DESCRIBING | {"style", "item"}
 _NOT_FOR = {
     "Bottom": ("sleeve",),
     **dict.fromkeys(("Shoes", "Bag", "Accessory"), ("sleeve", "length", "fit")),
@@ -57,12 +58,12 @@ class WordReader:
         description: str = "",
     ) -> Meanings:
         """Values for the attributes that `known` lacks, and "audience" if it is not adults'."""
-        # Most trusted first.
-        readings = (
+        settled = {*known, *_NOT_FOR.get(known.get("item", ""), ())}
+        readings = (  # most trusted first
             self._name(name),
             self._labels(category),
             self._labels(tags),
-            self._description(description),
+            {} if settled >= _IN_DESCRIPTIONS else self._description(description),
         )
         kind = self._kind(known, readings)
         if AUDIENCE in kind:
@@ -71,7 +72,7 @@ class WordReader:
         for attribute in ("style", "item", NOT_CLOTHING):
             found.pop(attribute, None)
         found |= kind
-        for attribute in (*known, *_NOT_FOR.get(known.get("item") or kind.get("item", ""), ())):
+        for attribute in (*settled, *_NOT_FOR.get(kind.get("item", ""), ())):
             found.pop(attribute, None)
         return found
 
@@ -157,12 +158,13 @@ class WordReader:
         matches = self._lexicon.match(words)
         found = _gather(words, matches, _SAFE_ANYWHERE)
         # The first garment word is the garment; colour and length count only just before it.
+        # Prose mentions books and towels in passing, so those count only if no garment is named.
         nouns: list[Match] = []
-        for match in matches:
+        named = [match for match in matches if "style" in match[2] or "item" in match[2]]
+        for match in named or [match for match in matches if _is_noun(match[2])]:
             if match[0] > (nouns[-1][1] if nouns else _OPENING_WORDS):
                 break
-            if _is_noun(match[2]):
-                nouns.append(match)
+            nouns.append(match)
         if not nouns:
             return found
         end = nouns[-1][1]

@@ -67,6 +67,7 @@ def test_cells_unify_spellings_only(attribute, cell, values):
         ("Ada", "3/4 sleeve. 20% nylon, 80% wool.", {"sleeve": "3/4 Length", "material": "Wool"}),
         ("Ada", "Jacket in sweatshirt fabric.", {"style": "Jacket", "item": "Outerwear"}),
         ("Ada", "Coat with leather trim, black buttons.", {"style": "Coat", "item": "Outerwear"}),
+        ("Ada", "Grab a book and this cardigan.", {"style": "Cardigan", "item": "Top"}),
         ("Nike cap", "", {"brand": "Nike", "style": "Cap", "item": "Accessory"}),
         ("One and only cap", "", {"style": "Cap", "item": "Accessory"}),
     ],
