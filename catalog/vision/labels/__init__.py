@@ -1,0 +1,1 @@
+"""Labels that staff teach from a few examples, and the eighteen that come ready."""

@@ -1,0 +1,1 @@
+"""The classifier behind labels. Arrays and text go in, and no module here imports Django."""

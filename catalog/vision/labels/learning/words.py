@@ -1,0 +1,90 @@
+"""What the shop says about its garments: their names, descriptions and attributes."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from catalog.lexicon.spelling import stem
+from catalog.vision.labels.learning.looks import Floats
+
+_WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_EMPTY = """a about all also an and any anything are as at avoid be but by can clothes clothing
+    day described do for from garment has have in into is it its length like look made more never
+    no not nothing of often on one or our out photo piece rarely s shade shape show so some style
+    than that the their them these they thing this to too up very wear we when which will with
+    without worn you your"""
+_EMPTY_WORDS = {stem(word) for word in _EMPTY.split()}
+
+BEST_MATCH = 3.5  # standard deviations
+
+
+@lru_cache(maxsize=100_000)
+def _key(word: str) -> str:
+    key = stem(word.replace("-", ""))
+    return "" if key in _EMPTY_WORDS else key
+
+
+def words_of(text: str) -> dict[str, str]:
+    """Each word that says something, as its stem -> a spelling. "T-shirts" is one word."""
+    spellings = _WORD.findall(text.lower())
+    words = dict(zip(map(_key, spellings), spellings, strict=True))
+    words.pop("", None)
+    return words
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """Which words each of some texts has."""
+
+    columns: dict[str, int]  # stem -> column
+    spellings: list[str]
+    held: sparse.csr_array  # texts x words, 1 where the text has the word
+    rarity: Floats  # inverse document frequency
+
+    def weighted(self) -> sparse.csr_array:
+        """Unit rows in which rare words count for more. A word in one text alone links nothing."""
+        weights = self.held * (self.rarity * (self.held.sum(axis=0) > 1))
+        lengths = np.sqrt((weights * weights).sum(axis=1))
+        return sparse.csr_array(weights * (1 / np.maximum(lengths, 1e-6))[:, None])
+
+    def having(self, stems: Collection[str]) -> NDArray[np.bool_]:
+        """Which texts have all of these, if there are any."""
+        wanted = np.zeros(len(self.columns), np.float32)
+        wanted[[self.columns[word] for word in stems if word in self.columns]] = 1
+        return self.held @ wanted == max(len(stems), 1)
+
+    def match(self, wanted: Mapping[str, float]) -> Floats:
+        """How well each text has these weighted stems, in standard deviations of all the texts.
+
+        A word lifts a text by no more than its weight, so one chance word is never conclusive.
+        """
+        weights = np.zeros(len(self.columns), np.float32)
+        for word in wanted.keys() & self.columns.keys():
+            weights[self.columns[word]] = wanted[word]
+        evidence = self.held @ (weights * self.rarity)
+        if not evidence.any():
+            return evidence
+        relative = (evidence - evidence.mean()) / (evidence.std() + 1e-6)
+        return np.minimum(relative, self.held @ weights.clip(0)).clip(-BEST_MATCH, BEST_MATCH)
+
+
+def read_words(texts: Sequence[str]) -> Words:
+    distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
+    found = [words_of(text) for text in distinct]
+    spellings: dict[str, str] = {}
+    for words in found:
+        spellings.update(words)
+    columns = {word: column for column, word in enumerate(spellings)}
+    indices = np.fromiter(map(columns.__getitem__, chain.from_iterable(found)), np.int32)
+    starts = np.cumsum([0, *map(len, found)], dtype=np.int32)
+    held = sparse.csr_array(
+        (np.ones(len(indices), np.float32), indices, starts), shape=(len(found), len(columns))
+    )[np.array([distinct[text] for text in texts], np.intp)]
+    rarity = 1 + np.log((1 + len(texts)) / (1 + held.sum(axis=0)))
+    return Words(columns, list(spellings.values()), held, rarity.astype(np.float32))

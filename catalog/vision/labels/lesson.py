@@ -1,0 +1,97 @@
+"""One label, or one group of them, trained on the catalogue as it stands. Nothing here writes."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from catalog.snapshot import Snapshot
+from catalog.vision.labels.catalogue import Catalogue, current_catalogue
+from catalog.vision.labels.learning.classifier import NO, YES, Classifier, Ratings
+from catalog.vision.labels.learning.describing import own_words
+from catalog.vision.labels.learning.features import Rows
+from catalog.vision.labels.learning.looks import Floats
+from catalog.vision.labels.learning.meaning import Meaning, match_meanings
+from catalog.vision.labels.learning.reviewing import Quality, least_sure, measure
+from catalog.vision.labels.models import Label, Opinion, Verdict
+
+
+class Lesson:
+    def __init__(self, labels: Sequence[Label], catalogue: Catalogue) -> None:
+        self.labels, self.catalogue, self.snapshot = labels, catalogue, catalogue.snapshot
+
+    @classmethod
+    def of(cls, label: Label) -> "Lesson":
+        return cls(label.contest(), current_catalogue())
+
+    @cached_property
+    def verdicts(self) -> NDArray[np.int8]:
+        """Garments x labels. Where staff said yes to two labels of a group, the later counts."""
+        return _read_judgements(Verdict, self.labels, self.snapshot)
+
+    @cached_property
+    def meanings(self) -> list[Meaning]:
+        read = self.catalogue.meaning
+        return [read(label.name, label.description, label.written) for label in self.labels]
+
+    @cached_property
+    def classifier(self) -> Classifier:
+        features = self.catalogue.features
+        return Classifier(features, match_meanings(features, self.meanings), self.verdicts)
+
+    @cached_property
+    def decided(self) -> Ratings:
+        return self.classifier.decide(_read_judgements(Opinion, self.labels, self.snapshot))
+
+    def column(self, label: Label) -> int:
+        return self.labels.index(label)
+
+    def labelled(self, label: Label) -> NDArray[np.bool_]:
+        applies = self.decided.applies(only_where_confident=label.only_where_confident)
+        return applies[:, self.column(label)]
+
+    def examples(self, label: Label) -> tuple[Rows, Rows]:
+        """The rows that fit, and those that do not or that fit another label of the group."""
+        said = self.verdicts[:, self.column(label)]
+        has_one = (self.verdicts == YES).any(axis=1)
+        return np.flatnonzero(said == YES), np.flatnonzero((said == NO) | has_one & (said != YES))
+
+    def questions(self, label: Label) -> Rows:
+        return least_sure(self.classifier, column=self.column(label), among=self.snapshot.on_sale)
+
+    def quality(self, label: Label) -> Quality:
+        """Cross-validated. Sentences written from the examples would give them away, so are cut."""
+        meanings = [
+            self.catalogue.meaning(each.name, own_words(each.description, each.written))
+            for each in self.labels
+        ]
+        ratings = self.classifier.cross_validate(match_meanings(self.catalogue.features, meanings))
+        guesses = ratings.applies(only_where_confident=label.only_where_confident)
+        verdicts, column = self.classifier.verdicts[self.classifier.rows], self.column(label)
+        return measure(verdicts[:, column], guesses[:, column])
+
+    def rate_photos(self, photos: Floats) -> Ratings:
+        looks = self.catalogue.features.looks.space.place(photos)
+        directions = np.array([meaning.direction for meaning in self.meanings])
+        return self.classifier.rate_photos(looks, looks.match(directions))
+
+
+def _read_judgements(
+    model: type[Verdict | Opinion], labels: Sequence[Label], snapshot: Snapshot
+) -> NDArray[np.int8]:
+    columns = {label.pk: column for column, label in enumerate(labels)}
+    found = model.objects.filter(label__in=columns).order_by("at", "pk")
+    given = list(found.values_list("garment", "label", "applies"))
+    rows = snapshot.rows_of([garment for garment, _, _ in given]).tolist()
+    matrix = np.zeros((len(snapshot), len(labels)), np.int8)
+    accepted: dict[int, int] = {}
+    for row, (_, label, applies) in zip(rows, given, strict=True):
+        if row < 0:
+            continue
+        if applies:
+            accepted[row] = columns[label]
+        else:
+            matrix[row, columns[label]] = NO
+    matrix[list(accepted), list(accepted.values())] = YES
+    return matrix

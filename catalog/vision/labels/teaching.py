@@ -1,0 +1,121 @@
+"""What staff do to a label. A published label's garments are up to date when each returns."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from catalog.bulk import insert_rows
+from catalog.versions import bump
+from catalog.vision.labels.applying import apply_labels, apply_lesson
+from catalog.vision.labels.learning.describing import describe_examples, without_written
+from catalog.vision.labels.lesson import Lesson
+from catalog.vision.labels.models import LABELS, Label, Verdict, key_of
+
+
+def teach_label(
+    *,
+    name: str,
+    verdicts: Mapping[int, bool],
+    group: str | None = None,
+    description: str | None = None,
+    replace: bool = False,
+) -> Label:
+    """Create or extend a label from verdicts by garment id, and publish it.
+
+    Raises ValidationError, having changed nothing, for a name or group that cannot be used.
+    """
+    with transaction.atomic():
+        label = Label.objects.filter(key=key_of(name)).first() or Label()
+        label.name, label.is_published, label.only_where_confident = name.strip(), True, False
+        if group is not None:
+            label.group = group.strip()
+        if description is not None:
+            label.description, label.written = description.strip(), ""
+            label.author = Label.Author.EXAMPLES
+        label.full_clean(exclude=["key"])
+        label.save()
+        if replace or description is not None:
+            label.opinions.all().delete()
+        if replace:
+            label.verdicts.all().delete()
+        save_verdicts(label=label, verdicts=verdicts)
+    retrain(label=label)
+    apply_labels()
+    return label
+
+
+def give_verdict(*, label: Label, garment_id: int, applies: bool | None) -> Lesson:
+    """None takes the verdict back."""
+    with transaction.atomic():
+        if applies is None:
+            label.verdicts.filter(garment=garment_id).delete()
+        save_verdicts(label=label, verdicts={} if applies is None else {garment_id: applies})
+    return retrain(label=label)
+
+
+def refuse_group(*, label: Label, garment_id: int) -> Lesson:
+    """Say that no label of this one's group fits, which teaches the group to leave garments out."""
+    with transaction.atomic():
+        for each in sorted(label.contest(), key=lambda each: each == label):
+            save_verdicts(label=each, verdicts={garment_id: False})
+    return retrain(label=label)
+
+
+def save_verdicts(*, label: Label, verdicts: Mapping[int, bool]) -> None:
+    now = timezone.now()
+    rows = ((label.pk, garment_id, applies, now) for garment_id, applies in verdicts.items())
+    fields = ["label", "garment", "applies", "at"]
+    insert_rows(Verdict, fields, rows, unique=fields[:2], update=fields[2:])
+    label.revise()
+
+
+def edit_description(*, label: Label, description: str) -> Lesson:
+    """From now on the description stays as staff left it."""
+    if description != label.description:
+        with transaction.atomic():
+            label.opinions.all().delete()
+            label.revise(description=description, author=Label.Author.STAFF)
+    return retrain(label=label)
+
+
+def rewrite_description(*, label: Label) -> Lesson:
+    """Keep staff's own sentences, and let the rest follow the examples again."""
+    label.revise(author=Label.Author.EXAMPLES)
+    return retrain(label=label)
+
+
+def set_written(*, label: Label, written: str, author: str) -> bool:
+    """Replace the sentences that are not staff's, unless staff have taken the description over."""
+    with transaction.atomic():
+        label.refresh_from_db(from_queryset=Label.objects.select_for_update())
+        description = f"{without_written(label.description, label.written)} {written}".strip()
+        is_same = (description, written, author) == (label.description, label.written, label.author)
+        if is_same or label.author == Label.Author.STAFF:
+            return False
+        label.revise(description=description, written=written, author=author)
+    return True
+
+
+def change_label(*, label: Label, **changes: Any) -> None:
+    """Publish, withdraw, rename or regroup a label. Its old and new groups are decided afresh."""
+    label.revise(**changes)
+    apply_labels()
+
+
+def delete_label(*, label: Label) -> None:
+    label.delete()
+    bump(LABELS)
+    apply_labels()
+
+
+def retrain(*, label: Label) -> Lesson:
+    lesson = Lesson.of(label)
+    if label.author == Label.Author.EXAMPLES:
+        fitting, unfitting = lesson.examples(label)
+        written = describe_examples(lesson.catalogue.features, fitting=fitting, unfitting=unfitting)
+        set_written(label=label, written=written, author=Label.Author.EXAMPLES)
+        lesson = Lesson.of(label)
+    apply_lesson(lesson)
+    return lesson
