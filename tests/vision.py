@@ -3,6 +3,7 @@
 import io
 import os
 import secrets
+from functools import cache
 
 import numpy as np
 import pytest
@@ -14,6 +15,8 @@ from catalog.vision.colours import colour_shares
 from catalog.vision.model_files import model_files
 from catalog.vision.models import VECTORS
 from catalog.vision.vectors import save_vectors
+from stylist.demo.drawing import draw
+from stylist.demo.drawing.design import Design
 from tests.factories import make_garment
 
 
@@ -48,6 +51,22 @@ def plant_vectors(garments, vectors):
     bump(VECTORS)
 
 
+DESIGNS = {
+    "red dress": Design("Wrap", "Red", sleeve="Short", length="Midi"),
+    "green dress": Design("Wrap", "Forest", sleeve="Short", length="Midi"),
+    "blue jeans": Design("Jeans", "Indigo", fit="Slim", material="Denim"),
+    "black boots": Design("Boots", "Black", material="Leather"),
+    "striped tee": Design("T-shirt", "Navy", fit="Regular", sleeve="Short", keywords=("Stripe",)),
+    "tan bag": Design("Tote", "Tan", material="Leather"),
+}
+
+
+@cache
+def picture(name):
+    """One of DESIGNS, drawn."""
+    return draw(DESIGNS[name])
+
+
 def jpeg(image):
     file = io.BytesIO()
     image.save(file, "JPEG", quality=90)
@@ -59,3 +78,8 @@ def jpeg(image):
 def make_pictured_garment(image, **fields):
     """A garment whose cover is stored and waits for `index_catalogue`."""
     return make_garment(photos=[store_photo(jpeg(image))], **fields)
+
+
+def make_rail():
+    """Each of DESIGNS as a garment that has a photo and nothing else to describe it."""
+    return {name: make_pictured_garment(picture(name), item="", gender="") for name in DESIGNS}

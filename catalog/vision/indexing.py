@@ -18,10 +18,13 @@ from catalog.models import Batch, Garment
 from catalog.photos import read_photo
 from catalog.versions import CATALOG, VOCABULARY, bump, stamps
 from catalog.vision.colours import colour_shares
-from catalog.vision.encoder import encode_images, on_all_cores
+from catalog.vision.encoder import encode_images, is_available, on_all_cores, why_unavailable
 from catalog.vision.model_files import ModelUnavailable, model_files, prepare_model
 from catalog.vision.models import VECTORS, Indexing, PhotoVector
 from catalog.vision.progress import Progress, progress_bar
+from catalog.vision.tagging.current import current_tagger
+from catalog.vision.tagging.filling import fill_attributes
+from catalog.vision.tagging.tagger import Tagger
 from catalog.vision.vectors import current_vectors, save_vectors, stored_vectors
 
 logger = logging.getLogger(__name__)
@@ -33,9 +36,25 @@ LAST_RETRY = timedelta(hours=1)
 
 def index_catalogue() -> None:
     """Do all the waiting work before returning. If the model cannot be had, log why and return."""
-    if not settings.STYLIST_VISION or not Garment.objects.exclude(photos=[]).exists():
-        return
+    if settings.STYLIST_VISION and Garment.objects.exclude(photos=[]).exists():
+        _catch_up()
+
+
+def ready_tagger() -> Tagger:
+    """The tagger, brought up to date first. Raises ModelUnavailable."""
+    if settings.STYLIST_VISION:
+        _catch_up()
+    if is_available() and (tagger := current_tagger()):
+        return tagger
+    raise ModelUnavailable(
+        (settings.STYLIST_VISION and current_indexing().error) or why_unavailable()
+    )
+
+
+def _catch_up() -> None:
     job = current_indexing()
+    if _is_done(job):
+        return
     with progress_bar() as progress:
         while not job.claim():
             progress("Waiting for the worker", 0, 0)
@@ -48,15 +67,21 @@ def index_for_a_while(*, seconds: float) -> bool:
     if not settings.STYLIST_VISION:
         return False
     job = current_indexing()
-    if job.retry_at and job.retry_at > timezone.now():
-        return False
-    if job.finished_state == _catalogue_state() and model_files().are_ready():
+    if _is_done(job) or (job.retry_at and job.retry_at > timezone.now()):
         return False
     return job.claim() and _run(job, None, deadline=time.monotonic() + seconds)
 
 
 def current_indexing() -> Indexing:
     return Indexing.objects.get_or_create(pk=1)[0]
+
+
+def retry_now() -> None:
+    Indexing.objects.update(retry_at=None)
+
+
+def _is_done(job: Indexing) -> bool:
+    return job.finished_state == _catalogue_state() and model_files().are_ready()
 
 
 def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
@@ -70,6 +95,8 @@ def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
     try:
         prepare_model(progress=progress)
         more_remains = _encode_new_photos(progress, deadline)
+        if not more_remains:
+            _tag(progress)
     except ModelUnavailable as error:
         logger.warning("%s", error)
         _retry_later(job, error)
@@ -83,6 +110,14 @@ def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
     outcome = {} if more_remains else {"step": "", "finished_state": state}
     job.release(error="", failures=0, retry_at=None, **outcome)
     return more_remains
+
+
+def _tag(progress: Progress) -> None:
+    from catalog.vision.tagging.training import refit_tagger  # Only this needs scikit-learn.
+
+    refit_tagger(progress=progress)
+    if tagger := current_tagger():
+        fill_attributes(tagger=tagger, progress=progress)
 
 
 def _retry_later(job: Indexing, error: Exception) -> None:

@@ -97,7 +97,7 @@ def _build(files: ModelFiles, progress: Progress) -> None:
 
 
 def _download(repository: str, progress: Progress) -> Path:
-    from huggingface_hub import hf_hub_download, snapshot_download
+    from huggingface_hub import hf_hub_download
 
     if Path(repository).expanduser().is_absolute():
         raise FileNotFoundError("there is no such folder.")
@@ -108,6 +108,7 @@ def _download(repository: str, progress: Progress) -> Path:
             return False
 
     progress("Downloading the model", 0, 0)
-    folder = Path(snapshot_download(repository, allow_patterns=list(CONFIG_FILES)))
-    hf_hub_download(repository, WEIGHTS, revision=folder.name, tqdm_class=Reporter)
+    folder = Path(hf_hub_download(repository, WEIGHTS, tqdm_class=Reporter)).parent
+    for name in CONFIG_FILES:  # The folder is named after the commit that the weights came from.
+        hf_hub_download(repository, name, revision=folder.name, tqdm_class=Reporter)
     return folder

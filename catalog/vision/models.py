@@ -29,6 +29,18 @@ class PhotoVector(models.Model):
         return self.digest
 
 
+class TaggerFit(models.Model):
+    """The shop's tagger. There is at most one row."""
+
+    model = models.CharField(max_length=200)
+    inputs = models.CharField(max_length=64)  # a digest of all that it was fitted to
+    arrays = models.BinaryField()
+    report = models.JSONField()  # for each attribute, how it did on labels hidden from it
+
+    def __str__(self) -> str:
+        return f"Tagger for {self.model}"
+
+
 class Guess(models.Model):
     """A value that the tagger was too unsure of to fill in, waiting for staff."""
 

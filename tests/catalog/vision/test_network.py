@@ -1,0 +1,142 @@
+"""The graphs, against a plain NumPy reading of the same weights."""
+
+import json
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from PIL import Image
+from safetensors.numpy import load_file
+from scipy.special import softmax
+
+from catalog.vision.network import building, products
+from catalog.vision.network.graph import Graph, Linear
+from catalog.vision.network.towers import ImageTower, Preprocessor, TextTower, open_session
+from tests.catalog.vision.tiny_model import HEADS, LAYERS, PATCH, SIDE, WIDTH, write_tiny_model
+from tests.vision import picture
+
+
+@pytest.fixture(scope="module")
+def source(tmp_path_factory):
+    return write_tiny_model(tmp_path_factory.mktemp("source"))
+
+
+@pytest.fixture(scope="module")
+def towers(source, tmp_path_factory):
+    building.build_towers(source, folder := tmp_path_factory.mktemp("towers"))
+    return folder
+
+
+class Reference:
+    def __init__(self, source, tower):
+        weights = load_file(source / "model.safetensors")
+        self.w = {
+            name.removeprefix(f"{tower}_model."): w
+            for name, w in weights.items()
+            if name.startswith(tower)
+        }
+
+    def linear(self, name, x):
+        return x @ self.w[f"{name}.weight"].T + self.w[f"{name}.bias"]
+
+    def norm(self, name, x):
+        standard = (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-6)
+        return standard * self.w[f"{name}.weight"] + self.w[f"{name}.bias"]
+
+    def mlp(self, name, x):
+        x = self.linear(f"{name}.fc1", x)
+        gelu = x / 2 * (1 + np.tanh(np.sqrt(2 / np.pi) * (x + 0.044715 * x**3)))
+        return self.linear(f"{name}.fc2", gelu)
+
+    def attend(self, *parts):
+        query, key, value = (part.reshape(len(part), HEADS, -1).swapaxes(0, 1) for part in parts)
+        weights = softmax(query @ key.swapaxes(1, 2) / np.sqrt(WIDTH / HEADS), axis=-1)
+        return (weights @ value).swapaxes(0, 1).reshape(-1, WIDTH)
+
+    def encode(self, x):
+        x = x + self.w["embeddings.position_embedding.weight"]
+        for layer in (f"encoder.layers.{index}" for index in range(LAYERS)):
+            normed = self.norm(f"{layer}.layer_norm1", x)
+            parts = (self.linear(f"{layer}.self_attn.{part}_proj", normed) for part in "qkv")
+            x = x + self.linear(f"{layer}.self_attn.out_proj", self.attend(*parts))
+            x = x + self.mlp(f"{layer}.mlp", self.norm(f"{layer}.layer_norm2", x))
+        return x
+
+    def image(self, image):
+        pixels = (
+            np.asarray(image.resize((SIDE, SIDE), Image.BICUBIC)).transpose(2, 0, 1) / 127.5 - 1
+        )
+        corners = [(y, x) for y in range(0, SIDE, PATCH) for x in range(0, SIDE, PATCH)]
+        patches = np.array([pixels[:, y : y + PATCH, x : x + PATCH] for y, x in corners])
+        x = np.einsum("pcyx,wcyx->pw", patches, self.w["embeddings.patch_embedding.weight"])
+        x = self.norm("post_layernorm", self.encode(x + self.w["embeddings.patch_embedding.bias"]))
+        weights, biases = (
+            np.split(self.w[f"head.attention.in_proj_{p}"], 3) for p in ("weight", "bias")
+        )
+        inputs = (self.w["head.probe"][0], x, x)
+        parts = (i @ w.T + b for i, w, b in zip(inputs, weights, biases, strict=True))
+        pooled = self.linear("head.attention.out_proj", self.attend(*parts))
+        return unit((pooled + self.mlp("head.mlp", self.norm("head.layernorm", pooled)))[0])
+
+    def text(self, tokens):
+        x = self.encode(self.w["embeddings.token_embedding.weight"][tokens])
+        return unit(self.linear("head", self.norm("final_layer_norm", x[-1])))
+
+
+def unit(vector):
+    return vector / np.linalg.norm(vector)
+
+
+def test_the_float_graph_for_gpus_is_exact(source, tmp_path, monkeypatch):
+    monkeypatch.setattr(building, "gpu_providers", lambda: ["CUDAExecutionProvider"])
+    building.build_towers(source, tmp_path)
+    expected = Reference(source, "vision").image(picture("red dress"))
+    assert ImageTower(tmp_path).encode(picture("red dress")) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("name", ["red dress", "tan bag"])
+def test_the_8_bit_image_tower_is_close(source, towers, name):
+    expected = Reference(source, "vision").image(picture(name))
+    assert ImageTower(towers).encode(picture(name)) @ expected > 0.999
+
+
+def test_the_text_tower_is_close(source, towers):
+    tower = TextTower(towers)
+    expected = Reference(source, "text").text(tower.tokens("red dress"))
+    assert tower.encode("red dress") @ expected > 0.999
+    assert tower.encode("dress red") @ expected < 0.999
+
+
+def test_scaling_by_token_saves_small_tokens_from_a_huge_one():
+    rng = np.random.default_rng(0)
+    x, weight = rng.random((1, 8, 64), np.float32) * 3, rng.normal(size=(64, 64)).astype(np.float32)
+    x[0, 0] *= 300
+
+    def error(product):
+        graph = Graph("x", np.float32, list(x.shape))
+        model = graph.finish({"y": product(graph, "x", Linear(weight, np.zeros(64, np.float32)))})
+        [y] = open_session(model.SerializeToString()).run(None, {"x": x})
+        return np.abs(y - x @ weight)[0, 1:].mean()
+
+    assert error(products.per_token_int8) < error(products.dynamic_int8) / 20
+
+
+def test_preprocessing_follows_the_models_own_file(source, tmp_path):
+    config = json.loads((source / "preprocessor_config.json").read_text())
+    config |= {"image_mean": [0, 0.5, 1], "image_std": [1, 0.25, 0.5], "size": {"height": 4}}
+    (tmp_path / "preprocessor_config.json").write_text(json.dumps(config))
+    pixels = Preprocessor.read(tmp_path).pixels(Image.new("RGB", (9, 30), (255, 255, 0)))
+    assert pixels.shape == (1, 3, 4, 4)
+    assert pixels[0, :, 0, 0] == pytest.approx([1, 2, -2])
+
+
+def test_telemetry_is_off_before_the_libraries_load():
+    code = (
+        "import os, sys, catalog.vision; assert 'onnxruntime' not in sys.modules;"
+        "from huggingface_hub import constants;"
+        "print(os.environ['ORT_DISABLE_TELEMETRY'], constants.HF_HUB_DISABLE_TELEMETRY)"
+    )
+    env = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    assert subprocess.check_output([sys.executable, "-c", code], env=env, text=True) == "1 True\n"
