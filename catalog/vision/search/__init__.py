@@ -1,0 +1,1 @@
+"""Finding garments by words, by photo, or by likeness to another garment."""
