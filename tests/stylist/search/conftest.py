@@ -1,0 +1,1 @@
+from tests.vision import no_model, real_model  # noqa: F401
