@@ -102,12 +102,10 @@ def _describe(label: Label, endpoint: "Endpoint") -> None:
 
 def _judge(label: Label, endpoint: "Endpoint", consultation: Consultation) -> None:
     lesson = Lesson.of(label)
-    rows = lesson.questions(label)
-    rows = rows[lesson.classifier.ratings.unsure[rows, lesson.column(label)]]
     waiting = Garment.objects.exclude(pk__in=label.opinions.values("garment"))
     if consultation.arrivals_since:
         waiting = waiting.filter(published_at__gt=consultation.arrivals_since)
-    ids = lesson.snapshot.ids[rows]
+    ids = lesson.snapshot.ids[lesson.unsure(label)]
     as_described = Label.objects.filter(pk=label.pk, description=label.description)
     for pk in ids[np.isin(ids, list(waiting.values_list("pk", flat=True)))].tolist():
         if not (garment := waiting.filter(pk=pk).first()):

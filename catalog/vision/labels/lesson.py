@@ -13,7 +13,7 @@ from catalog.vision.labels.learning.describing import own_words
 from catalog.vision.labels.learning.features import Rows
 from catalog.vision.labels.learning.looks import Floats
 from catalog.vision.labels.learning.meaning import Meaning, match_meanings
-from catalog.vision.labels.learning.reviewing import Quality, least_sure, measure
+from catalog.vision.labels.learning.reviewing import Quality, least_sure, measure, next_question
 from catalog.vision.labels.models import Label, Opinion, Verdict
 
 
@@ -57,8 +57,15 @@ class Lesson:
         has_one = (self.verdicts == YES).any(axis=1)
         return np.flatnonzero(said == YES), np.flatnonzero((said == NO) | has_one & (said != YES))
 
-    def questions(self, label: Label) -> Rows:
-        return least_sure(self.classifier, column=self.column(label), among=self.snapshot.on_sale)
+    def question(self, label: Label, *, among: NDArray[np.bool_]) -> int | None:
+        """The row to ask staff about next."""
+        return next_question(self.classifier, column=self.column(label), among=among)
+
+    def unsure(self, label: Label) -> Rows:
+        """Rows on sale that staff have not judged and the classifier is unsure of."""
+        column = self.column(label)
+        among = self.snapshot.on_sale & self.classifier.ratings.unsure[:, column]
+        return least_sure(self.classifier, column=column, among=among)
 
     def quality(self, label: Label) -> Quality:
         """Cross-validated. Sentences written from the examples would give them away, so are cut."""

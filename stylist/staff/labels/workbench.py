@@ -67,9 +67,9 @@ class Workbench:
 
     @cached_property
     def question(self) -> Garment | None:
-        rows = self.lesson.questions(self.label)
-        rows = rows[~np.isin(self.snapshot.ids[rows], self.skipped)]
-        return next(iter(self.snapshot.garments(rows[:1])), None)
+        among = self.snapshot.on_sale & ~np.isin(self.snapshot.ids, self.skipped)
+        row = self.lesson.question(self.label, among=among)
+        return None if row is None else next(iter(self.snapshot.garments([row])), None)
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -89,7 +89,6 @@ class Workbench:
     @cached_property
     def page(self) -> Page:
         rows = np.flatnonzero(self._found() if self.query else self._tabs[self.tab])
-        # Examples go where the classifier alone would put them, which keeps new finds in view.
         margins = self.lesson.classifier.ratings.margins[rows, self.column]
         is_refused = self.lesson.classifier.verdicts[rows, self.column] == NO
         ranked = rows[np.lexsort((-margins, is_refused))]

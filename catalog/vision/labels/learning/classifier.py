@@ -20,12 +20,11 @@ from catalog.vision.labels.learning.looks import Floats, Looks, evenly
 YES, UNSAID, NO = 1, 0, -1
 
 USUAL_SHARE = 0.15  # of a catalogue that has a label
-# Staff pick far more garments that fit than chance would, so examples raise the threshold.
-THRESHOLD, THRESHOLD_RISE, HALF_RISEN_AT = 0.3, 0.06, 10
+SHARE_VARIANCE = 0.2
+THRESHOLD, THRESHOLD_RISE, HALF_RISEN_AT = 0.3, 0.4, 12
 PER_DEVIATION = 0.12  # of the match with the description
 HALVED_AT = 500  # examples
 NOISE = 1.2
-SHARE_VARIANCE = 0.01
 TEMPERATURE = 0.06
 CONFIDENT = 0.7
 MOST_EXAMPLES = 1200
@@ -103,6 +102,12 @@ class Classifier:
                 errors[colours, column] = np.linalg.solve(block, weights[colours, column])
         return self._margins((self._targets - errors).astype(np.float32))
 
+    def covariance(self, rows: Rows, column: int) -> NDArray[np.float64]:
+        """Of these rows' scores for one label: how much is still unknown, and what it shares."""
+        likeness = self.features.likeness(np.concatenate([rows, self.rows])) + SHARE_VARIANCE
+        among, to_examples = np.hsplit(likeness[: len(rows)], [len(rows)])
+        return among - to_examples @ self._inverses[column] @ to_examples.T
+
     def _prior(self, matches: Floats) -> Floats:
         prior = np.full((len(matches), self.verdicts.shape[1]), USUAL_SHARE, np.float32)
         prior[:, : self.label_count] += PER_DEVIATION / (1 + len(self.rows) / HALVED_AT) * matches
@@ -122,8 +127,9 @@ class Classifier:
 
     def _margins(self, scores: Floats) -> Ratings:
         if self.label_count == 1:
-            risen = len(self.rows) / (len(self.rows) + HALF_RISEN_AT)
-            return Ratings(scores - (THRESHOLD + THRESHOLD_RISE * risen))
+            # Staff pick far more garments that fit than chance would, which lifts every score.
+            excess = float((self._targets - USUAL_SHARE).sum()) / (len(self.rows) + HALF_RISEN_AT)
+            return Ratings(scores - (THRESHOLD + THRESHOLD_RISE * max(excess, 0)))
         second, best = np.sort(scores, axis=1)[:, -2:].T
         margins = scores - np.where(scores == best[:, None], second[:, None], best[:, None])
         return Ratings(margins[:, : self.label_count])

@@ -90,8 +90,9 @@ class Looks:
     def match(self, directions: Floats) -> Floats:
         """How well each photo fits each text direction, in standard deviations of the catalogue.
 
-        One photo's match is noisy, so its neighbours have a say.
+        One photo's match is noisy, so its neighbours have a say. A short direction counts for less.
         """
+        strength, directions = np.linalg.norm(directions, axis=1), unit(directions)
         on_sample = self.space.sample @ directions.T
         usual = self.space.sample_looks._smooth(on_sample, on_sample)
         weight = len(usual) + PRIOR_PHOTOS
@@ -100,7 +101,7 @@ class Looks:
         plain = self._smooth(self.photos @ directions.T, on_sample) / spread
         relative = plain - usual.sum(axis=0) / weight / spread
         # A shop of suits has a most bohemian suit, which must not come out as very bohemian.
-        return np.minimum(relative, np.maximum(plain + SLACK, 1)) * self.known[:, None]
+        return np.minimum(relative, np.maximum(plain + SLACK, 1)) * strength * self.known[:, None]
 
     def traits(self) -> Floats:
         """How strongly each known photo shows each trait, in standard deviations."""

@@ -27,7 +27,7 @@ _DENIAL = re.compile(r"\b(?:no|not|never|rarely|nothing|without|avoid)\b(?!-)", 
 
 @dataclass(frozen=True, eq=False)
 class Meaning:
-    direction: Floats  # among photos; zeros without the encoder
+    direction: Floats  # among photos; its length, up to 1, is how much it has to say
     words: dict[str, float]  # stem -> weight
 
 
@@ -54,17 +54,21 @@ def read_meaning(
     def pull(prompts: Sequence[str]) -> Floats:
         return unit(unit(encode(prompts[:MOST_SENTENCES]).mean(axis=0)) - neutral)
 
-    direction = pull([prompt.format(name) for prompt in NAME_PROMPTS])
+    direction = np.zeros_like(neutral)
+    if words_of(name):
+        direction = pull([prompt.format(name) for prompt in NAME_PROMPTS])
     words: dict[str, float] = {}
     for weight in sorted(clauses, key=abs):
         direction = direction + weight * pull(clauses[weight])
         words |= dict.fromkeys(words_of(" ".join(clauses[weight])), weight)
-    return Meaning(unit(direction), words | dict.fromkeys(words_of(name), NAME_WORD))
+    direction = direction / max(float(np.linalg.norm(direction)), 1)
+    return Meaning(direction, words | dict.fromkeys(words_of(name), NAME_WORD))
 
 
 def match_meanings(features: Features, meanings: Sequence[Meaning]) -> Floats:
     """Garments x meanings: how well photo and words fit, in standard deviations."""
-    by_photo = features.looks.match(np.array([meaning.direction for meaning in meanings]))
+    directions = np.array([meaning.direction for meaning in meanings])
+    by_photo = features.looks.match(directions)
     by_words = np.column_stack([features.words.match(meaning.words) for meaning in meanings])
-    sees = features.looks.known[:, None] & by_photo.any(axis=0)
+    sees = features.looks.known[:, None] & directions.any(axis=1)
     return by_photo + np.where(sees, WORDS_BESIDE_PHOTO, 1).astype(np.float32) * by_words

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from catalog.vision.labels.learning.classifier import NO, YES, Classifier
+from catalog.vision.labels.learning.classifier import NO, NOISE, YES, Classifier
 from catalog.vision.labels.learning.features import Rows
 
 FEWEST_TO_MEASURE = 3  # examples of each kind
+CANDIDATES, CLOSE_CALLS = 60, 150
+CLOSENESS = 0.2  # the margin within which a call is close
 
 
 @dataclass(frozen=True)
@@ -49,3 +51,18 @@ def least_sure(classifier: Classifier, *, column: int, among: NDArray[np.bool_])
     rows = np.flatnonzero(among & ~said)
     is_familiar = np.isin(products[rows], products[said])
     return rows[np.lexsort((np.abs(classifier.ratings.margins[rows, column]), is_familiar))]
+
+
+def next_question(classifier: Classifier, *, column: int, among: NDArray[np.bool_]) -> int | None:
+    """Of the least sure rows, the one whose answer would settle most about the other close calls.
+
+    The very closest call is often an oddity, from which little else can be learned.
+    """
+    rows = least_sure(classifier, column=column, among=among)[:CLOSE_CALLS]
+    if not len(rows):
+        return None
+    covariance = classifier.covariance(rows, column)
+    variance = covariance.diagonal()
+    closeness = np.exp(-((classifier.ratings.margins[rows, column] / CLOSENESS) ** 2))
+    settled = (covariance - np.diag(variance)) ** 2 @ closeness / (variance + NOISE)
+    return int(rows[(closeness * settled)[:CANDIDATES].argmax()])
