@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path, re_path
@@ -8,27 +6,19 @@ from catalog.photos.storage import PHOTO_PATH
 from catalog.photos.views import photo
 from stylist.accounts.access import public
 
-_areas = [
-    ("", "stylist.storefront.urls"),
-    ("", "stylist.accounts.urls"),
-    ("", "stylist.shop.urls"),
-    ("", "stylist.mail.urls"),
-    ("", "stylist.search.urls"),
-    ("", "stylist.outfits.urls"),
-    ("", "stylist.operations.urls"),
-    ("staff/", "stylist.staff.urls"),
-    ("staff/", "stylist.staff.batches.urls"),
-    ("staff/", "stylist.staff.labels.urls"),
-    ("staff/", "stylist.staff.results.urls"),
-    ("staff/", "stylist.customers.urls"),
-]
-
 urlpatterns = [
-    *(
-        path(prefix, include(module))
-        for prefix, module in _areas
-        if (Path(__file__).parent.parent / f"{module.replace('.', '/')}.py").exists()
-    ),
+    path("", include("stylist.storefront.urls")),
+    path("", include("stylist.accounts.urls")),
+    path("", include("stylist.shop.urls")),
+    path("", include("stylist.mail.urls")),
+    path("", include("stylist.search.urls")),
+    path("", include("stylist.outfits.urls")),
+    path("", include("stylist.operations.urls")),
+    path("staff/", include("stylist.staff.urls")),
+    path("staff/", include("stylist.staff.batches.urls")),
+    path("staff/", include("stylist.staff.labels.urls")),
+    path("staff/", include("stylist.staff.results.urls")),
+    path("staff/", include("stylist.customers.urls")),
     re_path(rf"^{PHOTO_PATH.pattern}$", public(photo), name="photo"),
     path("admin/", admin.site.urls),
 ]

@@ -8,6 +8,8 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from recommender.outfits.looks import import_looks
+from recommender.outfits.training import retrain_outfits
 from recommender.refitting import refit_taste
 from stylist.accounts.models import User
 from stylist.accounts.staff import create_staff
@@ -44,6 +46,9 @@ def _fill_shop() -> None:
     with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as scratch:
         stock, arrivals = Path(scratch, "opening-stock"), Path(scratch, "new-arrivals")
         import_catalogue(path=collection.write_opening_stock(stock))
+        collection.write_looks(looks := Path(scratch, "looks.csv"))
+        import_looks(path=looks)
+        retrain_outfits()
         add_sample_shoppers()
         shopper = User.objects.get(email=SHOPPER_EMAIL)
         shopper.set_password(_password(SHOPPER_EMAIL))

@@ -98,11 +98,3 @@ LOGGING = {
     "root": {"handlers": ["stderr"], "level": env.str("STYLIST_LOG_LEVEL", "WARNING").upper()},
     "loggers": {"django": {"handlers": [], "level": "NOTSET"}},
 }
-
-# Apps join as they are built.
-INSTALLED_APPS = [
-    app
-    for app in INSTALLED_APPS
-    if not app.startswith(("stylist", "catalog", "recommender"))
-    or (_package.parent / app.replace(".", "/") / "__init__.py").exists()
-]

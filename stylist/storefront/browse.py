@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from catalog.attributes import ATTRIBUTES, ITEMS
 from catalog.snapshot import Snapshot
-from recommender.limits import Limit
+from catalog.vision.labels.shown import current_labels
 from recommender.models import Origin
 from recommender.suggestions import taste_of
 from stylist.accounts.access import Request, shopper_required
@@ -34,6 +34,10 @@ def browse(request: Request) -> HttpResponse:
     snapshot = taste.snapshot
     chosen = {name: value for name in ATTRIBUTES if (value := request.GET.get(name))}
     masks = {name: snapshot.having(name, value) for name, value in chosen.items()}
+    labels = current_labels()
+    if label := request.GET.get("label"):
+        labelled = labels.snapshot.ids[labels.having(label)]
+        chosen["label"], masks["label"] = label, np.isin(snapshot.ids, labelled)
     matching = _all_of([snapshot.on_sale, *masks.values()])
     rows = taste.ranked(matching & taste.within_limits)
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[type-var]
@@ -43,15 +47,12 @@ def browse(request: Request) -> HttpResponse:
         "cards": [(g, taste.verdicts.get(g.pk)) for g in snapshot.garments(page.object_list)],
         "items": [item for item in ITEMS if item in filters["item"].options],
         "filters": [f for f in filters.values() if f.name != "item" and f.options],
+        "label_families": labels.families,
         "chosen": chosen,
-        "limit": None if len(rows) else _explain_empty(taste.emptied_by(matching)),
+        "limit": None if len(rows) else taste.emptied_by(matching),
         "origin": Origin.BROWSE,
     }
     return render(request, "storefront/browse.html", context)
-
-
-def _explain_empty(limit: Limit | None) -> Limit | None:
-    return None if limit == Limit.RATED else limit
 
 
 def _filters(

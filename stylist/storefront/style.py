@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from catalog.vision.labels.shown import current_labels
 from recommender.reasons import Point
 from recommender.suggestions import taste_of
 from stylist.accounts.access import Request, shopper_required
 
+MOST_LABELS = 6
 HEADINGS = {
     "style": "Styles",
     "colour": "Colours",
@@ -37,7 +39,10 @@ def your_style(request: Request) -> HttpResponse:
     taste = taste_of(request.shopper)
     leanings = taste.leanings() if taste.has_likes else {}
     longest = max((abs(p.log_odds) for points in leanings.values() for p in points), default=1)
+    labels = current_labels()
+    liked_rows = labels.snapshot.rows_of(taste.snapshot.ids[taste.liked])
     context = {
+        "labels": labels.leanings(liked_rows[liked_rows >= 0])[:MOST_LABELS],
         "plots": [
             (heading, [_bar(point, longest) for point in leanings[attribute]])
             for attribute, heading in HEADINGS.items()

@@ -4,7 +4,7 @@ from decimal import Decimal
 from django import template
 from django.template import RequestContext
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
@@ -56,11 +56,7 @@ def nav_link(
     context: RequestContext, url_name: str, text: str, icon_name: str = "", exact: bool = False
 ) -> SafeString:
     """A link that is marked as current on its page and, unless exact, on the pages below it."""
-    try:
-        url = reverse(url_name)
-    except NoReverseMatch:
-        return SafeString("")
-    here = context["request"].path
+    url, here = reverse(url_name), context["request"].path
     current = here == url if exact else here.startswith(url)
     return format_html(
         '<a href="{}"{}>{}{}</a>',
