@@ -1,12 +1,15 @@
 """The catalogue as a table that imports back unchanged."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 
-from catalog.attributes import ATTRIBUTES, SEPARATOR, join_values
+from django.conf import settings
+
+from catalog.attributes import ATTRIBUTES, SEPARATOR
 from catalog.importing.spreadsheet import csv_lines
 from catalog.models import Garment
 from catalog.photos import photo_url
+from catalog.vision.labels.shown import label_cells
 
 COLUMNS = (
     *("sku", "product", "name", "price", *ATTRIBUTES, "labels", "description", "link", "status"),
@@ -14,8 +17,9 @@ COLUMNS = (
 )
 
 
-def export_lines(*, site_address: str, labels: Mapping[int, Sequence[str]]) -> Iterator[str]:
-    """CSV lines for every garment but those still waiting in a batch. `labels` is by garment id."""
+def export_lines() -> Iterator[str]:
+    """CSV lines for every garment but those still waiting in a batch."""
+    labels, site_address = label_cells(), settings.STYLIST_URL
     fields = [column for column in COLUMNS if column != "labels"]
     garments = Garment.objects.accepted().order_by("pk").values("pk", *fields)
 
@@ -24,7 +28,7 @@ def export_lines(*, site_address: str, labels: Mapping[int, Sequence[str]]) -> I
             photos = (site_address + photo_url(digest, "large") for digest in garment["photos"])
             variants = json.dumps(garment["variants"], ensure_ascii=False, sort_keys=True)
             garment |= {
-                "labels": join_values(labels.get(garment["pk"], ())),
+                "labels": labels.get(garment["pk"], ""),
                 "in_stock": int(garment["in_stock"]),
                 "variants": variants if garment["variants"] else "",
                 "photos": SEPARATOR.join(photos),

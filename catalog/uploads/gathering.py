@@ -4,6 +4,7 @@ import hashlib
 import io
 import os
 import threading
+from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
@@ -19,7 +20,7 @@ from catalog.photos.decoding import MAX_PHOTO_BYTES, BadPhoto
 from catalog.photos.storage import PHOTO_PATH, is_stored, store_photo
 from catalog.uploads.downloads import Downloader, DownloadFailed
 from catalog.uploads.progress import Progress
-from catalog.uploads.unpacking import READ_ERRORS, Member, Upload
+from catalog.uploads.unpacking import READ_ERRORS, Member, Upload, file_name
 
 PARALLEL_DOWNLOADS = 10  # As many as Requests keeps connections to one host.
 CORES = os.cpu_count() or 1
@@ -49,16 +50,14 @@ def gather_photos(
     *, drafts: list[GarmentDraft], upload: Upload, download: bool, progress: Progress
 ) -> Photos:
     photos = Photos()
-    members, urls = {}, []
-    for reference in dict.fromkeys(photo for draft in drafts for photo in draft.photos):
-        is_url = reference[:8].lower().startswith(("http://", "https://"))
+    references = list(dict.fromkeys(photo for draft in drafts for photo in draft.photos))
+    members, urls = _find_members(references, upload), []
+    for reference in references:
+        if reference in members:
+            continue
         if (ours := PHOTO_PATH.search(reference)) and is_stored(ours["digest"]):
             photos.digests[reference] = ours["digest"]  # The table is one of our own exports.
-        elif is_url and not upload.others:
-            urls.append(reference)
-        elif member := upload.find(unquote(reference.partition("?")[0]) if is_url else reference):
-            members[reference] = member
-        elif is_url:
+        elif _is_url(reference):
             urls.append(reference)
         else:
             photos.failures[reference] = "The upload has no such file, or several of that name."
@@ -67,6 +66,26 @@ def gather_photos(
     if download and urls:
         _download(urls, photos, progress)
     return photos
+
+
+def _is_url(reference: str) -> bool:
+    return reference[:8].lower().startswith(("http://", "https://"))
+
+
+def _find_members(references: list[str], upload: Upload) -> dict[str, Member]:
+    """The uploaded file for each reference that has one. It spares a URL its download."""
+    paths = {
+        reference: unquote(reference.partition("?")[0]) if _is_url(reference) else reference
+        for reference in references
+        if upload.others or not _is_url(reference)
+    }
+    # Where the table has both a/1.jpg and b/1.jpg, a lone 1.jpg could be either.
+    namesakes = Counter(map(file_name, set(paths.values())))
+    return {
+        reference: member
+        for reference, path in paths.items()
+        if (member := upload.find(path, in_any_folder=namesakes[file_name(path)] == 1))
+    }
 
 
 def _store_members(members: dict[str, Member], photos: Photos, progress: Progress) -> None:

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 
 import pandas as pd
+from django.utils.text import Truncator
 
 from catalog.importing import formats
 from catalog.importing.columns import header_key
@@ -29,7 +30,10 @@ def is_unknown_table(preview: pd.DataFrame) -> bool:
 def sample_columns(preview: pd.DataFrame) -> list[tuple[str, list[str]]]:
     """Each header with its first few different values."""
     return [
-        (header, [value[:60] for value in dict.fromkeys(preview[header]) if value][:3])
+        (
+            header,
+            [Truncator(cell).chars(50) for cell in [*filter(None, preview[header].unique())][:3]],
+        )
         for header in preview
     ]
 

@@ -1,7 +1,5 @@
 """Read a plain list of SKUs, prices and stock against the garments that the shop already has."""
 
-from collections import defaultdict
-
 from catalog.attributes import join_values
 from catalog.importing.drafts import GarmentDraft, Problem, Reading, Variant
 from catalog.models import Garment
@@ -18,9 +16,9 @@ def fold_variant_rows(reading: Reading) -> None:
     for key, sku, stored in owners.iterator() if rows else ():
         variants = [Variant(**variant) for variant in stored]
         named = {variant.sku: rows[variant.sku] for variant in variants if variant.sku in rows}
-        if named and sku not in rows:
+        if named.keys() - {sku}:
             folded.append(_fold(key, sku, variants, named))
-            used.update(named)
+            used.update(named, (key, sku))  # The sizes' rows say more than their parent's.
     if folded:
         rest = [draft for draft in reading.drafts if draft.sku not in used]
         reading.drafts = sorted([*rest, *folded], key=lambda draft: draft.row)
@@ -31,14 +29,13 @@ def refuse_unknown_skus(reading: Reading) -> None:
     if not reading.drafts or not reading.drafts[0].given <= _STOCK_FIELDS | _BOOKKEEPING:
         return
     known = {name for names in Garment.objects.values_list("sku", "import_key") for name in names}
-    by_outcome = defaultdict(list)
-    for draft in reading.drafts:
-        by_outcome[bool(draft.photos) or draft.sku in known or draft.key in known].append(draft)
-    reading.drafts = by_outcome[True]
-    reading.problems += [
-        Problem(draft.row, f"No garment has the SKU “{draft.sku}”, and the row gives no name.")
-        for draft in by_outcome[False]
-    ]
+    drafts, reading.drafts = reading.drafts, []
+    for draft in drafts:
+        if draft.photos or draft.sku in known or draft.key in known:
+            reading.drafts.append(draft)
+        else:
+            message = f"No garment has the SKU “{draft.sku}”, and the row gives no name."
+            reading.problems.append(Problem(draft.row, message))
 
 
 def _fold(

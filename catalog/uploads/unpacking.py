@@ -61,17 +61,17 @@ class Upload:
     table_name: str = ""  # The table's path within the upload.
     disk_folder: Path | None = None  # A lone table's folder, which is searched but never listed.
 
-    def find(self, reference: str) -> Member | None:
-        """The file that a table's cell names: by its path, else by its name if only one has it."""
+    def find(self, reference: str, *, in_any_folder: bool) -> Member | None:
+        """The one file that a table's cell names: by its path, its path's end, or its name."""
         path = reference.replace("\\", "/")
         if self.disk_folder:
             return _find_on_disk(self.disk_folder, path)
         exact = posixpath.normpath(posixpath.join(posixpath.dirname(self.table_name), path))
-        namesakes = self._by_file_name.get(posixpath.basename(path).casefold(), [])
+        namesakes = self._by_file_name.get(file_name(path), [])
         for fits in (
             lambda name: name == exact,
             lambda name: f"/{name}".casefold().endswith(f"/{path.lstrip('./')}".casefold()),
-            lambda name: True,
+            lambda name: in_any_folder,
         ):
             if len(found := [member for member in namesakes if fits(member.name)]) == 1:
                 return found[0]
@@ -81,8 +81,12 @@ class Upload:
     def _by_file_name(self) -> dict[str, list[Member]]:
         members = defaultdict(list)
         for member in self.others:
-            members[posixpath.basename(member.name).casefold()].append(member)
+            members[file_name(member.name)].append(member)
         return members
+
+
+def file_name(path: str) -> str:
+    return path.replace("\\", "/").rpartition("/")[2].casefold()
 
 
 @contextmanager

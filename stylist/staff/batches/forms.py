@@ -12,7 +12,7 @@ class ColumnsForm(forms.Form):
     """A choice of column for each field, those with a guess first."""
 
     def __init__(self, data: Any, *, batch: Batch) -> None:
-        super().__init__(data, initial=batch.mapping)
+        super().__init__(data, initial=batch.mapping, label_suffix="")
         self.samples = {header: " · ".join(values) for header, values in batch.samples}
         choices = [("", "Not in this file"), *((header, header) for header in self.samples)]
         for field in sorted(FIELD_LABELS, key=lambda field: not batch.mapping.get(field)):

@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
 from catalog.attributes import ATTRIBUTES
+from catalog.export import export_lines
 from catalog.importing.spreadsheet import csv_lines
 from catalog.models import Batch
 from catalog.uploads.starting import start_upload
@@ -65,6 +66,12 @@ def uploads(request: Request) -> HttpResponseBase:
 def template(request: Request) -> HttpResponseBase:
     lines = csv_lines(list(TEMPLATE_ROW), [TEMPLATE_ROW.values()])
     return csv_download("garments-template.csv", lines)
+
+
+@staff_required
+@require_safe
+def export(request: Request) -> HttpResponseBase:
+    return csv_download("catalogue.csv", export_lines())
 
 
 @csrf_protect

@@ -7,6 +7,7 @@ app_name = "batches"
 urlpatterns = [
     path("uploads/", uploads.uploads, name="list"),
     path("uploads/template.csv", uploads.template, name="template"),
+    path("uploads/catalogue.csv", uploads.export, name="export"),
     path("uploads/<int:pk>/", review.detail, name="detail"),
     path("uploads/<int:pk>/progress/", review.progress, name="progress"),
     path("uploads/<int:pk>/columns/", review.columns, name="columns"),

@@ -235,7 +235,7 @@ def test_a_stock_sheet_updates_sizes_by_their_own_skus(published):
     garment = Garment.objects.get()
     assert (garment.sizes, garment.price, garment.name) == ("M", 18, "Plain tee")
     assert "UNKNOWN" in batch.problems.get().message
-    published({"sku": "TEE-M", "stock": "0"})
+    published({"sku": "TEE-M", "stock": "0"}, {"sku": garment.sku, "stock": ""})
     assert on_sale() == []
 
 

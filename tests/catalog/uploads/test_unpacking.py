@@ -56,6 +56,12 @@ def test_photos_of_one_name_are_told_apart_by_their_folders(tmp_path):
     assert batch.problems.get().row == 4
 
 
+def test_a_missing_photo_is_not_replaced_by_another_garments_namesake(tmp_path):
+    table = table_text(row("A", photos="a/1.png"), row("B", photos="b/1.png"))
+    stage(write(tmp_path / "all.zip", zip_bytes({"stock.csv": table, "a/1.png": RED})))
+    assert (colours("A"), colours("B")) == (["red"], [])
+
+
 def test_photos_named_after_a_sku_need_no_column(tmp_path):
     files = {"t.csv": table_text(row("A"), row("A-2")), "a_back.png": BLUE, "A.png": RED}
     stage(write(tmp_path / "all.zip", zip_bytes(files | {"A-2.png": BLUE})))

@@ -40,6 +40,7 @@ def test_the_template_uploads_as_it_is_with_photos_dropped_beside_it(upload, rea
     assert len(Garment.objects.on_sale().get().photos) == 2
     assert not Mailing.objects.exists()
     assert not any(map(storages["uploads"].exists, batch.files.values()))
+    assert "Green lambswool jumper" in read("export")
     assert "No mail was sent" in read("detail", batch.pk)
 
 

@@ -1,7 +1,5 @@
 from typing import Any
 
-from django.conf import settings
-
 from catalog.export import export_lines
 from stylist import commands
 
@@ -10,5 +8,5 @@ class Command(commands.Command):
     help = "Print the catalogue as CSV, a garment a row. import_catalog reads it back unchanged."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for line in export_lines(site_address=settings.STYLIST_URL, labels={}):
+        for line in export_lines():
             self.stdout.write(line)

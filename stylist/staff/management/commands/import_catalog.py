@@ -6,9 +6,14 @@ from typing import Any
 from django.core.management.base import CommandError, CommandParser
 from tqdm import tqdm
 
+from catalog.importing.formats import stylist as export_format
+from catalog.importing.tables import read_table
 from catalog.jobs import LeaseLost
 from catalog.models import Batch
+from catalog.uploads.unpacking import unpack_path
 from catalog.vision.indexing import index_catalogue
+from catalog.vision.labels.adopting import adopt_labels
+from catalog.vision.labels.applying import apply_labels
 from stylist import commands
 from stylist.mail.models import Mailing
 from stylist.mail.running import MailIsWaiting, finish_mailing
@@ -58,6 +63,9 @@ class Command(commands.Command):
             f"{batch.created_count:,} new, {batch.updated_count:,} updated."
         )
         index_catalogue()
+        if batch.format == export_format.NAME:
+            adopt_labels(cells=_label_cells(Path(batch.location)))
+        apply_labels()
         if options["notify"]:
             self._send_mail(batch)
 
@@ -93,6 +101,12 @@ class Command(commands.Command):
             self.say(str(problem))
         if (more := batch.problems.count() - PROBLEMS_SHOWN) > 0:
             self.say(f"There are {more:,} more problems; --json lists them all.")
+
+
+def _label_cells(path: Path) -> dict[str, str]:
+    with unpack_path(path) as upload:
+        table = read_table(upload.table or path, only={"sku", "labels"})
+    return dict(zip(table.get("sku", ()), table.get("labels", ()), strict=False))
 
 
 def _outcome(batch: Batch) -> dict[str, Any]:
