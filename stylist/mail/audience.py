@@ -1,17 +1,28 @@
 """Who may get each kind of mailing. Planning asks, and sending asks again for every message."""
 
 from datetime import timedelta
+from typing import Any
 
 from allauth.account.models import EmailAddress
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from recommender.models import Feedback, PhotoLike, Verdict
 from stylist.accounts.models import User
-from stylist.mail.models import Consent, ConsentOrigin, Delivery, Frequency, Mailing, State
+from stylist.mail.models import Consent, ConsentOrigin, Delivery, Frequency, Mailing
 from stylist.shop.models import Shop
 
 REMINDER_AFTER = timedelta(days=3)
+
+
+def has_row(rows: QuerySet[Any]) -> Q:
+    """Like Exists, but always one index look-up for each outer row.
+
+    PostgreSQL turns an EXISTS into a join. Its statistics know nothing of today's deliveries, so
+    it may choose one that reads them all again for every shopper.
+    """
+    return Q(Coalesce(Subquery(rows.values(found=Value(True))[:1]), False))
 
 
 def may_receive(kind: str, shop: Shop) -> QuerySet[User]:
@@ -19,7 +30,7 @@ def may_receive(kind: str, shop: Shop) -> QuerySet[User]:
         user=OuterRef("pk"), email=OuterRef("email"), verified=True
     )
     users = User.objects.filter(
-        Exists(verified), is_active=True, subscription__consent=Consent.GIVEN
+        has_row(verified), is_active=True, subscription__consent=Consent.GIVEN
     ).exclude(subscription__paused_until__gt=timezone.now())
     theirs = Delivery.objects.filter(user=OuterRef("pk"))
 
@@ -27,31 +38,22 @@ def may_receive(kind: str, shop: Shop) -> QuerySet[User]:
         return users
     if kind == Mailing.Kind.ARRIVALS:
         today = theirs.filter(arrivals_day=timezone.localdate(timezone=shop.zone))
-        return users.filter(~Exists(today), subscription__frequency=Frequency.ALL)
+        return users.filter(~has_row(today), subscription__frequency=Frequency.ALL)
     newcomers = users.filter(subscription__origin=ConsentOrigin.IMPORT, last_login=None)
     if kind == Mailing.Kind.INVITATION:
         return newcomers
     invited = theirs.filter(
         mailing__kind=Mailing.Kind.INVITATION, sent_at__lte=timezone.now() - REMINDER_AFTER
     )
-    return newcomers.filter(Exists(invited))
+    return newcomers.filter(has_row(invited))
 
 
-def still_to_plan(mailing: Mailing, shop: Shop) -> QuerySet[User]:
-    """The users who need a delivery in this mailing, which need not be saved yet."""
-    users = may_receive(mailing.kind, shop)
-    theirs = Delivery.objects.filter(user=OuterRef("pk"))
-    if mailing.pk:
-        users = users.exclude(Exists(theirs.filter(mailing=mailing)))
-    if mailing.kind == Mailing.Kind.WEEKLY:
-        # Digests that wait on a limit or an outage must not pile up and arrive together.
-        earlier = Mailing.objects.filter(kind=mailing.kind, status=Mailing.Status.RUNNING)
-        if waiting := list(earlier.exclude(week=mailing.week)):
-            users = users.exclude(Exists(theirs.filter(mailing__in=waiting, state=State.PENDING)))
-    return with_known_taste(users) if mailing.suggests_garments else users
+def audience_of(kind: str, shop: Shop) -> QuerySet[User]:
+    users = may_receive(kind, shop)
+    return with_known_taste(users) if Mailing(kind=kind).suggests_garments else users
 
 
 def with_known_taste(users: QuerySet[User]) -> QuerySet[User]:
     likes = Feedback.objects.filter(shopper=OuterRef("pk"), verdict=Verdict.LIKED)
     photos = PhotoLike.objects.filter(shopper=OuterRef("pk"))
-    return users.filter(Exists(likes) | Exists(photos))
+    return users.filter(has_row(likes) | has_row(photos))

@@ -4,13 +4,14 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from django.db import transaction
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db import connection, transaction
+from django.db.models import BooleanField, Exists, F, OuterRef, QuerySet
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from catalog.models import Garment
 from recommender.bulk import still_suggestible
-from stylist.mail.audience import may_receive
+from stylist.mail.audience import has_row, may_receive
 from stylist.mail.composing import Composer, Pick
 from stylist.mail.message import Message
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State, lease_end
@@ -58,10 +59,12 @@ class Hand:
         self.reserved_until = lease_end()
         self.delivery_ids = self._reserve()
         self.mine = Delivery.objects.filter(state=State.PENDING, due_at=self.reserved_until)
-        self.claimable = self.mine.filter(
-            Exists(sendable_mailings().filter(pk=mailing.pk)),
-            Exists(self.recipients.filter(pk=OuterRef("user"))),
-            ~Exists(_sold_out().filter(delivery=OuterRef("pk"))),
+        self.is_claimable = _compile_conditions(
+            self.mine.filter(
+                has_row(sendable_mailings().filter(pk=mailing.pk)),
+                has_row(self.recipients.filter(pk=OuterRef("user"))),
+                ~has_row(_sold_out().filter(delivery=OuterRef("pk"))),
+            )
         )
         self.letters = deque(self._write_letters(composer) if self.delivery_ids else ())
 
@@ -70,7 +73,7 @@ class Hand:
         letters = [self.letters.popleft() for _ in range(count)]
         ids, lease = [letter.delivery_id for letter in letters], lease_end()
         is_arrivals = self.mailing.kind == Mailing.Kind.ARRIVALS
-        claimed = self.claimable.filter(pk__in=ids).update(
+        claimed = Delivery.objects.filter(self.is_claimable, pk__in=ids).update(
             state=State.SENDING,
             due_at=lease,
             attempts=F("attempts") + 1,
@@ -152,9 +155,15 @@ def renew_leases(letters: Iterable[Letter]) -> None:
     Delivery.objects.filter(pk__in=ids, state=State.SENDING).update(due_at=lease_end())
 
 
+def _compile_conditions(deliveries: QuerySet[Delivery]) -> RawSQL:
+    """Django takes longer to write these subqueries than the database does to run them."""
+    compiler = deliveries.query.get_compiler(connection=connection)
+    return RawSQL(*compiler.compile(deliveries.query.where), output_field=BooleanField())
+
+
 def _sold_out() -> QuerySet[MailedGarment]:
     on_sale = Garment.objects.on_sale().filter(pk=OuterRef("garment"))
-    return MailedGarment.objects.filter(~Exists(on_sale))
+    return MailedGarment.objects.filter(~has_row(on_sale))
 
 
 def _current_picks(owners: dict[int, int]) -> defaultdict[int, list[Pick]]:

@@ -3,12 +3,12 @@
 from datetime import datetime, time, timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q
 from django.utils import timezone
 
 from catalog.jobs import wake
 from catalog.models import Batch
-from stylist.mail.audience import may_receive, still_to_plan
+from stylist.mail.audience import audience_of
 from stylist.mail.models import Delivery, Mailing, Outbox, State
 from stylist.mail.running import work_on_mailings
 from stylist.shop.models import Shop
@@ -31,7 +31,7 @@ def count_recipients(batch: Batch) -> int:
     """The most that announcing it would mail: those whom nothing in it suits are left out later."""
     if not batch.arrivals().exists():
         return 0
-    return still_to_plan(Mailing(kind=Kind.ARRIVALS), Shop.current()).count()
+    return audience_of(Kind.ARRIVALS, Shop.current()).count()
 
 
 def start_weekly() -> Mailing:
@@ -83,8 +83,9 @@ def invite_customers(*, kind: Mailing.Kind) -> Mailing:
 
 
 def count_invitees(kind: Mailing.Kind, shop: Shop) -> int:
-    had_it = Delivery.objects.filter(user=OuterRef("pk"), mailing__kind=kind)
-    return may_receive(kind, shop).exclude(Exists(had_it.exclude(state=State.SKIPPED))).count()
+    had_it = Delivery.objects.filter(mailing__kind=kind).exclude(state=State.SKIPPED)
+    audience = set(audience_of(kind, shop).values_list("pk", flat=True))
+    return len(audience.difference(had_it.values_list("user", flat=True)))
 
 
 def pause_mailing(*, mailing: Mailing) -> None:

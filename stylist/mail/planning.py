@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from django.db import IntegrityError, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from catalog.bulk import insert_rows
 from catalog.jobs import LeaseLost
 from recommender.bulk import Candidates, suggest_in_bulk
-from stylist.mail.audience import still_to_plan
+from recommender.engine import Engine, current_engine
+from recommender.outfits.bulk import complete_looks
+from stylist.accounts.models import User
+from stylist.mail.audience import audience_of
 from stylist.mail.composing import Pick
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State
 from stylist.shop.models import Shop
@@ -23,13 +28,14 @@ def plan_next_chunk(*, mailing: Mailing) -> bool:
     """Returns False if there is nothing to plan, or another process is planning."""
     if not mailing.claim(status=Mailing.Status.RUNNING, planned_up_to__isnull=False):
         return False
-    users = still_to_plan(mailing, Shop.current()).filter(pk__gt=mailing.planned_up_to)
-    user_ids = list(users.order_by("pk").values_list("pk", flat=True)[:CHUNK])
+    following = User.objects.filter(pk__gt=mailing.planned_up_to).order_by("pk")
+    chunk = list(following.values_list("pk", flat=True)[:CHUNK])
+    user_ids = _in_need_of_delivery(mailing, chunk)
     picks = choose_picks(mailing, user_ids)
     with suppress(LeaseLost):
         try:
             with transaction.atomic():
-                mailing.release(planned_up_to=user_ids[-1] if len(user_ids) == CHUNK else None)
+                mailing.release(planned_up_to=chunk[-1] if len(chunk) == CHUNK else None)
                 _write_deliveries(mailing, user_ids, picks)
         except IntegrityError:
             # Another mailing took one of these garments, or a shopper left. Plan them afresh.
@@ -43,20 +49,42 @@ def choose_picks(mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pi
     """What this mailing would show each of these shoppers now, the top pick first."""
     if not (mailing.suggests_garments and user_ids):
         return {}
-    arrivals = (
-        list(mailing.batch.arrivals().values_list("pk", flat=True)) if mailing.batch else None
-    )
-    mailed = list(MailedGarment.objects.filter(user__in=user_ids).values_list("user", "garment"))
+    arrivals = mailing.batch.arrivals().values_list("pk", flat=True) if mailing.batch else None
+    mailed = set(MailedGarment.objects.filter(user__in=user_ids).values_list("user", "garment"))
     suggestions = suggest_in_bulk(
         shopper_ids=user_ids,
-        candidates=Candidates(arrivals),
+        candidates=_candidates(current_engine(), None if arrivals is None else tuple(arrivals)),
         count=1 if mailing.batch else DIGEST_PICKS,
         mailed=mailed,
     )
-    return {
-        user_id: [Pick(*suggestion) for suggestion in theirs]
-        for user_id, theirs in suggestions.items()
-    }
+    picks = {pk: [Pick(*pick) for pick in theirs] for pk, theirs in suggestions.items()}
+    if mailing.kind == Mailing.Kind.WEEKLY:
+        _add_looks(picks, mailed)
+    return picks
+
+
+def _in_need_of_delivery(mailing: Mailing, user_ids: Sequence[int]) -> list[int]:
+    audience = audience_of(mailing.kind, Shop.current()).filter(pk__in=user_ids)
+    served = Q(mailing=mailing)
+    if mailing.kind == Mailing.Kind.WEEKLY:
+        # Digests that wait on a limit or an outage must not pile up and arrive together.
+        running = Mailing.objects.filter(kind=mailing.kind, status=Mailing.Status.RUNNING)
+        served |= Q(mailing__in=list(running), state=State.PENDING)
+    theirs = Delivery.objects.filter(served, user__in=user_ids).values_list("user", flat=True)
+    return sorted(set(audience.values_list("pk", flat=True)).difference(theirs))
+
+
+@lru_cache(maxsize=1)
+def _candidates(engine: Engine, garment_ids: tuple[int, ...] | None) -> Candidates:
+    """Kept from chunk to chunk, until a change to the catalogue makes a new engine."""
+    return Candidates(garment_ids)
+
+
+def _add_looks(picks: dict[int, list[Pick]], mailed: set[tuple[int, int]]) -> None:
+    picked = {(pk, pick.garment_id) for pk, theirs in picks.items() for pick in theirs}
+    top_picks = {pk: theirs[0].garment_id for pk, theirs in picks.items()}
+    for pk, pieces in complete_looks(anchors=top_picks, exclude=mailed | picked).items():
+        picks[pk] += [Pick(garment_id, in_look=True) for garment_id in pieces]
 
 
 def _write_deliveries(

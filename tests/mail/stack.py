@@ -51,7 +51,7 @@ class Stack(Installation):
     def spawn(self, command):
         with self.log.open("ab") as log:
             process = subprocess.Popen(
-                command, env=self.env, cwd=MANAGE.parent, stderr=log, start_new_session=True
+                command, env=self.env, cwd=MANAGE.parent, stderr=log, process_group=0
             )
         self.processes.append(process)
         return process

@@ -17,7 +17,16 @@ from stylist.mail.mailings import announce_batch, count_recipients, start_weekly
 from stylist.mail.models import Delivery, MailedGarment, Mailing
 from stylist.mail.running import finish_mailing
 from tests.factories import make_garment
-from tests.mail.helpers import announce, make_subscriber, planned, send_weekly, skus_in, states
+from tests.mail.helpers import (
+    announce,
+    make_subscriber,
+    planned,
+    sell_out,
+    send_weekly,
+    skus_in,
+    states,
+)
+from tests.outfits import stock_shop
 
 
 def test_an_announcement_mails_the_best_of_the_batch_alone(ada, mailoutbox):
@@ -153,3 +162,19 @@ def test_a_digest_still_waiting_is_not_joined_by_the_next(ada, time_machine):
     planned(start_weekly())
     time_machine.move_to(timezone.now() + timedelta(weeks=1))
     assert not planned(start_weekly()).deliveries.exists()
+
+
+def test_a_digest_completes_the_look_until_a_piece_sells_out(db, mailoutbox):
+    stock_shop()
+    ada, bea = make_subscriber(), make_subscriber(gender="Male")
+    mailing = planned(start_weekly())
+    look = [row.garment for row in ada.mailed_garments.filter(in_look=True).order_by("rank")]
+    sell_out(bea.mailed_garments.filter(in_look=True).first().garment)
+
+    finish_mailing(mailing=mailing)
+
+    hers, his = sorted(mailoutbox, key=lambda mail: mail.to != [ada.email])
+    assert look and skus_in(hers.body)[1 : len(look) + 1] == [piece.sku for piece in look]
+    assert "Complete the look" in hers.alternatives[0].content
+    assert len(skus_in(his.body)) == bea.mailed_garments.count() == 6
+    assert "Complete the look" not in his.alternatives[0].content
