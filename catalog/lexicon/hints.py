@@ -78,6 +78,7 @@ OTHER_DEPARTMENTS = """home, homeware, home garden, decor, furniture, kitchen, m
 # Right as a whole cell of their column, but everyday words in a sentence.
 CELL_ONLY = {
     "gender": "f, m, w, u, both, donna, dames",
+    "brand": "boss, farah, homme, milk, only, replay, tommy, vero, vila, warehouse",
     "style": "midi, twill, wrap, skater, smock",
     "fit": "regular, straight, wide, muscle, small, normal",
     "keyword": "tie, denim, contrast, treatment",

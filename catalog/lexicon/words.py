@@ -110,7 +110,7 @@ class WordReader:
             end = next(extras, len(words))
             nouns = [noun for noun in nouns if noun[0] < end]
         found = _gather(words, matches) | self._head(nouns)
-        # Brands are everyday words too (Only, Boss), so they count only as the first words.
+        # Further on, a brand is more likely a print or a comparison than the maker.
         if matches and matches[0][0] == 0 and "brand" in matches[0][2]:
             found["brand"] = matches[0][2]["brand"]
         if not nouns and _MEASURE.search(name):

@@ -69,7 +69,8 @@ def test_cells_unify_spellings_only(attribute, cell, values):
         ("Ada", "Coat with leather trim, black buttons.", {"style": "Coat", "item": "Outerwear"}),
         ("Ada", "Grab a book and this cardigan.", {"style": "Cardigan", "item": "Top"}),
         ("Nike cap", "", {"brand": "Nike", "style": "Cap", "item": "Accessory"}),
-        ("One and only cap", "", {"style": "Cap", "item": "Accessory"}),
+        ("Milk cap", "", {"style": "Cap", "item": "Accessory"}),
+        ("Black puma cap", "", {"colour": "Black", "style": "Cap", "item": "Accessory"}),
     ],
 )
 def test_attributes_are_read_from_words(name, description, expected):
