@@ -14,13 +14,14 @@ from recommender.taste.stock import Stock
 
 _LIKES_TO_TRUST = 20
 _STEEPEST_TILT = 3
+_USUAL_BREADTH = 8
 
 
 @dataclass(frozen=True)
 class Settings:
     """The numbers that a refit chooses. These defaults serve a shop with too little feedback."""
 
-    like_strength: float = 10  # pseudo-counts for each attribute among likes
+    like_strength: float = 10  # pseudo-counts among likes, for an attribute of usual breadth
     pass_strength: float = 200  # and among passes, which say much less
     cohort_power: float = 1.5  # how far pseudo-counts follow the cohort's likes
     related_pull: float = 1.5  # and the likes of shoppers with related tastes
@@ -62,7 +63,7 @@ class TasteModel:
             borrowed = like_prior = unlike_prior = np.ones_like(liked)
         else:
             wanted, baseline = self._shares(self.crowd, profiles, liked, likes)
-            like_prior = settings.like_strength * wanted
+            like_prior = self._like_strengths * wanted
             unlike_prior = settings.pass_strength * baseline
             borrowed = wanted / baseline
         log_odds = value_log_odds(liked + like_prior, unliked + unlike_prior, self.stock.columns)
@@ -76,6 +77,11 @@ class TasteModel:
     def value_weights(self) -> Floats:
         weights = np.array(self.settings.attribute_weights, np.float32)
         return weights[self.stock.columns.attribute_of]
+
+    @cached_property
+    def _like_strengths(self) -> Floats:
+        """Sixty brands need more pseudo-counts than three sleeves, or one like decides too much."""
+        return self.settings.like_strength * (self.stock.breadth / _USUAL_BREADTH) ** 0.4
 
     def _shares(
         self, crowd: Crowd, profiles: Profiles, liked: Floats, likes: Floats

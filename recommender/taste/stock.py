@@ -23,6 +23,12 @@ class Stock:
         return self.columns.shares(weights @ self.matrix + np.float32(1))
 
     @cached_property
+    def breadth(self) -> Floats:
+        """For each value, how many values its attribute has in effect: e to the mix's entropy."""
+        shares = self.columns.shares(self.matrix.sum(axis=0) + np.float32(1))
+        return np.exp(-self.columns.spread(self.columns.totals(shares * np.log(shares))))
+
+    @cached_property
     def presence(self) -> sparse.csr_array:
         """The matrix with a whole 1 for each value held, for counts that people read."""
         return self.matrix.sign()
