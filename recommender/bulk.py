@@ -1,13 +1,14 @@
 """Suggestions and scores for many shoppers at once: a few queries and one product a chunk."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from catalog.bulk import in_chunks
-from recommender.engine import current_engine
-from recommender.histories import load_history
+from recommender.engine import Engine, current_engine
+from recommender.histories import id_list, load_history
 from recommender.limits import Limits
 from recommender.models import Feedback, Shopper
 from recommender.reasons import Evidence
@@ -37,7 +38,7 @@ class Candidates:
         self._column_of = np.full(len(chosen) + 1, -1)
         self._column_of[self.rows] = np.arange(len(self.rows))
         self._matrix = engine.stock.matrix[self.rows]
-        self._limits = Limits(engine.snapshot, engine.lexicon, self.rows)
+        self._limits = _limits_among(engine, self.rows.tobytes())
         self._variety = engine.variety_among(self.rows)
         self.chunk_size = _chunk_size(max(len(self.rows), 4 * len(engine.snapshot.values)))
 
@@ -112,7 +113,7 @@ def still_suggestible(*, pairs: Collection[tuple[int, int]]) -> set[tuple[int, i
             rows = rows[rows >= 0]
             rows = rows[snapshot.on_sale[rows] & ~engine.limits.hidden_from(shopper)[rows]]
             kept.update((shopper.pk, garment_id) for garment_id in snapshot.ids[rows].tolist())
-        rated = Feedback.objects.filter(shopper__in=[shopper.pk for shopper in shoppers])
+        rated = Feedback.objects.filter(shopper__in=id_list(shopper.pk for shopper in shoppers))
         kept.difference_update(rated.values_list("shopper", "garment"))
     return kept
 
@@ -135,6 +136,12 @@ def score_pairs(*, shopper_ids: Indices, garment_ids: Indices) -> Floats:
     return scores
 
 
+@lru_cache(maxsize=1)
+def _limits_among(engine: Engine, rows: bytes) -> Limits:
+    """Kept from one chunk of a mailing to the next, with the masks that it has worked out."""
+    return Limits(engine.snapshot, engine.lexicon, np.frombuffer(rows, np.intp))
+
+
 def _chunk_size(cells_a_shopper: int) -> int:
     return min(max(_CELLS_A_CHUNK // max(cells_a_shopper, 1), 96), _MOST_A_CHUNK)
 
@@ -142,7 +149,8 @@ def _chunk_size(cells_a_shopper: int) -> int:
 def _shoppers_in_chunks(ids: Sequence[int], size: int) -> Iterator[list[Shopper]]:
     """Each chunk is in order of id. Shoppers who have since left are skipped."""
     for chunk in in_chunks(ids, size):
-        if shoppers := list(Shopper.objects.filter(pk__in=chunk).defer("sheet").order_by("pk")):
+        found = Shopper.objects.filter(pk__in=id_list(chunk)).defer("sheet").order_by("pk")
+        if shoppers := list(found):
             yield shoppers
 
 

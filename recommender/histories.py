@@ -1,12 +1,13 @@
 """Read shoppers' feedback into arrays, in two queries however many shoppers there are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from django.db import connection
 from django.db.models import Case, FloatField, Func, When
+from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from scipy import sparse
 
@@ -27,6 +28,11 @@ class Days(Func):
 
     def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
         return self.as_sql(compiler, connection, template="JULIANDAY(%(expressions)s)", **context)
+
+
+def id_list(ids: Iterable[int]) -> RawSQL:
+    """For `__in`. Django checks a list id by id, which takes longer than the query itself."""
+    return RawSQL(",".join(f"{pk:d}" for pk in ids) or "NULL", ())
 
 
 def load_history(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon) -> History:
@@ -50,9 +56,7 @@ def load_history(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexic
 
 def _read_feedback(shopper_ids: list[int]) -> np.ndarray:
     """Five rows of numbers, with a column for each verdict."""
-    if not shopper_ids:
-        return np.empty((5, 0))
-    feedback = Feedback.objects.filter(shopper__in=shopper_ids).values_list(
+    feedback = Feedback.objects.filter(shopper__in=id_list(shopper_ids)).values_list(
         "shopper",
         "garment",
         "verdict",
@@ -69,8 +73,8 @@ def _profiles(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon)
     positions = {shopper.pk: position for position, shopper in enumerate(shoppers)}
     photo_counts = np.zeros(len(shoppers), int)
     photo_values = sparse.dok_array((len(shoppers), len(snapshot.values)), dtype=np.float32)
-    photos = PhotoLike.objects.filter(shopper__in=positions).values_list("shopper", "attributes")
-    for shopper_id, attributes in photos:
+    photos = PhotoLike.objects.filter(shopper__in=id_list(positions))
+    for shopper_id, attributes in photos.values_list("shopper", "attributes"):
         photo_counts[positions[shopper_id]] += any(attributes.values())
         for attribute, names in attributes.items():
             for name in names:

@@ -10,8 +10,8 @@ from catalog.attributes import ITEMS, split_values
 from catalog.lexicon import Lexicon
 from catalog.snapshot import Snapshot
 from recommender.models import Departments, Shopper
-from recommender.sizes import distinct_sizes, rules_out
-from recommender.taste.bayes import Mask
+from recommender.sizes import Match, distinct_sizes, match_size
+from recommender.taste.bayes import Indices, Mask
 
 
 class Limit(models.TextChoices):
@@ -36,7 +36,7 @@ def in_departments(snapshot: Snapshot, departments: str) -> Mask:
 class Limits:
     """Applies limits to some rows of a snapshot. Shoppers with the same limit share its mask."""
 
-    def __init__(self, snapshot: Snapshot, lexicon: Lexicon, rows: np.ndarray | slice) -> None:
+    def __init__(self, snapshot: Snapshot, lexicon: Lexicon, rows: Indices | slice) -> None:
         self._snapshot, self._lexicon, self._rows = snapshot, lexicon, rows
         self._prices = snapshot.prices[rows]
         self._departments = {
@@ -44,13 +44,15 @@ class Limits:
             for departments in Departments.values
         }
         self._having = lru_cache(maxsize=256)(self._find_having)
+        self._matches = lru_cache(maxsize=256)(self._find_matches)
         self._unsized = lru_cache(maxsize=256)(self._find_unsized)
 
     def each(self, shopper: Shopper) -> Iterator[tuple[Limit, Mask]]:
         """Every limit that the shopper has set, with the rows that it hides."""
         yield Limit.DEPARTMENTS, self._departments[shopper.departments]
         for item, sizes in shopper.sizes.items():
-            yield Limit.SIZES, self._unsized(item, frozenset(sizes))
+            if sizes:
+                yield Limit.SIZES, self._unsized(item, frozenset(sizes))
         if shopper.budget is not None:
             yield Limit.BUDGET, self._prices > float(shopper.budget)
         for attribute, name in shopper.ruled_out:
@@ -68,11 +70,12 @@ class Limits:
         return self._snapshot.having(attribute, name, current)[self._rows]
 
     def _find_unsized(self, item: str, sizes: frozenset[str]) -> Mask:
-        of_item, lists = self._having("item", item), self._snapshot.size_list_of[self._rows]
-        ruled_out = np.zeros(len(self._snapshot.size_lists), bool)
-        for index in np.flatnonzero(np.bincount(lists[of_item])):
-            ruled_out[index] = rules_out(sizes, split_values(self._snapshot.size_lists[index]))
-        return of_item & ruled_out[lists]
+        best = np.max([self._matches(size) for size in sizes], axis=0)
+        return self._having("item", item) & (best == Match.OTHER_SIZES.value)
+
+    def _find_matches(self, size: str) -> Indices:
+        matches = [match_size(size, split_values(cell)) for cell in self._snapshot.size_lists]
+        return np.array(matches, np.int8)[self._snapshot.size_list_of[self._rows]]
 
 
 def size_choices(snapshot: Snapshot, shopper: Shopper) -> dict[str, list[str]]:

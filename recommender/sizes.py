@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from enum import IntEnum
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 _WORDS = [
@@ -26,6 +28,14 @@ _REGION_FIRST = re.compile(rf"(?:\b({_REGION})\W*?)?(\d+(?:\.5)?)")
 _REGION_LAST = re.compile(rf"(\d+(?:\.5)?)(?:\W*?({_REGION})\b)?")
 # Dress and shoe sizes of the UK and US lie below this; European sizes and waists lie above it.
 _LOWEST_HIGH_NUMBER = 23
+
+
+class Match(IntEnum):
+    """Over a shopper's sizes the highest counts, and only OTHER_SIZES hides a garment."""
+
+    OTHER_SYSTEM = 0
+    OTHER_SIZES = 1
+    FITS = 2
 
 
 class Size(NamedTuple):
@@ -53,20 +63,15 @@ def parse_size(label: str) -> tuple[Size, ...]:
     return (*_letter_sizes(text), *_number_sizes(_LETTERS.sub("", text)))
 
 
-def rules_out(wanted: Iterable[str], stocked: Iterable[str]) -> bool:
-    """Whether a garment is sized in a system that the shopper uses, but not in their size."""
-    stocked = list(stocked)
-    if any(_ONE_SIZE.search(label.lower()) for label in stocked):
-        return False
-    theirs = [size for label in wanted for size in parse_size(label)]
-    matches = [
-        size.name == own.name
-        for label in stocked
-        for size in parse_size(label)
-        for own in theirs
-        if size.shares_system_with(own)
-    ]
-    return bool(matches) and not any(matches)
+def match_size(wanted: str, stocked: Iterable[str]) -> Match:
+    theirs, best = parse_size(wanted), Match.OTHER_SYSTEM
+    for label in stocked:
+        if _ONE_SIZE.search(label.lower()):
+            return Match.FITS
+        for own, size in product(theirs, parse_size(label)):
+            if size.shares_system_with(own):
+                best = max(best, Match.FITS if size.name == own.name else Match.OTHER_SIZES)
+    return best
 
 
 def distinct_sizes(labels: Iterable[str]) -> list[str]:

@@ -21,6 +21,7 @@ CASES = [
     (Limit.DEPARTMENTS, {}, {"gender": "Male"}, {"gender": "Male|Female"}),
     (Limit.SIZES, {"sizes": {"Top": ["XXL"]}}, {"sizes": "S|M"}, {"sizes": "2xl"}),
     (Limit.SIZES, {"sizes": {"Top": ["L"]}}, {"sizes": "S"}, {"sizes": "S", "item": "Dress"}),
+    (Limit.SIZES, {"sizes": {"Top": ["S", "L", "8"], "Bag": []}}, {"sizes": "M"}, {"sizes": "L"}),
     (Limit.BUDGET, {"budget": "19.99"}, {"price": "20"}, {"price": "19.99"}),
     (Limit.BUDGET, {"budget": 0}, {"price": 1}, {"price": None}),
     (Limit.RULES, {"ruled_out": [["material", "Leather"]]}, {"material": "Wool|Leather"}, {}),
