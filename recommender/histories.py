@@ -65,8 +65,9 @@ def _read_feedback(shopper_ids: list[int]) -> np.ndarray:
     )
     with connection.cursor() as cursor:
         cursor.execute(*feedback.query.sql_with_params())
-        rows = cursor.fetchall()
-    return np.fromiter(chain.from_iterable(rows), np.float64, 5 * len(rows)).reshape(-1, 5).T
+        # A few rows at a time: thousands of live tuples would keep the garbage collector busy.
+        rows = chain.from_iterable(iter(lambda: cursor.fetchmany(200), []))
+        return np.fromiter(chain.from_iterable(rows), np.float64).reshape(-1, 5).T
 
 
 def _profiles(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon) -> Profiles:

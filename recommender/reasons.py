@@ -1,5 +1,6 @@
 """Explain scores by the counts behind them."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -61,23 +62,12 @@ class Evidence:
         ranked = usable[np.argsort(-(terms.data + 1000 * is_own)[usable])]
         best = ranked[np.unique(terms.row[ranked], return_index=True)[1]]
 
-        reasons = [NO_REASON] * len(rows)
         owners, columns = owners[best], columns[best]
-        facts = (
-            terms.row[best],
-            columns,
-            is_own[best],
-            self._counts[owners, columns],
-            self._has_passes[owners],
-        )
-        for pair, column, own, counts, has_passes in zip(*(f.tolist() for f in facts), strict=True):
-            value = self._values[column]
-            reasons[pair] = (
-                word_evidence(*value, Counts(*counts), has_passes)
-                if own
-                else word_hearsay(*value, in_favour=True)
-            )
-        return reasons
+        values = [self._values[column] for column in columns.tolist()]
+        facts = (is_own[best], self._has_passes[owners], *self._counts[owners, columns].T)
+        reasons = np.full(len(rows), NO_REASON, object)
+        reasons[terms.row[best]] = list(map(_word_reason, values, *(f.tolist() for f in facts)))
+        return reasons.tolist()
 
     def points(self, shopper: int, row: int) -> list[Point]:
         """What counts for and against a garment, from the most in favour to the most against."""
@@ -124,3 +114,10 @@ class Evidence:
         else:
             text = word_evidence(attribute, name, counts, bool(self._has_passes[shopper]))
         return Point(attribute, name, float(log_odds), counts, text)
+
+
+@lru_cache(maxsize=20_000)
+def _word_reason(value: tuple[str, str], is_own: bool, has_passes: bool, *counts: int) -> str:
+    if is_own:
+        return word_evidence(*value, Counts(*counts), has_passes)
+    return word_hearsay(*value, in_favour=True)

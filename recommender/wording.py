@@ -1,7 +1,6 @@
 """Put a value, and the evidence about it, into words that are true."""
 
 import re
-from functools import lru_cache
 from typing import NamedTuple
 
 _PAIRS = re.compile(
@@ -44,7 +43,6 @@ def name_things(attribute: str, name: str, count: int = 2) -> str:
     return pattern.format(name=name.removesuffix(" fit"), **nouns)
 
 
-@lru_cache(maxsize=20_000)
 def word_evidence(attribute: str, name: str, counts: Counts, has_passes: bool) -> str:
     """What the shopper did. Without passes we do not know what else they saw, so do not say."""
     liked, seen, bought, photos = counts
