@@ -1,9 +1,11 @@
 """The catalogue, or one garment from outside it, in the form that the outfit model reads."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from django.db.models.functions import Left
 from scipy import sparse
 
 from catalog.attributes import join_values
@@ -19,10 +21,16 @@ from recommender.outfits.dressing.traits import (
     PHOTO_CONTRASTS,
     Floats,
     Indices,
+    Mask,
     read_traits,
     slots_of,
 )
 from recommender.outfits.matching.features import Garments, slot_spreads
+
+_OPENING_LENGTH = 50
+_AFTER_SUBJECT = re.compile(
+    r"(?:[.;:!?]|\b(?:in|with|for|to|that|from|under|over|on|at|and|or|your|when)\b).*", re.S | re.I
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +62,14 @@ class Catalogue:
     snapshot: Snapshot
     garments: Garments
     gauge: Gauge
+    names: np.ndarray
+
+    def having(self, attribute: str, name: str) -> Mask:
+        """As the snapshot's, and for "name", the garments that are called so."""
+        if attribute != "name":
+            return self.snapshot.having(attribute, name)
+        spellings = {_searchable(name), _searchable(name.replace(" ", ""))}
+        return np.any([np.strings.find(self.names, words) >= 0 for words in spellings], axis=0)
 
     @property
     def can_see(self) -> bool:
@@ -76,13 +92,29 @@ class Catalogue:
 def current_catalogue() -> Catalogue:
     vectors = current_vectors()
     snapshot, photos = vectors.snapshot, vectors.matrix
-    by_id = {row[0]: row for row in Garment.objects.values_list("pk", *NEEDED)}
-    deleted = ("",) * (len(NEEDED) + 1)
-    rows = [by_id.get(pk, deleted) for pk in snapshot.ids.tolist()]
-    cells = {field: [row[column] for row in rows] for column, field in enumerate(NEEDED, 1)}
+    cells = _read_cells(snapshot)
     gauge, leanings = Gauge.fit(_contrasts(photos.shape[1]), photos, slots_of(cells["item"]))
     garments = Garments(read_traits(cells, leanings), photos, snapshot.matrix, snapshot.values)
-    return Catalogue(snapshot, garments, gauge)
+    names = [_searchable(f"{n} {s}") for n, s in zip(cells["name"], cells["style"], strict=True)]
+    return Catalogue(snapshot, garments, gauge, np.array(names, np.dtypes.StringDType()))
+
+
+def _read_cells(snapshot: Snapshot) -> dict[str, list[str]]:
+    fields = ("opening", *NEEDED)
+    garments = Garment.objects.annotate(opening=Left("description", _OPENING_LENGTH))
+    by_id = {row[0]: row for row in garments.values_list("pk", *fields)}
+    deleted = ("",) * (len(fields) + 1)
+    rows = [by_id.get(pk, deleted) for pk in snapshot.ids.tolist()]
+    cells = {field: [row[column] for row in rows] for column, field in enumerate(fields, 1)}
+    # A name may be only "Oliver", where the description opens with "Joggers in soft jersey".
+    subjects = (_AFTER_SUBJECT.sub("", opening) for opening in cells.pop("opening"))
+    cells["name"] = [f"{n}, {s}" for n, s in zip(cells["name"], subjects, strict=True)]
+    return cells
+
+
+def _searchable(words: str) -> str:
+    """A word starts only after a space, so that "shirt" is not found in "T-shirt"."""
+    return " " + words.lower().replace("-", "")
 
 
 def _contrasts(photo_width: int) -> Floats:

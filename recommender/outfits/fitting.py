@@ -17,7 +17,7 @@ from recommender.outfits.dressing.appeal import (
     taste_appeal,
 )
 from recommender.outfits.dressing.composing import Plan, compose, wearable_together
-from recommender.outfits.dressing.prompts import Wish, read_prompt
+from recommender.outfits.dressing.prompts import Brief, Wish, read_prompt
 from recommender.outfits.dressing.search import Draft, Search
 from recommender.outfits.dressing.traits import Floats, Slot
 from recommender.outfits.models import Piece
@@ -26,7 +26,7 @@ from recommender.outfits.wardrobe import current_wardrobe
 from recommender.suggestions import taste_of
 
 _VERDICTS_REMEMBERED = 1000  # pieces
-_ALREADY_SEEN = 3.0  # More than anything but a garment asked for by name can make up.
+_ALREADY_SEEN = 2.9  # Better a piece seen before than one that is wrong for the occasion.
 
 
 class OwnGarment(NamedTuple):
@@ -75,7 +75,9 @@ class Fitting:
         self, count: int, *, keep: Sequence[int] = (), seen: Collection[int] = ()
     ) -> list[Composed]:
         """Different outfits with the garments in `keep`, and if possible none of those `seen`."""
-        return self._compose(self.brief.plan, count, keep, seen, self.appeal.copy())
+        appeal = self.appeal.copy()
+        appeal[self._rows([pk for pk in seen if pk not in keep])] -= _ALREADY_SEEN
+        return self._compose(self.brief.plan, count, keep, appeal)
 
     def swap(
         self, garment_ids: Sequence[int], out: int, *, seen: Collection[int] = ()
@@ -84,32 +86,33 @@ class Fitting:
         rows = self._rows(garment_ids)
         slots = {Slot(slot) for slot in self.rail.traits.slots[wearable_together(self.rail, rows)]}
         plan = Plan(frozenset(slots), frozenset({*Slot} - slots - {Slot.SHOES}))
-        appeal = self.appeal.copy()
-        appeal[self._rows([out])] = -np.inf
         keep = [pk for pk in garment_ids if pk != out]
-        for found in self._compose(plan, 1, keep, seen, appeal):
+        appeal = self.appeal.copy()
+        appeal[self._rows([pk for pk in (out, *seen) if pk not in keep])] = -np.inf
+        for found in self._compose(plan, 1, keep, appeal):
             if slots.isdisjoint(found.missing):
                 unfilled = self.brief.plan.wanted - slots - {*self.rail.traits.slots[self._anchor]}
                 return found._replace(missing=tuple(sorted({*found.missing, *unfilled})))
-        return None
+        # When every other has been seen, go round again.
+        return self.swap(garment_ids, out) if seen else None
 
     def unmet_wishes(self, garment_ids: Sequence[int]) -> list[Wish]:
         """What the prompt asked for and none of these garments has."""
         rows, traits = self._rows(garment_ids), self.wardrobe.rail.traits
+        having = self.wardrobe.catalogue.having
         return [
             wish
             for wish in self.brief.wishes
-            if wish.values and not matching(traits, wish, self._snapshot.having)[rows].any()
+            if wish.values and not matching(traits, wish, having)[rows].any()
         ]
 
     def _compose(
-        self, plan: Plan, count: int, keep: Sequence[int], seen: Collection[int], appeal: Floats
+        self, plan: Plan, count: int, keep: Sequence[int], appeal: Floats
     ) -> list[Composed]:
         if self._has_anchor and not self._anchor:
             return []
         still_allowed = [row for row in self._rows(keep) if np.isfinite(appeal[row])]
         kept = wearable_together(self.rail, [*self._anchor, *still_allowed])
-        appeal[np.setdiff1d(self._rows(list(seen)), kept).astype(int)] -= _ALREADY_SEEN
         own = [row for row in self._anchor if row == len(self._snapshot)]
         refused = [frozenset(rows + own) for rows, v in self._verdicts if v == Verdict.DISLIKED]
         search = Search(self.rail, appeal, budget=self.budget)
@@ -142,14 +145,23 @@ class Fitting:
         return appeal + outfit_appeal(self.rail, self._verdicts) if self._verdicts else appeal
 
     def _brief_appeal(self) -> Floats:
-        catalogue, brief = self.wardrobe.catalogue, self.brief
+        catalogue = self.wardrobe.catalogue
         pictured = np.zeros(len(self.rail), np.float32)
-        if brief.words and catalogue.can_see:
-            settings = encoder.encode_prompts([setting.pictured for setting in brief.settings])
-            direction = _encode(brief.words) + settings.sum(axis=0)
-            photos, slots = catalogue.garments.photos, self.rail.traits.slots
-            pictured = Gauge.fit(direction[:, None], photos, slots)[1][:, 0]
-        return brief_appeal(self.rail, brief, self._snapshot.having, pictured)
+        if self.brief.words and catalogue.can_see:
+            slots = self.rail.traits.slots
+            _, readings = Gauge.fit(_directions(self.brief), catalogue.garments.photos, slots)
+            pictured = np.where(slots == Slot.SHOES, readings[:, 1], readings[:, 0])
+        return brief_appeal(self.rail, self.brief, catalogue.having, pictured)
+
+
+def _directions(brief: Brief) -> Floats:
+    """Where the photos of fitting clothes lie, and of fitting shoes, as two columns."""
+    directions = np.tile(_encode(brief.words), (2, 1))
+    for setting in brief.settings:
+        directions += encoder.encode_prompts([setting.pictured, setting.shoes])
+        if setting.unlike:
+            directions -= encoder.encode_prompts([setting.unlike]) / 2
+    return directions.T
 
 
 @lru_cache(maxsize=512)

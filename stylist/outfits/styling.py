@@ -76,7 +76,8 @@ class Styling:
 
 
 def _describe(wish: Wish) -> str:
-    words = [f"{name} sleeve" if kind == "sleeve" else name for kind, name in wish.values]
-    if wish.slot is not None and "style" not in dict(wish.values):
-        words.append(slot_noun(wish.slot))
+    described = [(kind, name) for kind, name in wish.values if kind != "style"]
+    words = [f"{name} sleeve" if kind == "sleeve" else name for kind, name in described]
+    if wish.slot is not None:
+        words.append(wish.called or dict(wish.values).get("style") or slot_noun(wish.slot))
     return " ".join(words).lower()

@@ -15,6 +15,7 @@ from recommender.outfits.dressing.prompts import Brief, Wish
 from recommender.outfits.dressing.rail import Rail
 from recommender.outfits.dressing.traits import Floats, Mask, Slot, Traits
 
+# Which garments have a value of an attribute or, for "name", are called by some words.
 Having = Callable[[str, str], Mask]
 
 _TASTE = 0.3
@@ -22,14 +23,16 @@ _TASTE_SPREAD = 2.0  # log-odds at which taste has three quarters of its full sa
 _PASSED = 1.0
 _LIKED_OUTFITS = 0.3
 
-_PICTURED = 0.14  # for each standard deviation of likeness to the words
+_PICTURED = 0.2  # for each standard deviation of likeness to the words
 _OFF_IDEAL = 0.22  # for each point of polish or warmth
 _FAVOURED = 0.35
-_UNSUITABLE = 1.5
+_UNSUITABLE = 3.0
 _UNASKED_EXTREME = 0.3
+_WINTER = 1.7  # warmth
 _NAMED_STYLE = 4.0
+_NAMED_EXACTLY = 2.0
 _NAMED_VALUE = 2.0
-_THEME = 0.6
+_THEME = 0.35
 _OVER_ITS_SHARE = 0.35  # for costing twice its share of the budget
 
 _FOCAL_SLOTS = (Slot.TOP, Slot.DRESS)
@@ -63,6 +66,8 @@ def brief_appeal(rail: Rail, brief: Brief, having: Having, pictured: Floats) -> 
         unsuitable |= _unsuitable(traits, setting)
     if not brief.settings:
         appeal += everyday_appeal(traits)
+    if all(setting.ideal_warmth is None for setting in brief.settings):
+        appeal -= _UNASKED_EXTREME * (traits.warmth > _WINTER)
     for wish in brief.wishes:
         appeal += _wish_appeal(traits, wish, having)
         if wish.slot is not None and wish.values:
@@ -81,9 +86,10 @@ def brief_appeal(rail: Rail, brief: Brief, having: Having, pictured: Floats) -> 
 def matching(traits: Traits, wish: Wish, having: Having) -> Mask:
     """The garments that have the wish's slot and all of its values."""
     found = np.ones(len(traits.slots), bool) if wish.slot is None else traits.slots == wish.slot
-    for value in wish.values:
-        found &= having(*value)
-    return found
+    for attribute, name in wish.values:
+        if not (attribute == "style" and wish.called):
+            found &= _holding(attribute, name, wish, having)
+    return found & _called(wish, having) if wish.called else found
 
 
 def _setting_appeal(traits: Traits, setting: Setting, having: Having) -> Floats:
@@ -107,12 +113,28 @@ def _unsuitable(traits: Traits, setting: Setting) -> Mask:
 def _wish_appeal(traits: Traits, wish: Wish, having: Having) -> Floats:
     appeal = np.zeros(len(traits.slots), np.float32)
     for attribute, name in wish.values:
+        found = _holding(attribute, name, wish, having)
         if wish.slot is not None:
             worth = _NAMED_STYLE if attribute == "style" else _NAMED_VALUE
-            appeal += worth * (having(attribute, name) & (traits.slots == wish.slot))
+            appeal += worth * (found & (traits.slots == wish.slot))
         elif attribute == "keyword" or cues.HUES.find(name):
             # "Something red" wants one red piece, where "in black" may mean them all.
-            appeal += _NAMED_VALUE * (having(attribute, name) & np.isin(traits.slots, _FOCAL_SLOTS))
-        else:
-            appeal += _THEME * having(attribute, name)
+            appeal += _NAMED_VALUE * (found & np.isin(traits.slots, _FOCAL_SLOTS))
+        elif found.any():
+            appeal += np.where(found, _THEME, -_THEME)
+    if wish.called:
+        appeal += _NAMED_EXACTLY * (_called(wish, having) & (traits.slots == wish.slot))
     return appeal
+
+
+def _holding(attribute: str, name: str, wish: Wish, having: Having) -> Mask:
+    """Jeans are jeans, even in a shop that files them under trousers."""
+    if attribute != "style":
+        return having(attribute, name)
+    return having(attribute, name) | (
+        _called(wish, having) if wish.called else having("name", name)
+    )
+
+
+def _called(wish: Wish, having: Having) -> Mask:
+    return having("name", wish.called.removesuffix("s"))

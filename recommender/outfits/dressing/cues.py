@@ -14,6 +14,7 @@ class Mark(IntFlag):
     SPOILS_IN_RAIN = auto()
     SHEDS_RAIN = auto()
     DENIM = auto()
+    BROWN = auto()
 
 
 # From -2, for the beach, to 2, for snow. Phrases at 0 only shadow a shorter phrase.
@@ -67,10 +68,11 @@ MARKS = Phrases(
         "bathrobe, underwear, lingerie, bra, briefs, boxer, knickers, sock, bikini, swimsuit, "
         "swimwear, swim, wallet, purse, wash bag, cosmetic bag, suitcase",
         Mark.SPOILS_IN_RAIN: "sandal, flip flop, slides, espadrille, mule, wedge, clog, suede, "
-        "straw, raffia, ballerina",
+        "straw, raffia, ballerina, blazer, waistcoat",
         Mark.SHEDS_RAIN: "rain, raincoat, waterproof, water repellent, trench, trenchcoat, "
         "parka, anorak, mac, windbreaker, wellington, boot",
         Mark.DENIM: "denim, jeans",
+        Mark.BROWN: "brown, orange, rust, tan",
         Mark(0): "boot cut, sock boot, sport coat, sports coat",
     }
 )

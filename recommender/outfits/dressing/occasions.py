@@ -15,7 +15,10 @@ class Setting:
     """Garments outside a range, or with a shunned mark, are used only if asked for by name."""
 
     name: str
-    pictured: str  # how such clothes look, for the image-text encoder
+    # For the image-text encoder: how such clothes look, how the shoes do, and how neither should.
+    pictured: str
+    shoes: str
+    unlike: str = ""
     ideal_polish: float | None = None
     ideal_warmth: float | None = None
     polish: tuple[float, float] = ANY
@@ -28,12 +31,15 @@ class Setting:
 
 
 _NEITHER_EXTREME = Mark.SPORT | Mark.EVENING
+_EVENING_WEAR = "glamorous evening wear"
 
 SPORT = Setting(
     "Sport",
     "sportswear for the gym",
+    "running trainers",
+    unlike="denim",
     ideal_polish=-2,
-    polish=(-LIMIT, -0.5),
+    polish=(-LIMIT, -0.9),
     favoured=Mark.SPORT,
     shunned=Mark.DENIM | Mark.SPOILS_IN_RAIN,
     tagged="Sport",
@@ -42,6 +48,7 @@ SPORT = Setting(
 LOUNGE = Setting(
     "At home",
     "soft, comfortable loungewear",
+    "comfortable flat shoes",
     ideal_polish=-1.5,
     polish=(-LIMIT, 0.3),
     shunned=Mark.DENIM,
@@ -51,6 +58,7 @@ LOUNGE = Setting(
 BEACH = Setting(
     "Beach",
     "light, relaxed clothing for a beach holiday",
+    "flat sandals for the beach",
     ideal_polish=-0.7,
     ideal_warmth=-1.8,
     polish=(-LIMIT, 1),
@@ -62,6 +70,8 @@ BEACH = Setting(
 CASUAL = Setting(
     "Casual",
     "relaxed, casual everyday clothing",
+    "comfortable flat shoes for walking",
+    unlike=_EVENING_WEAR,
     ideal_polish=-0.6,
     polish=(-LIMIT, 0.9),
     shunned=_NEITHER_EXTREME,
@@ -70,6 +80,8 @@ CASUAL = Setting(
 SMART_CASUAL = Setting(
     "Smart casual",
     "classic, smart casual clothing",
+    "classic leather shoes with a low heel",
+    unlike=_EVENING_WEAR,
     ideal_polish=0.5,
     polish=(-1.1, LIMIT),
     warmth=(-1.7, LIMIT),
@@ -78,6 +90,7 @@ SMART_CASUAL = Setting(
 DINNER = Setting(
     "Going out",
     "chic clothing for a dinner date",
+    "elegant shoes",
     ideal_polish=0.9,
     polish=(-0.9, LIMIT),
     shunned=Mark.SPORT,
@@ -85,6 +98,8 @@ DINNER = Setting(
 WORK = Setting(
     "Smart",
     "tailored, classic office wear",
+    "classic leather shoes for the office",
+    unlike=_EVENING_WEAR,
     ideal_polish=1.2,
     polish=(-0.4, LIMIT),
     warmth=(-1.2, LIMIT),
@@ -94,6 +109,7 @@ WORK = Setting(
 PARTY = Setting(
     "Party",
     "glamorous clothing for a party at night",
+    "elegant shoes for a party",
     ideal_polish=1.5,
     polish=(-0.6, LIMIT),
     favoured=Mark.EVENING,
@@ -103,6 +119,7 @@ PARTY = Setting(
 FORMAL = Setting(
     "Formal",
     "elegant formal wear for a special occasion",
+    "elegant formal shoes",
     ideal_polish=1.8,
     polish=(0, LIMIT),
     shunned=Mark.SPORT | Mark.DENIM,
@@ -112,14 +129,17 @@ FORMAL = Setting(
 HOT = Setting(
     "Hot weather",
     "light clothing for summer",
+    "shoes for summer",
     ideal_warmth=-1.4,
-    warmth=(-LIMIT, 0.6),
-    without_slots=(Slot.OUTERWEAR,),
+    warmth=(-LIMIT, 0.45),
 )
-MILD = Setting("Mild weather", "clothing for spring", ideal_warmth=0, warmth=(-1.6, 1.4))
+MILD = Setting(
+    "Mild weather", "clothing for spring", "shoes for spring", ideal_warmth=0, warmth=(-1.6, 1.4)
+)
 COOL = Setting(
     "Cool weather",
     "clothing for autumn",
+    "closed shoes for autumn",
     ideal_warmth=0.8,
     warmth=(-0.8, LIMIT),
     with_slots=(Slot.OUTERWEAR,),
@@ -127,6 +147,7 @@ COOL = Setting(
 COLD = Setting(
     "Cold weather",
     "warm clothing for winter",
+    "warm boots for winter",
     ideal_warmth=1.8,
     warmth=(-0.4, LIMIT),
     with_slots=(Slot.OUTERWEAR,),
@@ -134,6 +155,7 @@ COLD = Setting(
 RAIN = Setting(
     "Rain",
     "clothing for a rainy day",
+    "closed, waterproof boots",
     warmth=(-1, LIMIT),
     favoured=Mark.SHEDS_RAIN,
     shunned=Mark.SPOILS_IN_RAIN,

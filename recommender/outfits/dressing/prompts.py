@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import pairwise
 from typing import NamedTuple
 
 from price_parser import Price
@@ -36,7 +35,7 @@ _REFUSAL = re.compile(
     re.VERBOSE,
 )
 _BREAK = re.compile(r"[,.;]|\b(?:with|for|to|at|on)\b")
-_FOLLOWS = re.compile(r"\s+in\s+")
+_NAMING = ("style", "item")
 _DESCRIBING = ("colour", "keyword", "material", "fit", "sleeve", "length", "brand")
 # Garment words in other senses: "dress me for a black tie dinner".
 _IDIOMS = re.compile(r"\bdress (?:me|for|up|down|code)\b|\bblack[ -]tie\b|\btop to toe\b|\bonly\b")
@@ -47,6 +46,7 @@ class Wish(NamedTuple):
 
     slot: Slot | None
     values: tuple[Value, ...]
+    called: str = ""  # the shopper's words, where they say more than the style: "trench coat"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Brief:
     def plan(self) -> Plan:
         """The shopper's own words come first, then the weather's needs, then the occasion's."""
         named = {wish.slot for wish in self.wishes if wish.slot is not None}
-        refused = {slot for slot, values in self.refusals if slot is not None and not values}
+        refused = {r.slot for r in self.refusals if r.slot is not None and not r.values}
         needed = {slot for setting in self.settings for slot in setting.with_slots}
         needless = {slot for setting in self.settings for slot in setting.without_slots}
         return Plan(frozenset(named | (needed - refused)), frozenset(refused | needless))
@@ -106,46 +106,54 @@ def _weather_in_degrees(text: str) -> Setting | None:
 
 
 def _refusals(text: str, lexicon: Lexicon) -> list[Wish]:
-    """ "No red dresses" refuses one thing, and "no red or pink" two."""
-    refusals = []
-    for part in re.split(r"\b(?:or|nor|and|no)\b", text):
-        for slot, values in _wishes(part, lexicon):
-            # Whoever wants no jacket does not want a coat instead.
-            is_general = slot == Slot.OUTERWEAR and values == (("style", "Jacket"),)
-            refusals.append(Wish(slot, () if is_general else values))
-    return refusals
+    """There is one refusal in "no red dresses", and there are two in "no red or pink"."""
+    parts = re.split(r"\b(?:or|nor|and|no)\b", text)
+    refusals = [wish for part in parts for wish in _wishes(part, lexicon)]
+    # Whoever wants no jacket does not want a coat instead.
+    no_jacket = Wish(Slot.OUTERWEAR, (("style", "Jacket"),))
+    return [wish._replace(values=()) if wish == no_jacket else wish for wish in refusals]
 
 
 def _wishes(text: str, lexicon: Lexicon) -> list[Wish]:
-    """Describing words belong to the garment that follows them: "black boots"."""
-    mentions = [m for m in lexicon.find(text) if m.attribute in ("style", "item", *_DESCRIBING)]
-    start = Mention("", "", 0, 0)
-    wishes: list[Wish] = []
-    pending: list[Value] = []
-    for previous, mention in pairwise([start, *mentions]):
-        between = text[previous.end : mention.start]
-        follows_garment = previous.attribute in ("style", "item")
-        if pending and _BREAK.search(between):
-            wishes.append(Wish(None, tuple(pending)))
-            pending = []
-        if mention.attribute in _DESCRIBING:
-            pending.append((mention.attribute, mention.value))
-            if follows_garment and wishes and _FOLLOWS.fullmatch(between):  # "boots in black"
-                wishes[-1] = Wish(wishes[-1].slot, (*wishes[-1].values, pending.pop()))
+    wishes = []
+    for phrase in _phrases(text, lexicon):
+        nouns = [mention for mention in phrase if mention.attribute in _NAMING]
+        described = tuple((m.attribute, m.value) for m in phrase if m not in nouns)
+        if not nouns:
+            wishes.append(Wish(None, described))
+        # English puts the thing itself last: a shirt dress is a dress.
+        elif wish := _garment_wish(nouns[-1], text[nouns[0].start : nouns[-1].end], lexicon):
+            wishes.append(wish._replace(values=(*described, *wish.values)))
+    return wishes
+
+
+def _phrases(text: str, lexicon: Lexicon) -> list[list[Mention]]:
+    """The vocabulary's words, grouped by what they describe: "black boots", "jeans in white"."""
+    phrases: list[list[Mention]] = []
+    for mention in lexicon.find(text):
+        if mention.attribute not in (*_NAMING, *_DESCRIBING):
             continue
-        if follows_garment and wishes and not between.strip():  # A shirt dress is a dress.
-            pending = [value for value in wishes.pop().values if value[0] != "style"]
-        wishes.append(_garment_wish(mention, pending, lexicon))
-        pending = []
-    wishes.append(Wish(None, tuple(pending)))
-    return [wish for wish in wishes if wish.slot is not None or wish.values]
+        if phrases and _continues(phrases[-1], mention, text[phrases[-1][-1].end : mention.start]):
+            phrases[-1].append(mention)
+        else:
+            phrases.append([mention])
+    return phrases
 
 
-def _garment_wish(noun: Mention, described: list[Value], lexicon: Lexicon) -> Wish:
+def _continues(phrase: list[Mention], mention: Mention, between: str) -> bool:
+    if not any(earlier.attribute in _NAMING for earlier in phrase):
+        return not _BREAK.search(between)
+    if mention.attribute in _NAMING:
+        return not between.strip()
+    return between.strip() == "in" or mention.start == phrase[-1].start
+
+
+def _garment_wish(noun: Mention, words: str, lexicon: Lexicon) -> Wish | None:
     item = noun.value if noun.attribute == "item" else lexicon.item_of(noun.value) or ""
     if (slot := slot_of(item)) == NO_SLOT:
-        return Wish(None, ())
+        return None
     if noun.value == "Suit":  # Shops sell its jacket and trousers apart.
-        return Wish(Slot.OUTERWEAR, (*described, ("style", "Blazer")))
-    style = [] if noun.value == item else [("style", noun.value)]
-    return Wish(Slot(slot), (*described, *style))
+        return Wish(Slot.OUTERWEAR, (("style", "Blazer"),))
+    style = () if noun.value == item else (("style", noun.value),)
+    says_more = lexicon.canonical(noun.attribute, words) != noun.value
+    return Wish(Slot(slot), style, words if says_more else "")

@@ -14,7 +14,7 @@ WIDEST_POLISH_GAP = 2.9
 _TWO_PRINTS = 0.5
 _TWO_ACCENTS = 0.4
 _MATCHING_ACCENTS = 0.1
-_DOUBLE_DENIM = 0.15
+_HEAD_TO_TOE = 0.2  # in denim, or in brown
 _NEIGHBOURING_HUES = 20  # degrees
 
 
@@ -35,13 +35,13 @@ def forbidden(one: Traits, other: Traits) -> Mask:
 
 
 def discord(one: Traits, other: Traits) -> Floats:
-    """What a pair loses in compatibility for competing prints, colours or denim."""
+    """What a pair loses in compatibility for competing prints or colours."""
     shared = one.marks & other.marks
     apart = np.abs((one.hues - other.hues + 180) % 360 - 180)
-    is_bag = (one.slots == Slot.BAG) | (other.slots == Slot.BAG)
+    are_clothes = (one.slots < Slot.SHOES) & (other.slots < Slot.SHOES)
     return (
         _TWO_PRINTS * (shared & int(Mark.PRINT) != 0)
-        + _DOUBLE_DENIM * ((shared & int(Mark.DENIM) != 0) & ~is_bag)
+        + _HEAD_TO_TOE * ((shared & int(Mark.DENIM | Mark.BROWN) != 0) & are_clothes)
         + _TWO_ACCENTS * (apart > _NEIGHBOURING_HUES)
         + _MATCHING_ACCENTS * (apart <= _NEIGHBOURING_HUES)
     ).astype(np.float32)

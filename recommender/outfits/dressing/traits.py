@@ -39,8 +39,8 @@ NO_SLOT = -1
 EITHER, WOMEN, MEN = 0, 1, -1
 LIMIT = 2.0  # Warmth and polish run from minus this to plus this.
 
-WORDED = ("name", "style", "keyword", "material", "occasion", "sleeve")
-NEEDED = ("item", "gender", "colour", *WORDED)
+WORDED = ("name", "style", "keyword", "material", "occasion", "sleeve", "colour")
+NEEDED = ("item", "gender", *WORDED)
 
 # A photo leans towards the first of a pair or the second: warmth, then polish.
 PHOTO_CONTRASTS = (

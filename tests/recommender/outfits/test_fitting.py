@@ -56,6 +56,12 @@ def test_named_garments_are_worn_and_refused_ones_are_not(stock, shopper):
     assert "Black" not in values(outfits, "colour")
 
 
+def test_a_garment_is_found_by_what_the_shop_calls_it(stock, shopper):
+    trench = make_garment(item="Outerwear", style="Jacket", description="Trenchcoat in twill.")
+    make_garment(item="Outerwear", style="Jacket", description="Wear it under a trench coat.")
+    assert trench in dress(shopper, "a trench coat")[0]
+
+
 def test_every_piece_may_be_suggested(stock):
     shopper = make_shopper(gender="Male", budget=85, ruled_out=[["material", "Denim"]])
     change(Garment.objects.filter(colour="White"), in_stock=False)
@@ -116,11 +122,11 @@ def test_a_disliked_outfit_is_not_shown_again(stock, shopper):
     assert set(first) not in later
 
 
-def test_a_liked_outfit_draws_the_next_ones_towards_it(stock, shopper):
-    white = [stock["Female", f"White {style}"].pk for style in ("shirt", "jeans", "trainers")]
-    assert values(dress(shopper)[:1], "colour") != {"White"}
-    react_to_outfit(shopper=shopper, garment_ids=white, verdict=Verdict.LIKED)
-    assert values(dress(shopper)[:1], "colour") == {"White"}
+@pytest.mark.parametrize("colour", ["White", "Blue"])
+def test_a_liked_outfit_draws_the_next_ones_towards_it(stock, shopper, colour):
+    liked = [stock["Female", f"{colour} {style}"].pk for style in ("shirt", "jeans", "trainers")]
+    react_to_outfit(shopper=shopper, garment_ids=liked, verdict=Verdict.LIKED)
+    assert values(dress(shopper)[:1], "colour") == {colour}
 
 
 def test_a_look_is_completed_around_a_garment_already_liked(stock, shopper):
