@@ -31,9 +31,19 @@ def installed(tmp_path):
 
     python("hatchling", "build", "--target=wheel", f"--directory={tmp_path}")
     site = tmp_path / "site"
-    python("pip", "install", "-q", "--no-deps", "--no-index", f"--target={site}", *tmp_path.glob("*.whl"))
+    python(
+        "pip",
+        "install",
+        "-q",
+        "--no-deps",
+        "--no-index",
+        f"--target={site}",
+        *tmp_path.glob("*.whl"),
+    )
     # The demo must keep away from a real shop's database.
-    shop = Installation(tmp_path / "data", PYTHONPATH=str(site), DATABASE_URL="sqlite:////no/such/db")
+    shop = Installation(
+        tmp_path / "data", PYTHONPATH=str(site), DATABASE_URL="sqlite:////no/such/db"
+    )
     shop.program = site / "bin" / "stylist"
     return shop
 

@@ -14,7 +14,9 @@ pytestmark = pytest.mark.browser
 @pytest.fixture
 def signed_in(live_server, page, shopper):
     garments = [make_garment(style=f"Style {number % 9}") for number in range(40)]
-    record_feedback(shopper=shopper, garment=garments[0], verdict=Verdict.LIKED, origin=Origin.SHEET)
+    record_feedback(
+        shopper=shopper, garment=garments[0], verdict=Verdict.LIKED, origin=Origin.SHEET
+    )
     sign_in(page, live_server.url, shopper.user.email, PASSWORD)
     return page
 
@@ -29,7 +31,9 @@ def test_arrow_keys_rate_and_backspace_undoes(signed_in, live_server, shopper):
         expect(page.locator(".htmx-settling, .htmx-added")).to_have_count(0)
     page.keyboard.press("Backspace")
     expect(page.locator(".card-name")).to_have_text(name)
-    assert [given.verdict for given in shopper.feedback.filter(origin=Origin.RATE)] == [Verdict.LIKED]
+    assert [given.verdict for given in shopper.feedback.filter(origin=Origin.RATE)] == [
+        Verdict.LIKED
+    ]
 
 
 def test_a_like_by_keyboard_keeps_its_place_and_more_loads_below(signed_in, live_server, shopper):

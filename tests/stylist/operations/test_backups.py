@@ -34,7 +34,9 @@ def tables(shop):
 
 def files(shop):
     paths = [*shop.folder.glob("media/**/*.*"), *shop.folder.glob("private/**/*.*")]
-    return {p.relative_to(shop.folder): p.read_bytes() for p in [*paths, shop.folder / "secret.key"]}
+    return {
+        p.relative_to(shop.folder): p.read_bytes() for p in [*paths, shop.folder / "secret.key"]
+    }
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +84,10 @@ def test_mail_waits_after_a_restore_until_staff_confirm(original, tmp_path, smtp
 
 def test_a_backup_from_an_earlier_schema_is_migrated(original, tmp_path):
     earlier = tmp_path / "earlier.zip"
-    with zipfile.ZipFile(original.folder / "shop.zip") as source, zipfile.ZipFile(earlier, "w") as target:
+    with (
+        zipfile.ZipFile(original.folder / "shop.zip") as source,
+        zipfile.ZipFile(earlier, "w") as target,
+    ):
         manifest = json.loads(source.read("stylist-backup.json"))
         manifest["migrations"] = [m for m in manifest["migrations"] if m[0] != "operations"]
         target.writestr("stylist-backup.json", json.dumps(manifest))

@@ -29,7 +29,12 @@ def png():
 def test_pages_carry_what_staff_set(staff_client, client):
     staff_client.post("/staff/shop/", DETAILS | {"new_logo": png()})
     page, shop = client.get("/").text, Shop.current()
-    for detail in ("Corner Shop", "/accent/1f4f6f.css", "2 Example Road", "https://shop.example/privacy"):
+    for detail in (
+        "Corner Shop",
+        "/accent/1f4f6f.css",
+        "2 Example Road",
+        "https://shop.example/privacy",
+    ):
         assert detail in page
     assert "#1f4f6f" in client.get("/accent/1f4f6f.css").text
     assert shop.money(40) == "€40"

@@ -6,7 +6,10 @@ from tests.factories import make_garment
 
 def listed(response):
     top = response.context["top"]
-    return [suggestion.garment for suggestion in [*filter(None, [top]), *response.context["suggestions"]]]
+    return [
+        suggestion.garment
+        for suggestion in [*filter(None, [top]), *response.context["suggestions"]]
+    ]
 
 
 def test_the_top_pick_has_a_price_a_link_and_a_reason(shopper_client, likes_jumpers):

@@ -1,6 +1,8 @@
 import pytest
 
 from catalog.models import Garment
+from catalog.vision.labels.applying import apply_labels
+from catalog.vision.labels.models import Label, Verdict
 from tests.factories import make_garment
 
 
@@ -63,3 +65,14 @@ def test_rate_more_moves_on_and_undo_asks_again(shopper_client, shopper, likes_j
 def test_junk_in_the_address_is_ignored(shopper_client, likes_jumpers, path, junk):
     names = ["after", "again", "page", "colour", "label"]
     assert shopper_client.get(path, dict.fromkeys(names, junk)).status_code == 200
+
+
+def test_labels_filter_browse_and_show_in_your_style(shopper_client, shopper, likes_jumpers):
+    jumper, _ = likes_jumpers
+    label = Label.objects.create(name="Cosy", key="cosy", is_published=True)
+    for garment in Garment.objects.all():
+        Verdict.objects.create(label=label, garment=garment, applies=garment.style == "Jumper")
+    apply_labels()
+    assert {garment.style for garment in browsed(shopper_client, label="Cosy")} == {"Jumper"}
+    assert "Cosy" in shopper_client.get(f"/garments/{jumper.pk}/").context["labels"]
+    assert ("Cosy", 4) in shopper_client.get("/you/").context["labels"]

@@ -1,0 +1,165 @@
+"""A shop with one of everything, and an address for every URL pattern.
+
+Wherever staff, a file or a shopper can put text, this shop has markup and a formula.
+"""
+
+import csv
+import io
+from dataclasses import dataclass
+
+from django.contrib import admin
+from django.core.files.base import ContentFile
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import get_resolver, reverse
+from PIL import Image
+
+from catalog.models import Batch, Entry, Feed, Garment, Term
+from catalog.photos import store_photo
+from catalog.vision.labels.applying import apply_labels
+from catalog.vision.labels.models import Label
+from catalog.vision.labels.models import Verdict as LabelVerdict
+from catalog.vision.models import Guess
+from recommender.models import PhotoLike
+from recommender.outfits.models import Look
+from recommender.outfits.reactions import react_to_outfit
+from recommender.sheet import answer_sheet, sheet_of
+from stylist.customers.models import CustomerUpload
+from stylist.mail.consent import Choice, choose_mail
+from stylist.mail.links import token_for
+from stylist.mail.models import Mailing
+from stylist.search.models import OwnPhoto
+from stylist.shop.models import Shop
+from stylist.staff.results.tasks import refresh
+
+MARKUP = "<i id=planted>"
+NASTY = f'=1+1 "{MARKUP}'
+STYLES = {"Top": "Jumper", "Bottom": "Jeans", "Dress": "Wrap", "Shoes": "Trainers"}
+
+
+@dataclass
+class Route:
+    name: str
+    view: object
+    arguments: list[str]
+
+
+def routes(patterns=None, prefix="", arguments=()):
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        names = [*arguments, *entry.pattern.regex.groupindex]
+        if not hasattr(entry, "url_patterns"):
+            yield Route(prefix + str(entry.name), entry.callback, names)
+        elif entry.namespace != "admin":
+            yield from routes(
+                entry.url_patterns, f"{entry.namespace}:" if entry.namespace else prefix, names
+            )
+
+
+def picture():
+    file = io.BytesIO()
+    Image.new("RGB", (60, 80), "teal").save(file, "JPEG")
+    return file.getvalue()
+
+
+def table(name, rows):
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return SimpleUploadedFile(name, text.getvalue().encode())
+
+
+def upload_garments(staff_client, prefix, count):
+    header = "sku name price link gender item occasion style fit keyword brand colour sleeve length material"
+    rows = [
+        [f"{prefix}{n}{item}", f"{NASTY}\r\nBcc: x@example.com", 40, "https://shop.example/g", "Female",
+         item, "Casual", style, "", NASTY, NASTY, "Green", "", "", ""]
+        for item, style in STYLES.items()
+        for n in range(count)
+    ]  # fmt: skip
+    rows.append([f"{prefix}-bad", "Bad row", NASTY, *[""] * 12])
+    file = table(f"{MARKUP}.csv", [header.split(), *rows])
+    staff_client.post(reverse("batches:list"), {"files": [file]})
+    return Batch.objects.latest("pk")
+
+
+def furnish(shopper, staff_client):
+    """Fill the shop, and return the path of every URL by its name."""
+    Shop(pk=1, name=NASTY, postal_address=NASTY, logo=picture()).save()
+    opening = upload_garments(staff_client, "A", 3)
+    digest = store_photo(io.BytesIO(picture()))
+    Garment.objects.update(photos=[digest], description=NASTY)
+    staff_client.post(reverse("batches:publish", args=[opening.pk]), {"quietly": ""})
+    garments = list(Garment.objects.on_sale().order_by("pk"))
+    own_photo = _furnish_shopper(shopper, garments)
+
+    arrivals = upload_garments(staff_client, "B", 1)
+    staff_client.post(reverse("batches:publish", args=[arrivals.pk]), {"notify": ""})
+    waiting = upload_garments(staff_client, "C", 1)
+    customers = table(f"{MARKUP}.csv", [["email", "gender"], [NASTY, ""], ["c@example.com", NASTY]])
+    staff_client.post(reverse("staff_customers"), {"kind": "customers", "file": customers})
+    label, look = _furnish_staff(garments)
+    guess = Guess.objects.create(garment=garments[0], attribute="fit", value=NASTY, confidence=0.4)
+
+    garment, upload = garments[-1].pk, CustomerUpload.objects.get().pk
+    mailed = shopper.user.mailed_garments.get().garment_id
+    # The longest name that a URL's name starts with gives its `pk`.
+    pks = {
+        "": garment,
+        "batches:": waiting.pk,
+        "batches:correct": Entry.objects.filter(batch=waiting).first().pk,
+        "batches:term": Term.objects.filter(name__contains=MARKUP).first().pk,
+        "staff_customer": upload,
+        "staff_delete_look": look.pk,
+        "staff_label": label.pk,
+        "staff_mailing": Mailing.objects.get().pk,
+        "staff_settle_tag": guess.pk,
+        **dict.fromkeys(["own_photo", "untag_own_photo", "remove_own_photo"], own_photo.pk),
+    }
+    samples = {
+        "token": token_for(shopper.pk), "garment_id": mailed, "provider": "postmark", "number": 1,
+        "version": "1", "colour": "8a3b24", "step": "link", "digest": digest, "size": "card",
+        "extension": "webp",
+    }  # fmt: skip
+    paths = {}
+    for route in routes():
+        known = samples | {"pk": pks[max(filter(route.name.startswith, pks), key=len)]}
+        paths[route.name] = reverse(
+            route.name, kwargs={name: known[name] for name in route.arguments}
+        )
+    paths["published batch"] = reverse("batches:detail", args=[opening.pk])
+    return paths
+
+
+def admin_paths():
+    yield reverse("admin:index")
+    for model in admin.site._registry:
+        name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
+        yield reverse(f"{name}_changelist")
+        if row := model._default_manager.first():
+            yield reverse(f"{name}_change", args=[row.pk])
+
+
+def _furnish_shopper(shopper, garments):
+    choose_mail(user=shopper.user, choice=Choice.ALL, origin="signup")
+    shopper.ruled_out = [["material", NASTY]]
+    shopper.save()
+    answer_sheet(shopper=shopper, shown=sheet_of(shopper)[:6], ticked=sheet_of(shopper)[:3])
+    react_to_outfit(
+        shopper=shopper,
+        garment_ids=[garment.pk for garment in garments[::3]],
+        own_garment=None,
+        prompt=NASTY,
+        is_saved=True,
+    )
+    like = PhotoLike.objects.create(shopper=shopper, attributes={"item": ["Top"], "fit": [NASTY]})
+    return OwnPhoto.objects.create(like=like, file=ContentFile(picture(), "mine.jpg"))
+
+
+def _furnish_staff(garments):
+    label = Label.objects.create(name=NASTY, key="nasty", description=NASTY, is_published=True)
+    for garment in garments[:6]:
+        LabelVerdict.objects.create(label=label, garment=garment, applies=garment in garments[:3])
+    apply_labels()
+    look = Look.objects.create(name=NASTY, origin=Look.Origin.STAFF, signature="look")
+    look.garments.set(garments[::3])
+    Feed.objects.create(pk=1, url="https://shop.example/feed.xml", error=NASTY)
+    refresh()
+    return label, look

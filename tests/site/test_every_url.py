@@ -1,0 +1,151 @@
+"""Walk every URL as a stranger, a shopper, another shopper and staff."""
+
+import csv
+import io
+import json
+import re
+import zipfile
+
+import pytest
+from django.apps import apps
+from django.core.files.storage import storages
+from django.core.management import call_command
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from recommender.models import Shopper
+from stylist.accounts.models import User
+from tests.conftest import client_of
+from tests.factories import make_shopper
+from tests.site.furnished import MARKUP, NASTY, admin_paths, routes
+
+# Making a view public takes a line here as well as its decorator.
+PUBLIC = {
+    "health", "home", "mail_dislike", "mail_like", "mail_webhook", "photo", "shop_accent",
+    "shop_logo", "unsubscribe",
+}  # fmt: skip
+OWNER_ONLY = {"own_photo", "remove_own_photo", "untag_own_photo"}
+ALLAUTH = {
+    "public": {
+        "account_complete_password_reset", "account_confirm_login_code",
+        "account_confirm_password_reset_code", "account_email_verification_sent",
+        "account_inactive", "account_login", "account_logout", "account_password_reset_completed",
+        "account_request_login_code", "account_reset_password", "account_signup",
+        "mfa_authenticate",
+    },
+    "login": {
+        "account_change_password", "account_confirm_reauthentication_code", "account_email",
+        "account_reauthenticate", "account_request_reauthentication_code", "account_set_password",
+        "mfa_activate_totp", "mfa_deactivate_totp", "mfa_download_recovery_codes",
+        "mfa_generate_recovery_codes", "mfa_index", "mfa_reauthenticate", "mfa_view_recovery_codes",
+    },
+}  # fmt: skip
+WRITE = re.compile(r'^(INSERT|UPDATE|DELETE)(?!.{0,20}"(django_session|cache)")')
+
+
+def rule_of(route):
+    stated = (rule for rule, names in ALLAUTH.items() if route.name in names)
+    return getattr(route.view, "access", None) or next(stated, None)
+
+
+def is_sent_to_sign_in(response):
+    return response.status_code == 302 and re.match(r"/(account|admin)/login/\?next=", response.url)
+
+
+@pytest.fixture
+def staff_shopper_client(staff, staff_client):
+    Shopper.objects.create(user=staff)
+    return staff_client
+
+
+def test_every_url_states_its_rule():
+    rules = {route.name: rule_of(route) for route in routes()}
+    assert [name for name, rule in rules.items() if rule is None] == []
+    assert {name for name, rule in rules.items() if rule == "public"} == PUBLIC | ALLAUTH["public"]
+
+
+@pytest.mark.parametrize("method", ["get", "post"])
+def test_strangers_and_shoppers_reach_only_what_is_theirs(paths, method):
+    stranger = getattr(Client(), method)
+    other = getattr(client_of(make_shopper().user), method)
+    for route in routes():
+        path, rule = paths[route.name], rule_of(route)
+        assert path.startswith("/staff/") == (rule == "staff"), path
+        if rule == "public":
+            assert stranger(path).status_code in {200, 302, 404, 405, 503}, path
+            continue
+        response = stranger(path)
+        assert is_sent_to_sign_in(response) or response.status_code == 405, path
+        if rule == "staff" or route.name in OWNER_ONLY:
+            assert other(path).status_code in {403 if rule == "staff" else 404, 405}, path
+    for path in admin_paths():
+        assert is_sent_to_sign_in(stranger(path)), path
+        assert is_sent_to_sign_in(other(path)), path
+
+
+def test_pages_open_without_writing_and_keep_text_as_text(
+    paths, shopper_client, staff_shopper_client
+):
+    typed = dict.fromkeys(["q", "prompt", "colour", "label", "verdict"], NASTY)
+    for name, path in [*paths.items(), *((path, path) for path in admin_paths())]:
+        is_staffs = path.startswith(("/staff/", "/admin/"))
+        client = staff_shopper_client if is_staffs else shopper_client
+        for query in [{}] if path.startswith("/admin/") else [{}, typed]:
+            with CaptureQueriesContext(connection) as captured:
+                response = client.get(path, query)
+            expected = {"health": {503}, "mail_webhook": {404, 405}}.get(name, {200, 302, 405})
+            assert response.status_code in expected or name.startswith("mfa_"), path
+            assert [q["sql"] for q in captured if WRITE.match(q["sql"])] == [], path
+            if response["Content-Type"].startswith("text/html"):
+                assert MARKUP not in response.text, path
+                assert "default-src 'self'" in response["Content-Security-Policy"], path
+    for name in OWNER_ONLY:
+        assert staff_shopper_client.get(paths[name]).status_code in {404, 405}
+
+
+def test_another_shopper_sees_nothing_of_the_first(paths, shopper):
+    other = client_of(make_shopper().user)
+    for name in ("picks", "saved_outfits", "wardrobe", "your_style", "settings"):
+        page = other.get(paths[name]).text
+        assert shopper.user.email not in page
+        assert "/garments/" not in page
+        assert paths["own_photo"] not in page
+
+
+def test_mail_and_spreadsheets_keep_text_as_text(mailoutbox, paths, staff_client):
+    (mail,) = mailoutbox
+    headers = mail.message()
+    assert "=1+1" in mail.subject
+    assert "Bcc" not in headers
+    assert MARKUP not in mail.alternatives[0].content
+
+    call_command("export_catalog", stdout=(exported := io.StringIO()))
+    downloads = [
+        staff_client.get(paths[name]) for name in ("batches:problems", "staff_customer_skipped")
+    ]
+    for text in [exported.getvalue(), *(download.getvalue().decode() for download in downloads)]:
+        cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+        assert not [cell for cell in cells if cell.startswith("=")]
+    assert "=1+1" in exported.getvalue()
+
+
+def test_the_download_holds_a_shoppers_data_and_no_one_elses(paths, shopper_client, shopper):
+    archive = zipfile.ZipFile(io.BytesIO(shopper_client.get(paths["download_data"]).getvalue()))
+    text = archive.read("my-data.json").decode()
+    data = json.loads(text)
+    assert [user["email"] for user in data["users"]] == [shopper.user.email]
+    assert sorted(row["verdict"] for row in data["feedback"]) == ["Liked"] * 3 + ["Passed"] * 3
+    assert len(data["deliveries"]) == len(data["outfits"]) == len(data["subscriptions"]) == 1
+    assert data["own photos"][0]["file"] in archive.namelist()
+    assert shopper.user.password not in text
+
+
+def test_deleting_an_account_removes_it_all(paths, shopper_client, shopper):
+    photo = shopper.photo_likes.get().photo.file.name
+    shopper_client.post(paths["delete_account"])
+    assert not User.objects.filter(pk=shopper.pk).exists()
+    assert not storages["private"].exists(photo)
+    for model in apps.get_models():
+        assert shopper.user.email not in repr(list(model._base_manager.values())), model
+    assert is_sent_to_sign_in(shopper_client.get(paths["for_you"]))
