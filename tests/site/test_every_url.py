@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 from django.apps import apps
+from django.core import mail as django_mail
 from django.core.files.storage import storages
 from django.core.management import call_command
 from django.db import connection
@@ -40,6 +41,11 @@ ALLAUTH = {
         "mfa_activate_totp", "mfa_deactivate_totp", "mfa_download_recovery_codes",
         "mfa_generate_recovery_codes", "mfa_index", "mfa_reauthenticate", "mfa_view_recovery_codes",
     },
+}  # fmt: skip
+# What answers otherwise in a shop with no workers, second factor, webhook or language model.
+SWITCHED_OFF = {
+    "health": 503, "mail_webhook": 404, "staff_label_consult": 404, "mfa_deactivate_totp": 404,
+    "mfa_download_recovery_codes": 404, "mfa_view_recovery_codes": 404,
 }  # fmt: skip
 WRITE = re.compile(r'^(INSERT|UPDATE|DELETE)(?!.{0,20}"(django_session|cache)")')
 
@@ -94,8 +100,7 @@ def test_pages_open_without_writing_and_keep_text_as_text(
         for query in [{}] if path.startswith("/admin/") else [{}, typed]:
             with CaptureQueriesContext(connection) as captured:
                 response = client.get(path, query)
-            expected = {"health": {503}, "mail_webhook": {404, 405}}.get(name, {200, 302, 405})
-            assert response.status_code in expected or name.startswith("mfa_"), path
+            assert response.status_code in {200, 302, 405, SWITCHED_OFF.get(name)}, path
             assert [q["sql"] for q in captured if WRITE.match(q["sql"])] == [], path
             if response["Content-Type"].startswith("text/html"):
                 assert MARKUP not in response.text, path
@@ -113,8 +118,8 @@ def test_another_shopper_sees_nothing_of_the_first(paths, shopper):
         assert paths["own_photo"] not in page
 
 
-def test_mail_and_spreadsheets_keep_text_as_text(mailoutbox, paths, staff_client):
-    (mail,) = mailoutbox
+def test_mail_and_spreadsheets_keep_text_as_text(paths, staff_client):
+    (mail,) = django_mail.outbox
     headers = mail.message()
     assert "=1+1" in mail.subject
     assert "Bcc" not in headers
