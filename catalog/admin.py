@@ -125,7 +125,7 @@ class BatchAdmin(KeptForGood):
         *("product_count", "garment_count", "created_count", "updated_count", "retired_count"),
     ]
 
-    def view_on_site(self, batch: Batch) -> str:  # type: ignore[override]
+    def view_on_site(self, batch: Batch) -> str:
         return reverse("batches:detail", args=[batch.pk])
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -132,7 +132,7 @@ def _download(urls: list[str], photos: Photos, progress: Progress) -> None:
 
 
 def _downloaded_before(urls: list[str]) -> dict[str, str]:
-    found = {}
+    found: dict[str, str] = {}
     for chunk in in_chunks(urls, 5000):
         by_digest = {_url_digest(url): url for url in chunk}
         rows = DownloadedPhoto.objects.filter(pk__in=by_digest).values_list("pk", "digest")

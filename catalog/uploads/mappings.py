@@ -34,7 +34,7 @@ def sample_columns(preview: pd.DataFrame) -> list[tuple[str, list[str]]]:
             header,
             [Truncator(cell).chars(50) for cell in [*filter(None, preview[header].unique())][:3]],
         )
-        for header in preview
+        for header in preview.columns
     ]
 
 

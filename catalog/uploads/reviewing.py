@@ -15,6 +15,7 @@ from catalog.uploads.staging import take_turn
 
 CORRECTABLE = ("name", "audience", "status", *ATTRIBUTES)
 
+_FIELDS = {field.name: field for field in Garment._meta.concrete_fields}
 _SHOWN = Q(is_hidden=False, is_suggestible=True)
 GROUPS = {
     "new": Q(kind=Entry.Kind.NEW),
@@ -45,7 +46,7 @@ def proposed_garment(entry: Entry) -> Garment:
     if entry.is_arrival and "status" not in garment.sources:
         garment.status = Garment.Status.PUBLISHED
     for field, value in final_values(entry.changes, entry.corrections, garment.sources).items():
-        setattr(garment, field, Garment._meta.get_field(field).to_python(value))
+        setattr(garment, field, _FIELDS[field].to_python(value))
     return garment
 
 
@@ -60,7 +61,7 @@ def correct_entry(*, entry: Entry, field: str, value: str) -> None:
     if field == "status" and not value:
         corrections.pop(field, None)
     else:
-        value = Garment._meta.get_field(field).clean(" ".join(value.split()), None)
+        value = _FIELDS[field].clean(" ".join(value.split()), None)
         corrections[field] = clean_correction(field, value)
     _save_corrections(entry, corrections)
 
@@ -72,7 +73,7 @@ def inherit_corrections(*, batch: Batch) -> None:
     for garment_id, corrections in corrected.order_by("batch").values_list(
         "garment", "corrections"
     ):
-        earlier[garment_id] = earlier.get(garment_id, {}) | corrections
+        earlier[garment_id] = earlier.get(garment_id, {}) | (corrections or {})
     for entry in batch.entries.filter(garment__in=earlier).select_related("garment"):
         _save_corrections(entry, earlier[entry.garment_id] | (entry.corrections or {}))
 

@@ -12,7 +12,8 @@ def fold_variant_rows(reading: Reading) -> None:
     """Rows that name one size of a known garment, by that size's SKU, update that garment."""
     rows = {draft.sku: draft for draft in reading.drafts if draft.key == draft.sku}
     owners = Garment.objects.exclude(variants=[]).values_list("import_key", "sku", "variants")
-    folded, used = [], set()
+    folded = []
+    used: set[str] = set()
     for key, sku, stored in owners.iterator() if rows else ():
         variants = [Variant(**variant) for variant in stored]
         named = {variant.sku: rows[variant.sku] for variant in variants if variant.sku in rows}

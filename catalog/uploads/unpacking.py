@@ -43,7 +43,7 @@ class Member:
 
     @classmethod
     def on_disk(cls, name: str, path: Path) -> "Member":
-        return cls(name, path.stat().st_size, partial(path.open, "rb"))
+        return cls(name, path.stat().st_size, lambda: path.open("rb"))
 
     @property
     def suffix(self) -> str:
