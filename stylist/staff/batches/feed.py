@@ -62,7 +62,10 @@ def stock_warning() -> str | None:
     if feed and feed.error:
         return f"The stock feed is failing, so prices and stock may be out of date. {feed.error}"
     tables = Batch.objects.exclude(format=loose_photos.FORMAT)
-    times = [tables.aggregate(last=Max("published_at"))["last"], feed.succeeded_at if feed else None]
+    times = [
+        tables.aggregate(last=Max("published_at"))["last"],
+        feed.succeeded_at if feed else None,
+    ]
     newest = max(filter(None, times), default=None)
     if newest is None or (age := timezone.now() - newest) <= STALE_AFTER:
         return None

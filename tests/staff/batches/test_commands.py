@@ -95,10 +95,10 @@ def test_an_export_imports_back_unchanged_here_and_in_a_new_shop(tmp_path):
 
 @pytest.mark.django_db
 def test_an_exports_labels_are_taken_over(tmp_path):
-    rows = (row(sku, import_key=sku, labels="Work" * (sku < "D")) for sku in "ABCDEF")
+    rows = (row(sku, import_key=sku, labels="Regatta" * (sku < "D")) for sku in "ABCDEF")
     imported(write(tmp_path / "export.csv", table_text(*rows)))
     exported = csv.DictReader(io.StringIO(run("export_catalog")))
-    assert [garment["sku"] for garment in exported if garment["labels"] == "Work"] == list("ABC")
+    assert [garment["sku"] for garment in exported if garment["labels"] == "Regatta"] == list("ABC")
 
 
 def test_an_import_that_is_killed_publishes_nothing_and_finishes_when_run_again(tmp_path):
