@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from catalog.bulk import in_chunks
 from recommender.engine import Engine, current_engine
@@ -48,7 +49,7 @@ class Candidates:
         return np.append(self.rows, -1)[choose_varied(scores, self._variety, count)]
 
     def suggest(
-        self, shoppers: Sequence[Shopper], count: int, mailed: Indices
+        self, shoppers: Sequence[Shopper], count: int, mailed: NDArray[np.int64]
     ) -> dict[int, list[Pick]]:
         """Each row of `mailed` is a position in `shoppers` and a garment id already sent there."""
         engine, snapshot = self.engine, self.engine.snapshot
@@ -116,10 +117,10 @@ def still_suggestible(*, pairs: Collection[tuple[int, int]]) -> set[tuple[int, i
     return kept
 
 
-def score_pairs(*, shopper_ids: Indices, garment_ids: Indices) -> Floats:
+def score_pairs(*, shopper_ids: Indices, garment_ids: NDArray[np.int64]) -> Floats:
     """The log-odds that each shopper likes the garment beside them, whatever their limits."""
     engine = current_engine()
-    rows = engine.snapshot.rows_of(garment_ids.astype(np.int64))
+    rows = engine.snapshot.rows_of(garment_ids)
     scores = np.full(len(rows), np.nan)
     size = _chunk_size(len(engine.snapshot.values))
     for shoppers in _shoppers_in_chunks(np.unique(shopper_ids).tolist(), size):

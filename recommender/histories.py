@@ -73,7 +73,8 @@ def _read_feedback(shopper_ids: list[int]) -> np.ndarray:
 def _profiles(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon) -> Profiles:
     positions = {shopper.pk: position for position, shopper in enumerate(shoppers)}
     photo_counts = np.zeros(len(shoppers), int)
-    photo_values = sparse.dok_array((len(shoppers), len(snapshot.values)), dtype=np.float32)
+    shape = len(shoppers), len(snapshot.values)
+    photo_values = sparse.dok_array(shape, dtype=np.float32)
     photos = PhotoLike.objects.filter(shopper__in=id_list(positions))
     for shopper_id, attributes in photos.values_list("shopper", "attributes"):
         photo_counts[positions[shopper_id]] += any(attributes.values())

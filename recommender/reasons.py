@@ -75,7 +75,7 @@ class Evidence:
         terms = terms_of_pairs(self._tastes.log_odds, np.array([shopper]), garment)
         points = [
             self._point(shopper, column, term)
-            for column, term in zip(terms.indices, terms.data, strict=True)
+            for column, term in zip(terms.indices.tolist(), terms.data, strict=True)
             if self._is_telling[column] and abs(term) >= _FAINTEST
         ]
         return sorted(points, key=lambda point: -point.log_odds)

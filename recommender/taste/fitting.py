@@ -177,7 +177,7 @@ def _with_best_weights(trial: Trial, settings: Settings) -> tuple[Settings, floa
         loss += _WEIGHT_STIFFNESS * apart @ apart + _SETTING_STIFFNESS * adrift**2
         gradient = -(trial.weights * special.expit(-margins)) @ gaps * np.exp(logs)
         gradient += 2 * _WEIGHT_STIFFNESS * apart + 2 * _SETTING_STIFFNESS * adrift / len(logs)
-        return loss, gradient
+        return float(loss), gradient
 
     start = np.log(settings.attribute_weights)
     bounds = [(-5, 2)] * len(start)
@@ -186,7 +186,7 @@ def _with_best_weights(trial: Trial, settings: Settings) -> tuple[Settings, floa
         raise FloatingPointError(f"The taste model's loss is not finite under {settings}.")
     moved = np.log([getattr(settings, name) / getattr(defaults, name) for name in _SEARCHED])
     weighted = replace(settings, attribute_weights=tuple(np.exp(found.x).tolist()))
-    return weighted, found.fun + _SETTING_STIFFNESS * moved @ moved
+    return weighted, float(found.fun + _SETTING_STIFFNESS * moved @ moved)
 
 
 def _evaluate(trial: Trial, settings: Settings) -> Evaluation | None:

@@ -5,6 +5,7 @@ from typing import TypedDict
 import numpy as np
 from django.db.models import Count, Q
 
+from catalog.attributes import ATTRIBUTES
 from recommender.engine import current_engine
 from recommender.models import Feedback, Verdict
 
@@ -40,7 +41,9 @@ def find_wants() -> list[Want]:
     likes, on_sale = liked @ judged, snapshot.on_sale.astype(np.int64) @ stock.presence
     of_likes, of_stock = likes / max(liked.sum(), 1), on_sale / max(snapshot.on_sale.sum(), 1)
     is_liked_readily = likes * seen.sum() >= (seen @ judged) * liked.sum()
-    gaps = np.where(is_liked_readily & (likes >= FEWEST_LIKES), of_likes - of_stock, 0)
+    # Unisex garments are shown to everyone, so their share of likes says nothing about taste.
+    is_telling = (likes >= FEWEST_LIKES) & (snapshot.attribute_of != ATTRIBUTES.index("gender"))
+    gaps = np.where(is_liked_readily & is_telling, of_likes - of_stock, 0)
     return [
         Want(
             attribute=snapshot.values[column][0],
