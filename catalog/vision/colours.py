@@ -1,16 +1,12 @@
 """How much of a garment is which colour. Pixels tell shades apart better than the encoder."""
 
-import itertools
-
 import numpy as np
 from PIL import Image
 
 SIDE = 40
-LEVELS = 5
-_STEPS = np.linspace(0, 1, LEVELS)
-_PALETTE = np.array(list(itertools.product(_STEPS, repeat=3)), np.float32)
+LEVELS = 9  # of each of red, green and blue
 _ACROSS = np.linspace(-1, 1, SIDE)
-_CENTRALITY = np.exp(-(_ACROSS[:, None] ** 2 / 0.5 + _ACROSS**2 / 0.25)).ravel()
+_CENTRALITY = np.exp(-4 * _ACROSS[:, None] ** 2 - 8 * _ACROSS**2).ravel()
 
 
 def colour_shares(image: Image.Image) -> np.ndarray:
@@ -22,6 +18,9 @@ def colour_shares(image: Image.Image) -> np.ndarray:
     pixels = grid.reshape(-1, 3)
     backdrop = np.median(np.concatenate([grid[0], grid[:, 0], grid[:, -1]]), axis=0)
     weights = _CENTRALITY * np.clip(np.abs(pixels - backdrop).max(axis=1) / 0.08, 0.02, 1)
-    # Each pixel is shared between the corners of the palette's cube that it lies in.
-    shares = np.maximum(0, 1 - np.abs(pixels[:, None] - _PALETTE) * (LEVELS - 1)).prod(axis=2)
-    return np.sqrt(weights @ shares / weights.sum()).astype(np.float32)
+    # Each channel is shared between the two levels that it lies between.
+    red, green, blue = np.maximum(
+        0, 1 - abs(pixels.T[..., None] * (LEVELS - 1) - np.arange(LEVELS))
+    )
+    shares = np.einsum("p,pr,pg,pb->rgb", weights, red, green, blue, optimize=True)
+    return np.sqrt(shares.ravel() / weights.sum()).astype(np.float32)

@@ -48,7 +48,9 @@ def search(request: Request) -> HttpResponse:
         viewer = _viewer(taste, everything=everything)
         context |= _by_photo(form, text, viewer) if form.is_bound else _by_words(text, viewer)
         context["cards"] = _cards(context["garments"], taste)
-        context["understood"] = _understood(context["query"], request.shop)
+        context["understood"] = context.get("labels", []) + _understood(
+            context["query"], request.shop
+        )
     page = "search/results.html" if request.htmx else "search/search.html"
     return render(request, page, context)
 

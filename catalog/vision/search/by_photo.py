@@ -6,7 +6,6 @@ import numpy as np
 from PIL import Image
 
 from catalog.models import Garment
-from catalog.snapshot import Snapshot
 from catalog.vision.colours import colour_shares
 from catalog.vision.encoder import encode_images
 from catalog.vision.search.conditions import ask_the_photos, match, meeting, undecided
@@ -20,7 +19,11 @@ from catalog.vocabulary import current_lexicon
 
 SHORTLIST = 60
 PHOTOS_A_GARMENT = 6
-COLOURS = 0.3  # the weight of the overlap in colours, beside the cosine
+NEIGHBOURS = 10
+
+# Weights beside the cosine.
+COLOURS = 0.05
+CROWDING = 0.4
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ def search_by_photo(
     exact, possible = match(query, vectors.snapshot)
     rows = _shortlist(vectors, vector, shown & (exact | possible))
     rows = rows[exact[rows] | ask_the_photos(query, vectors, rows)[0]]
-    garments = _by_closest_photo(vectors.snapshot, rows, vector, colour_shares(photo), nudges)
+    garments = _by_closest_photo(vectors, rows, vector, colour_shares(photo), nudges)
     tagger = current_tagger()
     return PhotoResults(query, garments[:count], tagger.tag(vector[None])[0] if tagger else {})
 
@@ -61,7 +64,7 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     if vectors.known[row] and (cover := stored_vectors().filter(digest=garment.cover).first()):
         [colours] = unpack([cover.colours])
         rows = _shortlist(vectors, vectors.matrix[row], among)
-        alike = _by_closest_photo(snapshot, rows, vectors.matrix[row], colours, nudges)
+        alike = _by_closest_photo(vectors, rows, vectors.matrix[row], colours, nudges)
     if len(alike) < count:
         shared = snapshot.matrix @ snapshot.matrix[[row]].toarray()[0]
         alike += snapshot.garments(best_rows(shared + nudges, among & (shared > 0), SHORTLIST))
@@ -78,18 +81,27 @@ def _shortlist(vectors: Vectors, vector: Floats, among: Mask) -> Rows:
 
 
 def _by_closest_photo(
-    snapshot: Snapshot, rows: Rows, vector: Floats, colours: Floats, nudges: Floats
+    vectors: Vectors, rows: Rows, vector: Floats, colours: Floats, nudges: Floats
 ) -> list[Garment]:
     """Covers make the shortlist, but a garment is judged by any of its photos, colours included."""
-    garments = snapshot.garments(rows)
+    garments = vectors.snapshot.garments(rows)
     albums = {garment: garment.photos[:PHOTOS_A_GARMENT] for garment in garments}
     likeness = _likeness({digest for album in albums.values() for digest in album}, vector, colours)
-    nudge = dict(zip(snapshot.ids[rows].tolist(), nudges[rows].tolist(), strict=True))
+    offsets = nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
+    offset = dict(zip(vectors.snapshot.ids[rows].tolist(), offsets.tolist(), strict=True))
 
     def score(garment: Garment) -> float:
-        return nudge[garment.pk] + max((likeness.get(d, 0) for d in albums[garment]), default=0)
+        return offset[garment.pk] + max((likeness.get(d, 0) for d in albums[garment]), default=0)
 
     return sorted(garments, key=score, reverse=True)
+
+
+def _crowding(covers: Floats) -> Floats:
+    """How like its nearest rivals each cover is. A typical pose is near everything, so its being
+    near the query says less."""
+    if len(covers) <= 2 * NEIGHBOURS:
+        return np.zeros(len(covers))
+    return np.sort(covers @ covers.T)[:, -NEIGHBOURS - 1 : -1].mean(axis=1)
 
 
 def _likeness(digests: set[str], vector: Floats, colours: Floats) -> dict[str, float]:

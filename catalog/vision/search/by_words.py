@@ -5,28 +5,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from catalog.models import Garment
+from catalog.snapshot import Snapshot
 from catalog.vision.encoder import encode_texts, is_available
+from catalog.vision.labels.shown import current_labels
 from catalog.vision.search.conditions import ask_the_photos, loosen_unused, match
 from catalog.vision.search.names import name_index
-from catalog.vision.search.query import Query, read_query
-from catalog.vision.search.ranking import Viewer, best_rows, cosines, outlook
+from catalog.vision.search.query import Query, is_negated, read_query
+from catalog.vision.search.ranking import Rows, Viewer, best_rows, cosines, outlook
 from catalog.vision.tagging.heads import Floats
+from catalog.vision.tagging.prompts import spell_out
 from catalog.vision.tagging.tagger import Mask
 from catalog.vision.vectors import Vectors, current_vectors
 from catalog.vocabulary import current_lexicon
 
-WORDING = "a photo of {}"
 SHORTLIST = 100
 
-# Each is added to a cosine, and a good match's is about 0.03 above a poor one's.
-NAME = 0.04
-PHOTO_AGREES = 0.005  # for each nat
-TIER = 1.0
+# Each is added to a cosine, where a good match is about 0.05 above a poor one.
+EXACT = 4.0
+LABELLED = 1.0  # Only sure garments carry a label, so the others follow instead of being dropped.
+NAMED = 0.05
+PHOTO_AGREES = 0.015  # for each nat
 
 
 @dataclass(frozen=True)
 class Results:
     query: Query
+    labels: list[str]
     garments: list[Garment]
     unconfirmed: set[int]  # ids of those that meet some condition only by their photo
 
@@ -34,33 +38,51 @@ class Results:
 def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> Results:
     vectors, lexicon = current_vectors(), current_lexicon()
     snapshot, query = vectors.snapshot, read_query(text, lexicon)
-    sees = is_available() and bool(vectors.known.any())
-    if sees:
+    seen = vectors.known & is_available()
+    if seen.any():
         query = loosen_unused(query, snapshot, lexicon)
     if not (query.words or query.conditions or query.has_price):
-        return Results(query, [], set())
-    shown, scores = outlook(viewer, snapshot)
+        return Results(query, [], [], set())
+
+    shown, nudges = outlook(viewer, snapshot)
     exact, possible = match(query, snapshot)
-    in_name = name_index(snapshot).share_found(query.free_words)
-    # With nothing else to go by, a garment needs some word in its name or a photo to compare.
-    relevant = (
-        bool(query.conditions or not query.free_words) | (in_name > 0) | (vectors.known & sees)
-    )
-    among = shown & relevant & (exact | (possible & vectors.known & sees))
-    scores = scores + NAME * in_name + TIER * exact
-    if sees and query.meaning and among.any():
+    labels, labelled, unwanted = _labels(query.meaning, snapshot)
+    by_words = LABELLED * labelled + NAMED * name_index(snapshot).share_found(query.free_words)
+    among = shown & ~unwanted & (exact | (possible & seen))
+    if query.free_words and not query.conditions:
+        among &= seen | (by_words > 0)
+    scores = EXACT * exact + by_words + nudges
+    if query.words and (among & seen).any():
         scores += _meaning_scores(query, vectors, among)
-    rows = best_rows(scores, among, max(count, SHORTLIST))
-    borne_out, agreement = ask_the_photos(query, vectors, rows)
-    scores[rows] += PHOTO_AGREES * agreement
-    rows = rows[exact[rows] | borne_out]
-    rows = rows[np.argsort(-scores[rows], kind="stable")[:count]]
-    return Results(query, snapshot.garments(rows), set(snapshot.ids[rows[~exact[rows]]].tolist()))
+    rows = _best(query, vectors, scores, among, exact)[:count]
+    unconfirmed = set(snapshot.ids[rows[~exact[rows]]].tolist())
+    return Results(query, labels, snapshot.garments(rows), unconfirmed)
+
+
+def _labels(text: str, snapshot: Snapshot) -> tuple[list[str], Floats, Mask]:
+    """The labels asked for, the share of them that each garment has, and who has one unwanted."""
+    labels = current_labels()
+    wanted, held, unwanted = [], np.zeros(len(snapshot)), np.zeros(len(snapshot), bool)
+    for name, start, _ in labels.find(text):
+        has_label = np.isin(snapshot.ids, labels.snapshot.ids[labels.having(name)])
+        if is_negated(text, start):
+            unwanted |= has_label
+        else:
+            wanted.append(name)
+            held += has_label
+    return wanted, held / max(len(wanted), 1), unwanted
 
 
 def _meaning_scores(query: Query, vectors: Vectors, among: Mask) -> Floats:
-    [meaning] = encode_texts([WORDING.format(query.meaning.replace("-", " "))])
+    [meaning] = encode_texts([spell_out(query.meaning)])
     scores = cosines(vectors.matrix, meaning, among)
     # A garment without a photo counts as a middling match.
-    pictured = scores[among & vectors.known]
-    return np.where(vectors.known, scores, pictured.mean() if len(pictured) else 0)
+    return np.where(vectors.known, scores, scores[among & vectors.known].mean())
+
+
+def _best(query: Query, vectors: Vectors, scores: Floats, among: Mask, exact: Mask) -> Rows:
+    """Shortlist, and let the tagger reorder the list and weed out its unconfirmed garments."""
+    rows = best_rows(scores, among, SHORTLIST)
+    borne_out, agreement = ask_the_photos(query, vectors, rows)
+    order = np.argsort(-scores[rows] - PHOTO_AGREES * agreement, kind="stable")
+    return rows[order[(exact[rows] | borne_out)[order]]]

@@ -11,7 +11,7 @@ from catalog.vision.search.names import name_index
 from catalog.vision.search.query import Condition, Query
 from catalog.vision.search.ranking import Rows
 from catalog.vision.tagging.current import current_tagger
-from catalog.vision.tagging.heads import Floats
+from catalog.vision.tagging.heads import Floats, behind_best
 from catalog.vision.tagging.tagger import TAGGED, Mask, Tagger
 from catalog.vision.vectors import Vectors
 
@@ -87,7 +87,7 @@ def _chances(conditions: list[Condition], photos: Floats, tagger: Tagger) -> Flo
     chances = tagger.chances(photos)
     if keywords := tagger.heads.get("keyword"):
         # The head has learned that keywords exclude each other, so ask the prompts instead.
-        chances["keyword"] = np.exp(keywords.prompts.scores(photos))
+        chances["keyword"] = np.exp(behind_best(keywords.prompts.fits(photos)))
     found = np.zeros((len(conditions), len(photos)))
     for row, condition in enumerate(conditions):
         for attribute, name in condition.values:

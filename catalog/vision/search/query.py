@@ -110,6 +110,10 @@ def read_query(text: str, lexicon: Lexicon) -> Query:
     )
 
 
+def is_negated(text: str, start: int) -> bool:
+    return bool(_NEGATION.search(text, 0, start))
+
+
 def _telling_words(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(w for w in stems(text) if w.isalnum() and w not in _FILLERS))
 

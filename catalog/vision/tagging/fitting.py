@@ -8,7 +8,7 @@ from sklearn.kernel_ridge import KernelRidge
 
 from catalog.vision.tagging.heads import Floats, Head, Prompts, evidence
 
-RIDGE = 0.1
+RIDGE = 0.2
 FOLDS = 5
 # Garments without a label join as examples of no value, to show where the labels do not reach.
 UNLABELLED = 100

@@ -15,15 +15,23 @@ def likeness(vectors: Floats, examples: Floats) -> Floats:
     return np.exp(GAMMA * (vectors @ examples.T - 1))
 
 
+def behind_best(scores: Floats) -> Floats:
+    return scores - scores.max(axis=1, keepdims=True)
+
+
 @dataclass(frozen=True, eq=False)
 class Prompts:
     vectors: Floats  # every value's prompts, one value after another
     starts: NDArray[np.intp]  # where each value's begin
+    head_starts: Floats
+
+    def fits(self, photos: Floats) -> Floats:
+        """(photos, values): the cosine of each value's best prompt, in hundredths."""
+        return 100 * np.maximum.reduceat(photos @ self.vectors.T, self.starts, axis=1)
 
     def scores(self, photos: Floats) -> Floats:
-        """(photos, values): how far each value's best prompt falls short of the best of all."""
-        cosines = np.maximum.reduceat(photos @ self.vectors.T, self.starts, axis=1)
-        return 100 * (cosines - cosines.max(axis=1, keepdims=True))
+        """How far each value, given its head start, falls short of the best."""
+        return behind_best(self.fits(photos) + self.head_starts)
 
 
 @dataclass(frozen=True, eq=False)

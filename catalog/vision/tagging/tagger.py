@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from catalog.attributes import ATTRIBUTES, ITEMS
-from catalog.vision.tagging.heads import Floats, Head, Prompts, likeness
+from catalog.vision.tagging.heads import Floats, Head, Prompts, behind_best, likeness
 
 TAGGED = tuple(attribute for attribute in ATTRIBUTES if attribute != "brand")
 SURE = 0.85  # the confidence from which a value is filled in without asking
@@ -71,13 +71,7 @@ class Tagger:
     def to_bytes(self) -> bytes:
         arrays = {"examples": self.examples.astype(np.float16), "style_items": self.style_items}
         for name, head in self.heads.items():
-            parts = (
-                head.prompts.vectors,
-                head.prompts.starts,
-                head.weights,
-                head.counts,
-                head.blend,
-            )
+            parts = (*vars(head.prompts).values(), head.weights, head.counts, head.blend)
             arrays |= {f"{name}.{index}": part for index, part in enumerate(parts)}
         values = json.dumps({name: head.values for name, head in self.heads.items()})
         file = io.BytesIO()
@@ -89,13 +83,13 @@ class Tagger:
         arrays = np.load(io.BytesIO(content))
         heads = {}
         for name, values in json.loads(arrays["values"].item()).items():
-            vectors, starts, *learned = (arrays[f"{name}.{index}"] for index in range(5))
-            heads[name] = Head(values, Prompts(vectors, starts), *learned)
+            parts = [arrays[f"{name}.{index}"] for index in range(6)]
+            heads[name] = Head(values, Prompts(*parts[:3]), *parts[3:])
         return cls(arrays["examples"].astype(np.float32), heads, arrays["style_items"])
 
 
 def _softmax(scores: Floats) -> Floats:
-    return _shares(np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -40)))
+    return _shares(np.exp(np.maximum(behind_best(scores), -40)))
 
 
 def _shares(amounts: Floats) -> Floats:

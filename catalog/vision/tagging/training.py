@@ -17,7 +17,7 @@ from catalog.vision.progress import Progress
 from catalog.vision.tagging.examples import Examples, gather_examples
 from catalog.vision.tagging.fitting import fit_head
 from catalog.vision.tagging.heads import Floats, Prompts, likeness
-from catalog.vision.tagging.prompts import SHARPNESS, prompts_for
+from catalog.vision.tagging.prompts import HEAD_STARTS, SHARPNESS, head_start, prompts_for
 from catalog.vision.tagging.tagger import SURE, TAGGED, Mask, Tagger
 from catalog.vision.vectors import current_vectors
 from catalog.vocabulary import current_lexicon
@@ -34,7 +34,10 @@ def refit_tagger(*, progress: Progress) -> None:
     style_items = _items_of_styles(styles, examples, lexicon)
     wordings = {name: _wordings(name, examples, lexicon) for name in TAGGED if name != "item"}
     wordings["item"] = _item_wordings(wordings["style"], style_items)
-    inputs = repr((wordings, SHARPNESS, examples.labels)).encode() + examples.photos.tobytes()
+    inputs = (
+        repr((wordings, HEAD_STARTS, SHARPNESS, examples.labels)).encode()
+        + examples.photos.tobytes()
+    )
     identity = {"model": model_files().key, "inputs": hashlib.sha256(inputs).hexdigest()}
     if TaggerFit.objects.filter(**identity).exists():
         return
@@ -58,7 +61,7 @@ def _fit(
         tables[name] = examples.table(name, values)
         heads[name], held_out[name] = fit_head(
             values=values,
-            prompts=_encode(wordings[name]),
+            prompts=_encode(name, wordings[name]),
             sharpness=SHARPNESS[name],
             photos=photos,
             kernel=kernel,
@@ -116,7 +119,8 @@ def _items_of_styles(styles: list[str], examples: Examples, lexicon: Lexicon) ->
     return votes == votes.max(axis=1, keepdims=True)
 
 
-def _encode(wordings: Wordings) -> Prompts:
+def _encode(attribute: str, wordings: Wordings) -> Prompts:
     sizes = [len(prompts) for prompts in wordings.values()]
     vectors = encode_prompts(list(itertools.chain(*wordings.values())))
-    return Prompts(vectors, np.cumsum([0, *sizes[:-1]]))
+    head_starts = np.array([head_start(attribute, value) for value in wordings], np.float32)
+    return Prompts(vectors, np.cumsum([0, *sizes[:-1]]), head_starts)

@@ -11,6 +11,7 @@ from catalog.bulk import in_chunks
 from catalog.photos import BadPhoto, open_photo
 from catalog.vision.encoder import encode_images
 from catalog.vision.indexing import ready_tagger
+from catalog.vision.labels.photos import label_photos
 from catalog.vision.model_files import ModelUnavailable
 from catalog.vision.tagging.tagger import Tagger
 from stylist.commands import Command as BaseCommand
@@ -53,7 +54,7 @@ def _describe(files: Sequence[str], tagger: Tagger) -> list[dict[str, Any]]:
     if images:
         vectors = encode_images(list(images.values()))
         for file, tags, labels in zip(
-            images, tagger.tag(vectors), [{}] * len(vectors), strict=True
+            images, tagger.tag(vectors), label_photos(vectors), strict=True
         ):
             attributes = {
                 name: {"value": tag.value, "confidence": round(tag.confidence, 3)}

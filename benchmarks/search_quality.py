@@ -1,0 +1,64 @@
+"""How often `search` finds the right garments, in a shop that has nothing but their photos.
+
+python -m benchmarks.search_quality DATA_FOLDER
+"""
+
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.photo_shop import new_shop, photo_arguments, print_table, read_set
+
+COUNT = 10
+
+
+def by_words(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
+    """Ask for each "colour style" that ten garments have. A missing result counts as wrong."""
+    rows = read_set(data, "hm")
+    described = rows[(rows["colour"] != "") & (rows["style"] != "")]
+    matches = described.groupby(described["colour"] + " " + described["style"])["alias"].agg(set)
+    matches = matches[matches.map(len) >= COUNT]
+    with new_shop(kept_vectors) as shop:
+        shop.import_rows(rows)
+        lines = shop.json_lines("search", *(f"--text={query.lower()}" for query in matches.index))
+    hits = [len(right & set(line["skus"])) for right, line in zip(matches, lines, strict=True)]
+    measure = {"Set": "hm", "Queries": len(hits), "Measure": "words: precision@10"}
+    return [measure | {"Stylist": np.mean(hits) / COUNT}]
+
+
+def by_photo(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
+    """The main views are the catalogue, and every other view is a query."""
+    rows = read_set(data, "views")
+    stock, queries = rows[rows["view"] == "main"], rows[rows["view"] != "main"]
+    with new_shop(kept_vectors) as shop:
+        shop.import_rows(stock)
+        lines = shop.json_lines("search", *(f"--photo={path}" for path in shop.disguised(queries)))
+    sku_of = dict(zip(stock["alias"], stock["sku"], strict=True))
+    found = [[sku_of[alias] for alias in line["skus"]] for line in lines]
+    pairs = list(zip(queries["sku"], found, strict=True))
+    first = np.array([skus[:1] == [sku] for sku, skus in pairs])
+    is_mens = queries["sku"].str.startswith("M").to_numpy()
+    measures = {
+        "photo: right garment first": first,
+        "the same, menswear (used to choose settings)": first[is_mens],
+        "the same, womenswear (held out)": first[~is_mens],
+        "photo: in the first ten": np.array([sku in skus for sku, skus in pairs]),
+    }
+    return [
+        {"Set": "views", "Queries": len(right), "Measure": measure, "Stylist": right.mean()}
+        for measure, right in measures.items()
+    ]
+
+
+def main() -> None:
+    searches = {"words": by_words, "photo": by_photo}
+    parser = photo_arguments(__doc__)
+    parser.add_argument("--by", nargs="+", choices=searches, default=list(searches))
+    options = parser.parse_args()
+    print_table(
+        [row for by in options.by for row in searches[by](options.data, options.keep_vectors)]
+    )
+
+
+if __name__ == "__main__":
+    main()
