@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Any
 
 from allauth.account.models import EmailAddress
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.utils import timezone
 
@@ -25,20 +25,23 @@ def has_row(rows: QuerySet[Any]) -> Q:
     return Q(Coalesce(Subquery(rows.values(found=Value(True))[:1]), False))
 
 
+def subscribers(kind: str) -> QuerySet[User]:
+    users = User.objects.filter(is_active=True, subscription__consent=Consent.GIVEN)
+    if kind == Mailing.Kind.ARRIVALS:
+        users = users.filter(subscription__frequency=Frequency.ALL)
+    return users.exclude(subscription__paused_until__gt=timezone.now())
+
+
 def may_receive(kind: str, shop: Shop) -> QuerySet[User]:
-    verified = EmailAddress.objects.filter(
-        user=OuterRef("pk"), email=OuterRef("email"), verified=True
-    )
-    users = User.objects.filter(
-        has_row(verified), is_active=True, subscription__consent=Consent.GIVEN
-    ).exclude(subscription__paused_until__gt=timezone.now())
+    verified = EmailAddress.objects.filter(email=OuterRef("email"), verified=True)
+    users = subscribers(kind).filter(Exists(verified))
     theirs = Delivery.objects.filter(user=OuterRef("pk"))
 
     if kind == Mailing.Kind.WEEKLY:
         return users
     if kind == Mailing.Kind.ARRIVALS:
         today = theirs.filter(arrivals_day=timezone.localdate(timezone=shop.zone))
-        return users.filter(~has_row(today), subscription__frequency=Frequency.ALL)
+        return users.filter(~has_row(today))
     newcomers = users.filter(subscription__origin=ConsentOrigin.IMPORT, last_login=None)
     if kind == Mailing.Kind.INVITATION:
         return newcomers

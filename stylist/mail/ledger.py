@@ -19,8 +19,8 @@ from stylist.mail.outcomes import changes_after
 from stylist.mail.transports import SENT, Outcome
 from stylist.shop.models import Shop
 
-HAND_SIZE = 400
-SOLD_OUT = "Its garments sold out, or no longer suit the shopper"
+HAND_SIZE = 250
+NOTHING_LEFT = "Its garments sold out, or no longer suit the shopper"
 NO_LONGER_WANTED: dict[str, str] = {
     Mailing.Kind.ARRIVALS: "No longer subscribed, or already had new arrivals that day",
     Mailing.Kind.WEEKLY: "No longer subscribed",
@@ -113,7 +113,7 @@ class Hand:
             if user_id not in addresses:
                 unwanted[NO_LONGER_WANTED[self.mailing.kind]].append(pk)
             elif self.mailing.suggests_garments and not picks[pk]:
-                unwanted[SOLD_OUT].append(pk)
+                unwanted[NOTHING_LEFT].append(pk)
             else:
                 message = composer.compose(to=addresses[user_id], user_id=user_id, picks=picks[pk])
                 yield Letter(pk, attempts + 1, message)

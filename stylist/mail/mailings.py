@@ -8,12 +8,15 @@ from django.utils import timezone
 
 from catalog.jobs import wake
 from catalog.models import Batch
-from stylist.mail.audience import audience_of
+from stylist.mail.audience import audience_of, subscribers
 from stylist.mail.models import Delivery, Mailing, Outbox, State
 from stylist.mail.running import work_on_mailings
 from stylist.shop.models import Shop
 
 Kind, Status = Mailing.Kind, Mailing.Status
+
+# Looking into each subscriber's taste would hold up the review page of a larger shop.
+CHECKED_ONE_BY_ONE = 20_000
 
 RUNNING_AGAIN = {"status": Status.RUNNING, "problem": "", "finished_at": None, "final_tally": None}
 # Taking the lease away makes a planner's chunk fail to commit, so it cannot undo the change.
@@ -31,7 +34,8 @@ def count_recipients(batch: Batch) -> int:
     """The most that announcing it would mail: those whom nothing in it suits are left out later."""
     if not batch.arrivals().exists():
         return 0
-    return audience_of(Kind.ARRIVALS, Shop.current()).count()
+    most = subscribers(Kind.ARRIVALS).count()
+    return most if most > CHECKED_ONE_BY_ONE else audience_of(Kind.ARRIVALS, Shop.current()).count()
 
 
 def start_weekly() -> Mailing:
@@ -51,7 +55,8 @@ def start_due_digest() -> None:
     due_at = latest_digest_time(Shop.current())
     week = _iso_week(due_at)
     digests = Mailing.objects.filter(kind=Kind.WEEKLY)
-    if due_at >= Outbox.current().opened_at and not digests.filter(week__gte=week).exists():
+    outbox, _ = Outbox.objects.get_or_create(pk=1)
+    if due_at >= outbox.opened_at and not digests.filter(week__gte=week).exists():
         Mailing.objects.get_or_create(kind=Kind.WEEKLY, week=week)
 
 

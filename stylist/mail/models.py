@@ -190,9 +190,7 @@ class MailedGarment(models.Model):
     user = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, related_name="mailed_garments", db_index=False
     )
-    garment = models.ForeignKey(
-        "catalog.Garment", models.CASCADE, related_name="mailed", db_index=False
-    )
+    garment = models.ForeignKey("catalog.Garment", models.CASCADE, related_name="mailed")
     rank = models.PositiveSmallIntegerField(help_text="0 is the top pick.")
     reason = models.TextField(blank=True)
     in_look = models.BooleanField(default=False, help_text="Shown under “Complete the look”.")
@@ -226,7 +224,7 @@ class AccountMail(Outgoing):
 
 
 class Outbox(models.Model):
-    """What all senders share. There is one row."""
+    """What all senders share. Its one row is made by the first sweep or mailing."""
 
     held = models.BooleanField(default=False, help_text="No mailing is sent until staff confirm.")
     # A digest that fell due before this moment was not missed: there was no shop yet.
@@ -243,7 +241,7 @@ class Outbox(models.Model):
 
     @classmethod
     def current(cls) -> "Outbox":
-        return cls.objects.get_or_create(pk=1)[0]
+        return cls.objects.first() or cls(pk=1)
 
     @classmethod
     def change(cls, **fields: object) -> None:

@@ -3,6 +3,7 @@
 from http import HTTPStatus
 
 from anymail.exceptions import AnymailAPIError, AnymailError, AnymailUnsupportedFeature
+from botocore.exceptions import BotoCoreError, NoCredentialsError
 from botocore.exceptions import ConnectionError as AmazonConnectionError
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
@@ -31,8 +32,11 @@ class ProviderTransport:
         try:
             self.backend = self.backend or get_connection(settings.MAIL_BACKEND)
             self.backend.open()
+        except (ImportError, ImproperlyConfigured, BotoCoreError) as error:
+            return Outcome(Result.BLOCKED, one_line(str(error)))
+        try:
             self.backend.send_messages([message.as_django_message()])
-        except (ImportError, ImproperlyConfigured, AnymailUnsupportedFeature) as error:
+        except AnymailUnsupportedFeature as error:
             return Outcome(Result.BLOCKED, one_line(str(error)))
         except AnymailAPIError as error:
             return _api_failure(error)
@@ -52,6 +56,8 @@ def _api_failure(error: AnymailAPIError) -> Outcome:
     if isinstance(amazon := getattr(cause, "response", None), dict):
         status = amazon["ResponseMetadata"]["HTTPStatusCode"]
     detail = one_line(str(cause or error))[:500]
+    if isinstance(cause, NoCredentialsError):
+        return Outcome(Result.BLOCKED, detail)
     if status is None:
         return Outcome(Result.UNREACHABLE if _never_connected(cause) else Result.UNKNOWN, detail)
     # Any other server error, or a success that cannot be read, may have sent the message.

@@ -20,8 +20,10 @@ from stylist.mail.planning import plan_next_chunk
 from stylist.mail.progress import Progress, close_if_done, progress_of, skip_some_cancelled
 from stylist.mail.sending import Turn
 
-# Short, so that an import never waits long for the worker that it shares with a mailing.
-TURN_SECONDS = Mailing.LEASE.total_seconds() / 6
+# Short, so that neither an import nor a shutdown waits long for a worker that is mailing.
+TURN_SECONDS = Mailing.LEASE.total_seconds() / 8
+# A command gives up after this many turns in a row in which the server took nothing.
+MOST_FRUITLESS_TURNS = 3
 
 
 class MailIsWaiting(Exception):
@@ -45,14 +47,21 @@ def finish_mailing(*, mailing: Mailing) -> Progress:
     """Plan and send in this process, beside any workers, until nothing more can be done now."""
     pending = mailing.deliveries.filter(state=State.PENDING)
     pending.filter(due_at__gt=timezone.now()).update(due_at=timezone.now())
+    fruitless_turns = 0
     while True:
         server_problem = _advance(mailing, time.monotonic() + TURN_SECONDS)
         mailing.refresh_from_db()
         if mailing.planned_up_to is None and not pending.exists():
             return progress_of(mailing)
-        if cause := _why_to_stop(mailing, server_problem):
+        fruitless_turns = fruitless_turns + 1 if server_problem else 0
+        cause = _why_to_stop(mailing)
+        if server_problem and (cause or fruitless_turns == MOST_FRUITLESS_TURNS):
+            cause = f"The mail server is not taking mail: {server_problem}"
+        if cause:
             raise MailIsWaiting(f"{mailing}: {progress_of(mailing)}. {cause}")
-        time.sleep(0 if due_deliveries(mailing).exists() else 0.2)
+        time.sleep(fruitless_turns * settings.MAIL_RETRY_SECONDS)
+        if not due_deliveries(mailing).exists():
+            time.sleep(0.2)
 
 
 def _advance(mailing: Mailing, deadline: float) -> str:
@@ -73,13 +82,11 @@ def _advance(mailing: Mailing, deadline: float) -> str:
     return server_problem
 
 
-def _why_to_stop(mailing: Mailing, server_problem: str) -> str:
+def _why_to_stop(mailing: Mailing) -> str:
     if mailing.status == Mailing.Status.PAUSED:
         return f"It is paused. {mailing.problem}".strip()
     if mailing.planned_up_to is not None or mailing.status == Mailing.Status.CANCELLED:
         return ""
-    if server_problem:
-        return f"The mail server is not taking mail: {server_problem}"
     if cause := why_mail_waits():
         return cause
     soon = timezone.now() + timedelta(seconds=2 * settings.MAIL_RETRY_SECONDS)

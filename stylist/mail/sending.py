@@ -25,15 +25,17 @@ logger = logging.getLogger(__name__)
 
 # Waiting this long for the other connections lets their answers share one commit.
 LINGER_SECONDS = 0.01
-# A server that defers this many in a row is asking us to slow down.
-MOST_DEFERRALS = 10
+# A connection rests until the next turn once its setbacks in a row add up to this, so that a
+# failing server does not run through the list. An unknown costs a shopper their mail.
+PATIENCE = 10
+SETBACKS = {Result.DEFERRED: 1, Result.UNKNOWN: 5, Result.UNREACHABLE: PATIENCE}
 NOT_TAKEN = (Result.DEFERRED, Result.UNREACHABLE, Result.BLOCKED)
 
 
 @dataclass
 class Slot:
     transport: Transport = field(default_factory=new_transport)
-    deferrals: int = 0
+    setbacks: int = 0
 
     def send(self, letter: Letter) -> Outcome:
         try:
@@ -41,7 +43,8 @@ class Slot:
         except Exception as error:
             logger.exception("Delivery %s broke off", letter.delivery_id)
             outcome = Outcome(Result.UNKNOWN, repr(error))
-        self.deferrals = self.deferrals + 1 if outcome.result is Result.DEFERRED else 0
+        setback = SETBACKS.get(outcome.result)
+        self.setbacks = self.setbacks + setback if setback else 0
         return outcome
 
 
@@ -144,8 +147,7 @@ class Turn:
             self.answered += outcome.result in (Result.SENT, Result.REFUSED)
             if outcome.result is Result.BLOCKED:
                 self.blocked = outcome.detail
-            elif outcome.result is Result.UNREACHABLE or flight.slot.deferrals >= MOST_DEFERRALS:
-                # The slot rests until the next turn, so an outage does not run through the list.
+            elif flight.slot.setbacks >= PATIENCE:
                 self.server_problem = outcome.detail
             else:
                 self.idle.append(flight.slot)

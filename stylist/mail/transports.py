@@ -1,7 +1,6 @@
 """Handing one message to a mail server or provider, and saying exactly what became of it."""
 
 import smtplib
-import ssl
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -83,7 +82,7 @@ class SmtpTransport:
         try:
             self.backend.open()
             self.server.ehlo_or_helo_if_needed()
-        except OSError as error:
+        except (OSError, ValueError) as error:
             self.close()
             return _connection_failure(error)
         return None
@@ -147,11 +146,12 @@ class MailboxTransport:
         pass
 
 
-def _connection_failure(error: OSError) -> Outcome:
+def _connection_failure(error: Exception) -> Outcome:
     if isinstance(error, smtplib.SMTPResponseException):
         result = Result.BLOCKED if error.smtp_code >= 500 else Result.UNREACHABLE
         return Outcome(result, _reply(error.smtp_code, error.smtp_error))
-    if isinstance(error, smtplib.SMTPNotSupportedError | ssl.SSLCertVerificationError):
+    # A bad certificate is a ValueError, and so is a password that smtplib cannot encode.
+    if isinstance(error, smtplib.SMTPNotSupportedError | ValueError):
         return Outcome(Result.BLOCKED, _describe(error))
     return Outcome(Result.UNREACHABLE, _describe(error))
 
@@ -164,5 +164,5 @@ def _reply(code: int, text: bytes | str) -> str:
     return one_line(f"{code} {force_str(text, errors='replace')}")
 
 
-def _describe(error: OSError) -> str:
+def _describe(error: Exception) -> str:
     return str(error) or type(error).__name__

@@ -43,5 +43,14 @@ def stop_mail_to_address(event: AnymailTrackingEvent, **kwargs: Any) -> None:
         reason = REASON_BY_REJECTION.get(event.reject_reason)
     else:
         reason = REASON_BY_EVENT.get(event.event_type)
-    if reason and event.recipient:
+    if reason and event.recipient and not _is_soft_bounce(event.esp_event):
         block_address(address=event.recipient, reason=reason, at=event.timestamp or timezone.now())
+
+
+def _is_soft_bounce(event: Any) -> bool:
+    """Anymail reports a full mailbox at these providers as it does a dead address."""
+    return isinstance(event, dict) and (
+        event.get("Type") == "SoftBounce"  # Postmark
+        or event.get("event") == "soft_bounce"  # Brevo and Mandrill
+        or event.get("bounce", {}).get("bounceType") == "Transient"  # Amazon SES
+    )

@@ -4,6 +4,8 @@ import os
 from email.utils import parseaddr
 from urllib.parse import urlsplit
 
+from django.core.exceptions import ImproperlyConfigured
+
 from stylist.settings.environment import STYLIST_DEMO, STYLIST_URL, env
 
 _url = env.str("EMAIL_URL", "")
@@ -29,17 +31,23 @@ EMAIL_USE_SSL = bool(_server.get("EMAIL_USE_SSL"))
 EMAIL_PORT = _server.get("EMAIL_PORT") or (465 if EMAIL_USE_SSL else 587 if EMAIL_USE_TLS else 25)
 
 # ANYMAIL_POSTMARK_SERVER_TOKEN in the environment is Anymail's POSTMARK_SERVER_TOKEN, and so on.
-ANYMAIL = {"REQUESTS_TIMEOUT": EMAIL_TIMEOUT} | {
+ANYMAIL = {
+    "REQUESTS_TIMEOUT": EMAIL_TIMEOUT,
+    # Left to itself, Amazon's client sends a message again when no answer comes.
+    "AMAZON_SES_CLIENT_PARAMS": {
+        "config": {"retries": {"total_max_attempts": 1}, "read_timeout": EMAIL_TIMEOUT}
+    },
+} | {
     name.removeprefix("ANYMAIL_"): value
     for name, value in os.environ.items()
     if name.startswith("ANYMAIL_")
 }
 
 # The address alone: the name beside it is always the shop's.
-DEFAULT_FROM_EMAIL = SERVER_EMAIL = (
-    parseaddr(env.str("EMAIL_FROM", ""))[1]
-    or f"stylist@{urlsplit(STYLIST_URL).hostname or 'localhost'}"
-)
+_from = env.str("EMAIL_FROM", "") or f"stylist@{urlsplit(STYLIST_URL).hostname or 'localhost'}"
+DEFAULT_FROM_EMAIL = SERVER_EMAIL = parseaddr(_from)[1]
+if env.str("EMAIL_FROM", "") and "@" not in DEFAULT_FROM_EMAIL:
+    raise ImproperlyConfigured(f"EMAIL_FROM must be an address, but is {_from!r}.")
 
 MAIL_CONNECTIONS = env.int("MAIL_CONNECTIONS", 8)
 MAIL_PER_SECOND = env.int("MAIL_PER_SECOND", 0)

@@ -105,7 +105,7 @@ def report(settings):
 
 @pytest.mark.parametrize(
     ("kind", "consent"),
-    [("HardBounce", "bounced"), ("SpamComplaint", "complained"), ("Transient", "given")],
+    [("HardBounce", "bounced"), ("SpamComplaint", "complained"), ("SoftBounce", "given")],
 )
 def test_a_report_stops_mail_and_is_safe_to_receive_twice(ada, report, kind, consent):
     assert [report(kind).status_code for _ in range(2)] == [200, 200]

@@ -117,6 +117,20 @@ def test_an_address_that_smtp_cannot_carry_fails_alone(ada, smtp):
     assert states() == {ada.email: "sent", odd.email: "failed"}
 
 
+def test_a_server_that_never_answers_does_not_use_up_the_list(crowd, smtp):
+    smtp.faults += ["drop"] * 6
+    start_weekly()
+    work_on_mailings()
+    assert Delivery.objects.filter(state=State.PENDING).count() == 2
+
+
+def test_a_password_that_cannot_be_sent_pauses_the_mailing(ada, smtp, settings):
+    settings.EMAIL_HOST_PASSWORD = "pässword"
+    with pytest.raises(MailIsWaiting, match="paused"):
+        send_weekly()
+    assert states() == {ada.email: "pending"}
+
+
 def test_a_wrong_password_pauses_the_mailing_and_tells_staff(crowd, staff, smtp, settings):
     settings.EMAIL_HOST_PASSWORD = "wrong"
     with pytest.raises(MailIsWaiting, match="paused"):
