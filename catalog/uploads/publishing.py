@@ -25,38 +25,24 @@ def make_live(*, batch: Batch, is_whole_catalogue: bool) -> bool:
     if not _lock(batch, [Batch.State.REVIEW]):
         return False
     batch.published_at = timezone.now()
-    _apply_changes(batch.entries.all())
-    if is_whole_catalogue:
-        batch.retired_count = unlisted(batch).update(status=Garment.Status.RETIRED)
+    _update_shop(batch, batch.entries.all(), is_whole_catalogue)
     _adopt_new_garments(batch)
-    arrivals = Garment.objects.filter(
-        pk__in=batch.entries.filter(is_arrival=True).values("garment"), published_at=None
-    )
-    arrivals.exclude(sources__has_key="status").update(
-        status=Garment.Status.PUBLISHED, published_at=batch.published_at, batch=batch
-    )
-    adopt_values(values=batch.new_terms)
+    _publish_arrivals(batch)
     batch.entries.all().delete()
     batch.state = Batch.State.PUBLISHED
     delete_files(batch)
     batch.save()
-    bump(CATALOG)
     return True
 
 
 @transaction.atomic
 def apply_updates(*, batch: Batch, is_whole_catalogue: bool) -> None:
     """Make only the changes to the shop's present garments, and leave new ones for review."""
-    if not _lock(batch, [Batch.State.REVIEW]):
-        return
-    present = batch.entries.exclude(kind=Entry.Kind.NEW).filter(is_arrival=False)
-    _apply_changes(present)
-    if is_whole_catalogue:
-        batch.retired_count = unlisted(batch).update(status=Garment.Status.RETIRED)
-        batch.save(update_fields=["retired_count"])
-    present.delete()
-    adopt_values(values=batch.new_terms)
-    bump(CATALOG)
+    if _lock(batch, [Batch.State.REVIEW]):
+        present = batch.entries.exclude(kind=Entry.Kind.NEW).filter(is_arrival=False)
+        _update_shop(batch, present, is_whole_catalogue)
+        present.delete()
+        batch.save()
 
 
 @transaction.atomic
@@ -116,6 +102,24 @@ def _lock(batch: Batch, states: Collection[str]) -> bool:
     return batch.state in states
 
 
+def _update_shop(batch: Batch, entries: QuerySet[Entry], is_whole_catalogue: bool) -> None:
+    changed = _apply_changes(entries)
+    if is_whole_catalogue:
+        batch.retired_count = unlisted(batch).update(status=Garment.Status.RETIRED)
+    adopt_values(values=batch.new_terms)
+    if changed or batch.retired_count:  # A feed with no news leaves every process its caches.
+        bump(CATALOG)
+
+
+def _publish_arrivals(batch: Batch) -> None:
+    arrivals = Garment.objects.filter(
+        pk__in=batch.entries.filter(is_arrival=True).values("garment"), published_at=None
+    ).exclude(sources__has_key="status")
+    live = Garment.Status.PUBLISHED
+    if arrivals.update(status=live, published_at=batch.published_at, batch=batch):
+        bump(CATALOG)
+
+
 def _adopt_new_garments(batch: Batch) -> None:
     """Settle the drafts that this batch shares with another: the first to publish has them."""
     new = batch.entries.filter(kind=Entry.Kind.NEW).values("garment")
@@ -124,7 +128,7 @@ def _adopt_new_garments(batch: Batch) -> None:
     shared.exclude(batch__state=Batch.State.PUBLISHED).update(batch=batch)
 
 
-def _apply_changes(entries: QuerySet[Entry]) -> None:
+def _apply_changes(entries: QuerySet[Entry]) -> int:
     """Write only the fields that change, with one statement for each set of fields."""
     pending = entries.filter(Q(changes__isnull=False) | Q(corrections__isnull=False))
     rows = pending.values_list("garment", "changes", "corrections", "garment__sources")
@@ -133,8 +137,7 @@ def _apply_changes(entries: QuerySet[Entry]) -> None:
     for pk, changes, corrections, sources in rows.select_for_update().iterator(CHUNK_SIZE):
         if values := final_values(changes, corrections, sources):
             updates[tuple(values)].append((*_respelt(values, lexicon).values(), pk))
-    for fields, new_rows in updates.items():
-        update_rows(Garment, fields, new_rows)
+    return sum(update_rows(Garment, fields, new_rows) for fields, new_rows in updates.items())
 
 
 def _respelt(values: Values, lexicon: Lexicon) -> Values:

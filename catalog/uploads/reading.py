@@ -78,7 +78,8 @@ def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
         ids = stage_drafts(batch=batch, drafts=reading.drafts, photos=photos, progress=progress)
     drop_entries(batch=batch, keep=ids)  # An earlier attempt may have read another file.
     inherit_corrections(batch=batch)
-    bump(CATALOG)
+    if batch.garments.exists():
+        bump(CATALOG)
     return _findings(batch, reading)
 
 

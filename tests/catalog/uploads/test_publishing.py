@@ -7,10 +7,12 @@ from catalog import tasks
 from catalog.corrections import correct_garment
 from catalog.jobs import LeaseLost
 from catalog.models import Batch, Entry, Garment, Term
+from catalog.snapshot import current_snapshot
 from catalog.uploads import publishing, staging
 from catalog.uploads.publishing import discard_batch, make_live, unlisted
 from catalog.uploads.reading import MAX_ATTEMPTS
 from catalog.uploads.reviewing import correct_entry
+from catalog.versions import CATALOG, stamps
 from catalog.vocabulary import edit_term
 from recommender.models import Feedback
 from tests.uploading import garment_row as row
@@ -54,10 +56,21 @@ def test_nothing_reaches_shoppers_before_publishing(staged, published):
 def test_the_same_file_twice_changes_and_announces_nothing(published):
     rows = [row("A", name="Navy wool jumper", price="19.90"), row("B", brand="Acme")]
     published(*rows)
-    before = everything()
+    before = everything(), stamps(CATALOG)
     again = published(*rows)
-    assert everything() == before
+    assert (everything(), stamps(CATALOG)) == before
     assert (again.created_count, again.updated_count, again.arrivals().count()) == (0, 0, 0)
+
+
+def test_each_kind_of_change_shows_in_the_snapshot(staged, published):
+    batch = staged(row("A"), row("B"))
+    assert not current_snapshot().on_sale.any()
+    publish(batch)
+    assert list(current_snapshot().on_sale) == [True, True]
+    published(row("A", price="30"))
+    assert list(current_snapshot().prices) == [30, 40]
+    published(row("A", price="30"), whole=True)
+    assert list(current_snapshot().on_sale) == [True, False]
 
 
 def test_a_missing_column_or_a_blank_cell_erases_nothing(published):
@@ -154,7 +167,7 @@ def test_publishing_is_all_or_nothing(staged, published, monkeypatch):
     batch = staged(row("A", price="30"), row("B"))
     before = everything()
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
-        patch.setattr(publishing, "bump", lambda name: 1 / 0)
+        patch.setattr(publishing, "delete_files", lambda batch: 1 / 0)
         publish(batch)
     assert everything() == before
     assert publish(batch)
