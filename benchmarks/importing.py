@@ -116,13 +116,13 @@ def time_rows(folder: Path, rows: int, peer_rows: int) -> Iterator[str]:
         ("Stylist, attributes from words alone", rows, words),
         ("Stylist, a Shopify export", rows, shopify),
     ]
-    yield "| Import | Rows | Garments | Seconds | Rows a second | Times the peer | Peak MB |"
-    yield "|---|--:|--:|--:|--:|--:|--:|"
+    yield "| Import | Rows | Garments | Seconds | CPU seconds | Rows a second | Times the peer | Peak MB |"
+    yield "|---" + "|--:" * 7 + "|"
     for name, count, run in results:
         rate = count / run.seconds
         yield (
-            f"| {name} | {count:,} | {run.garments:,} | {run.seconds:.1f} | {rate:,.0f} "
-            f"| {rate * peer.seconds / peer_rows:.1f} | {run.megabytes:.0f} |"
+            f"| {name} | {count:,} | {run.garments:,} | {run.seconds:.1f} | {run.cpu_seconds:.1f} "
+            f"| {rate:,.0f} | {rate * peer.seconds / peer_rows:.1f} | {run.megabytes:.0f} |"
         )
 
 

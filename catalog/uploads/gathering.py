@@ -5,10 +5,11 @@ import io
 import os
 import threading
 from collections import Counter
-from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import TypeVar
 from urllib.parse import unquote
 
 from django.conf import settings
@@ -22,6 +23,8 @@ from catalog.uploads.downloads import Downloader, DownloadFailed
 from catalog.uploads.progress import Progress
 from catalog.uploads.unpacking import READ_ERRORS, Member, Upload, file_name
 
+T = TypeVar("T")
+
 PARALLEL_DOWNLOADS = 10  # As many as Requests keeps connections to one host.
 CORES = os.cpu_count() or 1
 
@@ -32,6 +35,12 @@ class Photos:
 
     digests: dict[str, str] = field(default_factory=dict)
     failures: dict[str, str] = field(default_factory=dict)
+
+    def record(self, reference: str, digest: str, failure: str) -> None:
+        if failure:
+            self.failures[reference] = failure
+        else:
+            self.digests[reference] = digest
 
     def of(self, draft: GarmentDraft) -> list[str]:
         found = map(self.digests.get, draft.photos)
@@ -91,9 +100,11 @@ def _find_members(references: list[str], upload: Upload) -> dict[str, Member]:
 def _store_members(members: dict[str, Member], photos: Photos, progress: Progress) -> None:
     # Threads are enough: Pillow and hashlib let go of the interpreter's lock while they work.
     with _pool(CORES) as pool:
-        jobs = {pool.submit(_store_member, member): name for name, member in members.items()}
+        jobs = {
+            pool.submit(_attempt, _store_member, member): name for name, member in members.items()
+        }
         for done, job in enumerate(as_completed(jobs), 1):
-            _record(photos, jobs[job], job)
+            photos.record(jobs[job], *job.result())
             progress("Preparing photos", done, len(jobs))
 
 
@@ -122,9 +133,10 @@ def _download(urls: list[str], photos: Photos, progress: Progress) -> None:
             return store_photo(file)
 
     with downloader, _pool(max(PARALLEL_DOWNLOADS, CORES)) as pool:
-        jobs = {pool.submit(fetch, url): url for url in urls if url not in photos.digests}
+        jobs = {pool.submit(_attempt, fetch, url): url for url in urls if url not in photos.digests}
         for done, job in enumerate(as_completed(jobs), 1):
-            if digest := _record(photos, jobs[job], job):
+            photos.record(jobs[job], *job.result())
+            if digest := photos.digests.get(jobs[job]):
                 # At once, so that an import that is killed resumes with the next photo.
                 row = (_url_digest(jobs[job]), digest)
                 insert_rows(DownloadedPhoto, ["url_digest", "digest"], [row], unique=["url_digest"])
@@ -144,12 +156,12 @@ def _url_digest(url: str) -> str:
     return hashlib.sha256(url.encode()).hexdigest()
 
 
-def _record(photos: Photos, reference: str, job: Future[str]) -> str | None:
+def _attempt(store: Callable[[T], str], source: T) -> tuple[str, str]:
+    """A digest or a failure's words. An exception that was kept would keep its photo in memory."""
     try:
-        photos.digests[reference] = job.result()
+        return store(source), ""
     except (BadPhoto, DownloadFailed) as error:
-        photos.failures[reference] = str(error)
-    return photos.digests.get(reference)
+        return "", str(error)
 
 
 @contextmanager

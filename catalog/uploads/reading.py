@@ -46,7 +46,7 @@ def read_batch(*, batch: Batch, listener: Listener | None = None) -> None:
     try:
         if batch.attempts > MAX_ATTEMPTS:
             raise UnreadableFile("Reading it was cut off again and again. Try smaller parts.")
-        with keep_lease(batch):
+        with keep_lease(batch), _collecting_cycles_rarely():
             findings = _read(batch, Progress(batch, listener))
     except _ColumnsUnconfirmed:
         batch.release(state=Batch.State.MAPPING)
@@ -62,8 +62,7 @@ def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
         drop_entries(batch=batch, keep=set())
     clear_discarded()  # Or this batch would take over their drafts, mistakes and all.
     with _open_upload(batch) as upload:
-        with _without_cycle_collection():
-            reading = _read_upload(batch, upload)
+        reading = _read_upload(batch, upload)
         photos = gather_photos(
             drafts=reading.drafts, upload=upload, download=batch.downloads_photos, progress=progress
         )
@@ -74,8 +73,7 @@ def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
     _save_problems(batch, reading.problems)
     if not reading.drafts:
         raise UnreadableFile("No garment could be read from it.")
-    with _without_cycle_collection():
-        ids = stage_drafts(batch=batch, drafts=reading.drafts, photos=photos, progress=progress)
+    ids = stage_drafts(batch=batch, drafts=reading.drafts, photos=photos, progress=progress)
     drop_entries(batch=batch, keep=ids)  # An earlier attempt may have read another file.
     inherit_corrections(batch=batch)
     if batch.garments.exists():
@@ -84,13 +82,14 @@ def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
 
 
 @contextmanager
-def _without_cycle_collection() -> Iterator[None]:
+def _collecting_cycles_rarely() -> Iterator[None]:
     """Python would keep searching the growing heap of drafts for cycles, and they have none."""
-    gc.disable()
+    usual = gc.get_threshold()
+    gc.set_threshold(1_000_000)
     try:
         yield
     finally:
-        gc.enable()
+        gc.set_threshold(*usual)
 
 
 def _open_upload(batch: Batch) -> AbstractContextManager[Upload]:

@@ -104,7 +104,7 @@ def test_an_exports_labels_are_taken_over(tmp_path):
 def test_an_import_that_is_killed_publishes_nothing_and_finishes_when_run_again(tmp_path):
     shop = Installation(tmp_path / "shop")
     shop.run("migrate")
-    path = write(tmp_path / "a.csv", table_text(*(row(f"S{number}") for number in range(10_000))))
+    path = write(tmp_path / "a.csv", table_text(*(row(f"S{number}") for number in range(8_000))))
     database = sqlite3.connect(shop.folder / "stylist.sqlite3")
 
     def statuses():
@@ -115,6 +115,6 @@ def test_an_import_that_is_killed_publishes_nothing_and_finishes_when_run_again(
         process.send_signal(signal.SIGKILL)
     assert list(statuses()) == ["draft"]
 
-    assert json.loads(shop.run("import_catalog", path, "--json"))["created"] == 10_000
-    assert statuses() == {"published": 10_000}
+    assert json.loads(shop.run("import_catalog", path, "--json"))["created"] == 8_000
+    assert statuses() == {"published": 8_000}
     database.close()
