@@ -21,7 +21,18 @@ MAX_WORKBOOK_BYTES = 2 * 1024**3
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # What spreadsheets write, surest first.
-_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252", "mac_roman"]
+_ENCODINGS = [
+    "utf_8",
+    "utf_32",
+    "utf_16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "mac_roman",
+    "cp932",
+    "gb18030",
+]
+_CLEARLY_MESSIER = 0.2
 _NOT_A_TABLE = "This is not a table or a feed. Save it as CSV (UTF-8) or XLSX."
 _SAMPLE_LINES = 200
 _FEED_ITEMS = ("item", "entry", "product")
@@ -57,7 +68,10 @@ def _encoding_of(path: Path) -> str:
     fitting = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=10)
     if not fitting:
         raise UnreadableFile(_NOT_A_TABLE)
-    return min(fitting, key=lambda match: _ENCODINGS.index(match.encoding)).encoding
+    # The library's own favourite takes Western text for Central European or Japanese.
+    limit = min(match.chaos for match in fitting) + _CLEARLY_MESSIER
+    plausible = [match for match in fitting if match.chaos < limit or "utf" in match.encoding]
+    return min((name for m in plausible for name in m.could_be_from_charset), key=_ENCODINGS.index)
 
 
 def _parse(lines: Iterator[str], delimiter: str) -> Iterator[Record]:

@@ -116,3 +116,21 @@ def test_a_row_with_a_stray_separator_is_set_aside(save):
 def test_an_unreadable_file_names_the_cause(save, content, cause):
     with pytest.raises(UnreadableFile, match=cause):
         read_table(save(content))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1252", ["Robe d’été à fleurs", "Größe Ärmel"]),
+        ("cp1252", ["Top at £5"]),
+        ("cp1252", ["Café™ top ½", "Vestido pequeño 5€"]),
+        ("cp1250", ["Sukienka żółta z bawełny", "Spódnica różowa długa"]),
+        ("cp1251", ["Платье летнее из хлопка", "Юбка миди чёрная"]),
+        ("cp932", ["夏のワンピース", "黒いスカート"]),
+        ("gb18030", ["夏季棉质连衣裙", "黑色中长半身裙"]),
+    ],
+)
+def test_a_code_page_is_told_from_its_letters(tmp_path, encoding, names):
+    path = tmp_path / "stock.csv"
+    path.write_text("name,price\n" + "".join(f"{name},40\n" for name in names), encoding)
+    assert read_table(path)["name"].tolist() == names
