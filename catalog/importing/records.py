@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import math
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
@@ -33,6 +34,7 @@ _ENCODINGS = [
     "gb18030",
 ]
 _CLEARLY_MESSIER = 0.2
+_FEWEST_TELLING_BYTES = 4
 _NOT_A_TABLE = "This is not a table or a feed. Save it as CSV (UTF-8) or XLSX."
 _SAMPLE_LINES = 200
 _FEED_ITEMS = ("item", "entry", "product")
@@ -69,7 +71,8 @@ def _encoding_of(path: Path) -> str:
     if not fitting:
         raise UnreadableFile(_NOT_A_TABLE)
     # The library's own favourite takes Western text for Central European or Japanese.
-    limit = min(match.chaos for match in fitting) + _CLEARLY_MESSIER
+    can_judge = len(set(fitting[0].raw.translate(None, bytes(range(128))))) >= _FEWEST_TELLING_BYTES
+    limit = min(match.chaos for match in fitting) + _CLEARLY_MESSIER if can_judge else math.inf
     plausible = [match for match in fitting if match.chaos < limit or "utf" in match.encoding]
     return min((name for m in plausible for name in m.could_be_from_charset), key=_ENCODINGS.index)
 

@@ -124,7 +124,7 @@ def test_an_unreadable_file_names_the_cause(save, content, cause):
         ("cp1252", ["Robe d’été à fleurs", "Größe Ärmel"]),
         ("cp1252", ["Top at £5"]),
         ("cp1252", ["Café™ top ½", "Vestido pequeño 5€"]),
-        ("cp1250", ["Sukienka żółta z bawełny", "Spódnica różowa długa"]),
+        ("cp1250", ["Sukienka żółta z bawełny", "Spódnica różowa z kieszenią"]),
         ("cp1251", ["Платье летнее из хлопка", "Юбка миди чёрная"]),
         ("cp932", ["夏のワンピース", "黒いスカート"]),
         ("gb18030", ["夏季棉质连衣裙", "黑色中长半身裙"]),
