@@ -103,9 +103,10 @@ def check_inputs(stock: Stock, file: Path) -> list[dict[str, object]]:
     folder, photo = model_files().towers, Image.open(file)
     tokens = list(map(TextTower(folder).tokens, TEXTS))
     pixels = stock.processor(images=photo, return_tensors="np")["pixel_values"]
+    difference = abs(Preprocessor.read(folder).pixels(photo) - pixels)
     checks = {
         "Same tokens": tokens == stock.tokens(TEXTS).tolist(),
-        "Largest pixel difference": f"{abs(Preprocessor.read(folder).pixels(photo) - pixels).max():.1g}",
+        "Largest pixel difference": f"{difference.max():.1g}",
         "Text cosine, mean / least": closeness(encode_texts(TEXTS), stock.texts(TEXTS)),
     }
     return [checks]

@@ -3,7 +3,7 @@
     python -m benchmarks.photo_suggestions DATA_FOLDER
 
 Only H&M has both shoppers and photos, and only for some garments. So this ranks just the arrivals
-of taste/hm that have a photo in photos/hm. The tagger also learns from the other photos' train rows.
+of taste/hm that have a photo in photos/hm. The tagger also learns from the other train rows.
 """
 
 import io

@@ -67,6 +67,13 @@ def picture(name):
     return draw(DESIGNS[name])
 
 
+def side_by_side(*names):
+    sheet = Image.new("RGB", (720 * len(names), 960), "white")
+    for place, name in enumerate(names):
+        sheet.paste(picture(name), (720 * place, 0))
+    return sheet
+
+
 def jpeg(image):
     file = io.BytesIO()
     image.save(file, "JPEG", quality=90)

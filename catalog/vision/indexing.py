@@ -4,17 +4,19 @@ import itertools
 import logging
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 
 import numpy as np
 from django.conf import settings
-from django.db.models import Max
 from django.utils import timezone
 from PIL import Image, UnidentifiedImageError
 
 from catalog.bulk import in_chunks
-from catalog.models import Batch, Garment
+from catalog.jobs import LeaseLost
+from catalog.models import Garment
 from catalog.photos import read_photo
 from catalog.versions import CATALOG, VOCABULARY, bump, stamps
 from catalog.vision.colours import colour_shares
@@ -52,14 +54,14 @@ def ready_tagger() -> Tagger:
 
 
 def _catch_up() -> None:
-    job = current_indexing()
-    if _is_done(job):
-        return
     with progress_bar() as progress:
-        while not job.claim():
+        while not _is_done(job := current_indexing()):
+            if job.claim():
+                with suppress(LeaseLost):
+                    _run(job, progress, deadline=math.inf)
+                    return
             progress("Waiting for the worker", 0, 0)
             time.sleep(0.5)
-        _run(job, progress, deadline=math.inf)
 
 
 def index_for_a_while(*, seconds: float) -> bool:
@@ -81,7 +83,8 @@ def retry_now() -> None:
 
 
 def _is_done(job: Indexing) -> bool:
-    return job.finished_state == _catalogue_state() and model_files().are_ready()
+    is_idle = not (job.step or job.error)
+    return is_idle and job.tagged_state == _catalogue_state() and model_files().are_ready()
 
 
 def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
@@ -91,12 +94,9 @@ def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
         if listener:
             listener(step, done, total)
 
-    state = _catalogue_state()
     try:
         prepare_model(progress=progress)
-        more_remains = _encode_new_photos(progress, deadline)
-        if not more_remains:
-            _tag(progress)
+        more_remains = _work(job, progress, deadline)
     except ModelUnavailable as error:
         logger.warning("%s", error)
         _retry_later(job, error)
@@ -107,9 +107,23 @@ def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
     except KeyboardInterrupt:
         job.release()
         raise
-    outcome = {} if more_remains else {"step": "", "finished_state": state}
-    job.release(error="", failures=0, retry_at=None, **outcome)
+    job.release(step=job.step if more_remains else "", error="", failures=0, retry_at=None)
     return more_remains
+
+
+def _work(job: Indexing, progress: Progress, deadline: float) -> bool:
+    """Covers, then attributes, then the other photos, which only photo search needs."""
+    state = _catalogue_state()
+    albums = list(Garment.objects.order_by("-pk").values_list("photos", flat=True))
+    if job.tagged_state != state:
+        covers = {album[0]: None for album in albums if album}
+        if _encode_new(covers, partial(progress, "Looking at cover photos"), deadline):
+            return True
+        PhotoVector.objects.exclude(model=model_files().key).delete()
+        _tag(progress)
+        job.renew(tagged_state=state)
+    photos = dict.fromkeys(itertools.chain(*albums))
+    return _encode_new(photos, partial(progress, "Looking at the other photos"), deadline)
 
 
 def _tag(progress: Progress) -> None:
@@ -128,22 +142,14 @@ def _retry_later(job: Indexing, error: Exception) -> None:
 
 
 def _catalogue_state() -> str:
-    """Changes whenever there may be new work. A batch's drafts arrive without a new version."""
-    staged = Batch.objects.filter(state=Batch.State.REVIEW).order_by("pk")
-    return repr(
-        (
-            model_files().key,
-            stamps(CATALOG, VOCABULARY),
-            Garment.objects.aggregate(Max("pk")),
-            list(staged.values_list("pk", flat=True)),
-        )
-    )
+    """Changes whenever there may be new work."""
+    return repr((model_files().key, stamps(CATALOG, VOCABULARY)))
 
 
-def _encode_new_photos(progress: Progress, deadline: float) -> bool:
-    """Covers first, and new garments before old. True if the deadline cut it short."""
-    albums = list(Garment.objects.order_by("-pk").values_list("photos", flat=True))
-    photos = dict.fromkeys([*(album[0] for album in albums if album), *itertools.chain(*albums)])
+def _encode_new(
+    photos: Collection[str], report: Callable[[int, int], None], deadline: float
+) -> bool:
+    """True if the deadline cut it short."""
     encoded = set(stored_vectors().values_list("digest", flat=True))
     waiting = [digest for digest in photos if digest not in encoded]
     done, saved = len(photos) - len(waiting), 0
@@ -151,14 +157,13 @@ def _encode_new_photos(progress: Progress, deadline: float) -> bool:
         for digests in in_chunks(waiting, PHOTOS_A_SAVE):
             if saved and time.monotonic() > deadline:
                 return True
-            progress("Looking at photos", done, len(photos))
+            report(done, len(photos))
             saved += _encode(digests)
             done += len(digests)
     finally:
         if saved:
             bump(VECTORS)
             current_vectors()  # so that no shopper's request has to write the shared matrix
-    PhotoVector.objects.exclude(model=model_files().key).delete()
     return False
 
 

@@ -1,7 +1,5 @@
 """What the encoder saw in each photo, and what the tagger made of it."""
 
-from datetime import timedelta
-
 from django.db import models
 from django.db.models import Q
 
@@ -62,16 +60,14 @@ class Guess(models.Model):
 class Indexing(Job):
     """The shop's one job of fetching the model, encoding photos and filling attributes."""
 
-    LEASE = timedelta(minutes=3)
-
     step = models.TextField(blank=True)
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField(null=True, blank=True)
-    # The state of the catalogue that the last finished run began from.
-    finished_state = models.TextField(blank=True)
+    # The state of the catalogue when its attributes were last filled.
+    tagged_state = models.TextField(blank=True)
 
     class Meta:
         constraints = [models.CheckConstraint(condition=Q(id=1), name="one_indexing")]

@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                 ("error", models.TextField(blank=True)),
                 ("failures", models.PositiveIntegerField(default=0)),
                 ("retry_at", models.DateTimeField(blank=True, null=True)),
-                ("finished_state", models.TextField(blank=True)),
+                ("tagged_state", models.TextField(blank=True)),
             ],
             options={
                 "constraints": [

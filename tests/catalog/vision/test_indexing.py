@@ -14,6 +14,7 @@ from catalog.vision import indexing, tasks
 from catalog.vision.encoder import encode_images
 from catalog.vision.indexing import current_indexing, index_catalogue, index_for_a_while
 from catalog.vision.models import PhotoVector
+from catalog.vision.tagging.current import current_tagger
 from catalog.vision.vectors import current_vectors
 from tests.catalog.vision.tiny_model import write_tiny_model
 from tests.factories import make_garment
@@ -69,11 +70,11 @@ def test_a_change_of_model_encodes_again(tiny_model, settings, tmp_path):
 def test_a_worker_takes_turns_and_does_covers_first(tiny_model, encoded, monkeypatch):
     monkeypatch.setattr(indexing, "PHOTOS_A_SAVE", 2)
     make_garment(photos=[swatch("red"), swatch("pink")])
-    make_garment(photos=[swatch("blue"), swatch("navy")])
+    make_garment(photos=[swatch("blue"), swatch("navy"), swatch("cyan")])
     assert index_for_a_while(seconds=0)
-    assert len(encoded) == 2 and current_vectors().known.all()
+    assert len(encoded) == 4 and current_vectors().known.all() and current_tagger()
     assert not index_for_a_while(seconds=0)
-    assert len(encoded) == 4
+    assert len(encoded) == 5
 
 
 def test_a_dead_workers_job_is_taken_up_when_its_lease_ends(tiny_model):

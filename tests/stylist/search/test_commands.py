@@ -28,6 +28,7 @@ def test_tag_photos_prints_values_of_the_vocabulary(real_model, photos, capsys):
     dress, boots = lines(capsys)
     assert [dress["file"], boots["file"]] == photos
     assert dress["attributes"].keys() == set(ATTRIBUTES) - {"brand"}
+    assert dress["labels"]["aesthetic"] and dress["labels"]["occasion"]
     assert boots["attributes"]["item"]["value"] == "Shoes"
     for attribute, tag in dress["attributes"].items():
         assert tag["value"] in current_lexicon().values(attribute) and 0 < tag["confidence"] <= 1

@@ -1,27 +1,22 @@
+import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from PIL import Image
 
+from catalog.versions import bump
 from catalog.vision.indexing import index_catalogue
+from catalog.vision.labels.models import LABELS, Label
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
 from stylist.search import forms
 from tests.factories import make_garment
-from tests.vision import jpeg, make_pictured_garment, picture
+from tests.vision import jpeg, make_pictured_garment, picture, side_by_side
 
 SEARCH = "/search/"
 
 
 def shown(response):
     return [garment for garment, _ in response.context["cards"]]
-
-
-def side_by_side(*names):
-    sheet = Image.new("RGB", (720 * len(names), 960), "white")
-    for place, name in enumerate(names):
-        sheet.paste(picture(name), (720 * place, 0))
-    return sheet
 
 
 def test_words_work_without_the_model_and_the_page_says_why_photos_do_not(shopper_client):
@@ -101,3 +96,13 @@ def test_more_like_this_leaves_out_dislikes_and_other_departments(shopper, shopp
 def test_a_draft_has_no_more_like_this(shopper_client):
     url = reverse("more_like_this", args=[make_garment(status="draft").pk])
     assert shopper_client.get(url).status_code == 404
+
+
+def test_a_label_in_the_words_puts_its_garments_first_or_leaves_them_out(shopper_client):
+    plain, labelled = make_garment(), make_garment()
+    ids = np.array([labelled.pk], "<i8").tobytes()
+    Label.objects.create(name="Quiet luxe", key="quiet luxe", is_published=True, garment_ids=ids)
+    bump(LABELS)
+    assert shown(shopper_client.get(SEARCH, {"q": "quiet luxe tops"})) == [labelled, plain]
+    assert shown(shopper_client.get(SEARCH, {"q": "quiet luxe"})) == [labelled]
+    assert shown(shopper_client.get(SEARCH, {"q": "tops, not quiet luxe"})) == [plain]
