@@ -12,6 +12,7 @@ function enhance(form) {
   const canvas = cropper.querySelector("canvas");
   const { photo, left, top, right, bottom } = form.elements;
   const edges = [left, top, right, bottom];
+  const isSearch = form.hasAttribute("hx-post");
   let dragStart = null;
 
   function setBox(box) {
@@ -26,7 +27,7 @@ function enhance(form) {
 
   // A search runs again at each change; adding a photo waits for its button.
   function searchAgain() {
-    if (form.hasAttribute("hx-post") && photo.files.length) form.requestSubmit();
+    if (isSearch && photo.files.length) form.requestSubmit();
   }
 
   // A phone's photo is shrunk before it is sent. One that the browser cannot read goes as it is.
@@ -48,7 +49,8 @@ function enhance(form) {
     files.items.add(file);
     photo.files = files.files;
     cropper.hidden = !picture;
-    send.hidden = false;
+    form.querySelector("[data-remove]").hidden = false;
+    send.hidden = isSearch;
     setBox([0, 0, 100, 100]);
     searchAgain();
   }
@@ -71,6 +73,11 @@ function enhance(form) {
   }
 
   send.hidden = true;
+  document.getElementById("words")?.addEventListener("submit", (event) => {
+    if (!photo.files.length) return;
+    event.preventDefault();
+    searchAgain();
+  });
   photo.addEventListener("change", () => photo.files.length && take(photo.files[0]));
   document.addEventListener("paste", (event) => takeFrom(event, event.clipboardData.files));
   document.addEventListener("dragover", (event) => event.preventDefault());

@@ -42,3 +42,8 @@ def test_a_photo_is_chosen_cropped_by_dragging_and_replaced_by_pasting(
 
     page.evaluate(PASTE, list(jpeg(picture("tan bag")).read()))
     expect(best).to_have_text("tan bag", timeout=30_000)
+
+    page.fill("#q", "boots")
+    page.press("#q", "Enter")
+    expect(best).to_have_text("black boots", timeout=30_000)
+    expect(page.get_by_text("What we saw")).to_be_visible()
