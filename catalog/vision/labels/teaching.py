@@ -40,35 +40,25 @@ def teach_label(
             label.opinions.all().delete()
         if replace:
             label.verdicts.all().delete()
-        save_verdicts(label=label, verdicts=verdicts)
+        _save_verdicts(label, verdicts)
+        label.revise()
     retrain(label=label)
     apply_labels()
     return label
 
 
-def give_verdict(*, label: Label, garment_id: int, applies: bool | None) -> Lesson:
-    """None takes the verdict back."""
+def give_verdict(
+    *, label: Label, garment_id: int, applies: bool | None, to_group: bool = False
+) -> Lesson:
+    """None takes the verdict back. A no to the whole group teaches it to leave garments out."""
     with transaction.atomic():
-        if applies is None:
-            label.verdicts.filter(garment=garment_id).delete()
-        save_verdicts(label=label, verdicts={} if applies is None else {garment_id: applies})
+        for each in label.contest() if to_group else [label]:
+            if applies is None:
+                each.verdicts.filter(garment=garment_id).delete()
+            else:
+                _save_verdicts(each, {garment_id: applies})
+        label.revise()
     return retrain(label=label)
-
-
-def refuse_group(*, label: Label, garment_id: int) -> Lesson:
-    """Say that no label of this one's group fits, which teaches the group to leave garments out."""
-    with transaction.atomic():
-        for each in sorted(label.contest(), key=lambda each: each == label):
-            save_verdicts(label=each, verdicts={garment_id: False})
-    return retrain(label=label)
-
-
-def save_verdicts(*, label: Label, verdicts: Mapping[int, bool]) -> None:
-    now = timezone.now()
-    rows = ((label.pk, garment_id, applies, now) for garment_id, applies in verdicts.items())
-    fields = ["label", "garment", "applies", "at"]
-    insert_rows(Verdict, fields, rows, unique=fields[:2], update=fields[2:])
-    label.revise()
 
 
 def edit_description(*, label: Label, description: str) -> Lesson:
@@ -119,3 +109,10 @@ def retrain(*, label: Label) -> Lesson:
         lesson = Lesson.of(label)
     apply_lesson(lesson)
     return lesson
+
+
+def _save_verdicts(label: Label, verdicts: Mapping[int, bool]) -> None:
+    now = timezone.now()
+    rows = ((label.pk, garment_id, applies, now) for garment_id, applies in verdicts.items())
+    fields = ["label", "garment", "applies", "at"]
+    insert_rows(Verdict, fields, rows, unique=fields[:2], update=fields[2:])

@@ -41,4 +41,6 @@ class DescriptionForm(forms.Form):
 
 class VerdictForm(forms.Form):
     garment = forms.ModelChoiceField(Garment.objects.all())
-    verdict = forms.ChoiceField(choices=[(v, v) for v in ("yes", "no", "undo", "none")])
+    verdict = forms.ChoiceField(
+        choices=[(v, v) for v in ("yes", "no", "undo", "none", "undo-none")]
+    )

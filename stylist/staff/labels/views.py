@@ -43,16 +43,15 @@ def verdict(request: Request, pk: int) -> HttpResponse:
     if not form.is_valid():
         return HttpResponseBadRequest("That is not a verdict on a garment of this shop.")
     garment, said = form.cleaned_data["garment"], form.cleaned_data["verdict"]
-    if said == "none":
-        lesson = teaching.refuse_group(label=label, garment_id=garment.pk)
-    else:
-        applies = {"yes": True, "no": False}.get(said)
-        lesson = teaching.give_verdict(label=label, garment_id=garment.pk, applies=applies)
+    applies = {"yes": True, "no": False, "none": False}.get(said)
+    lesson = teaching.give_verdict(
+        label=label, garment_id=garment.pk, applies=applies, to_group=said.endswith("none")
+    )
     bench = Workbench(label, lesson, request.GET)
     if "in_gallery" in request.POST:
         # The gallery keeps its order, so that the next garment is still under the pointer.
         return _updated(request, bench, card=bench.cards_of([garment])[0])
-    return _updated(request, bench, answered=garment if said in ("yes", "no") else None, said=said)
+    return _updated(request, bench, answered=None if applies is None else garment, said=said)
 
 
 @staff_required
