@@ -47,7 +47,8 @@ class RequestForm(forms.Form):
 
     def __init__(self, shopper: Shopper, data: Any) -> None:
         super().__init__(data)
-        self.fields["own"].queryset = shopper.photo_likes.all()  # type: ignore[attr-defined]
+        own = shopper.photo_likes.select_related("photo").exclude(photo=None)
+        self.fields["own"].queryset = own  # type: ignore[attr-defined]
 
 
 class OutfitForm(RequestForm):

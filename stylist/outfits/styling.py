@@ -7,8 +7,9 @@ from catalog.models import Garment
 from recommender.models import PhotoLike, Shopper
 from recommender.outfits.dressing.prompts import Wish
 from recommender.outfits.dressing.traits import MEN, WOMEN
-from recommender.outfits.fitting import Composed, Fitting, OwnGarment
+from recommender.outfits.fitting import Composed, Fitting
 from stylist.outfits.boards import Board, attach_reactions, garments_of, slot_noun
+from stylist.outfits.own_garments import own_garment
 from stylist.shop.models import Shop
 
 _DEPARTMENTS = {WOMEN: "Womenswear", MEN: "Menswear"}
@@ -25,7 +26,7 @@ class Styling:
     ) -> None:
         self._shopper = shopper
         self._blank = Board([], prompt=prompt, around=None if own else around, own=own)
-        anchor = OwnGarment(own.attributes, None) if own else around.pk if around else None
+        anchor = own_garment(own) if own else around.pk if around else None
         self.fitting = Fitting(shopper, prompt=prompt, around=anchor)
 
     def boards(self, count: int) -> list[Board]:

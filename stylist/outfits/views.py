@@ -83,7 +83,7 @@ def change_outfit(request: Request) -> HttpResponse:
 @shopper_required
 def saved_outfits(request: Request) -> HttpResponse:
     saved = request.shopper.outfits.filter(is_saved=True).order_by("-pk")
-    saved = saved.select_related("own_garment").prefetch_related("garments")
+    saved = saved.select_related("own_garment__photo").prefetch_related("garments")
     page = Paginator(saved, SAVED_A_PAGE).get_page(request.GET.get("page"))
     boards = [
         Board(list(row.garments.all()), own=row.own_garment, prompt=row.prompt, reaction=row)

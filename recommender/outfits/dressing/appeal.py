@@ -25,9 +25,11 @@ _LIKED_OUTFITS = 0.3
 
 _PICTURED = 0.2  # for each standard deviation of likeness to the words
 _OFF_IDEAL = 0.22  # for each point of polish or warmth
-_FAVOURED = 0.35
+_FAVOURED = 0.6
+_TAGGED = 0.35
 _UNSUITABLE = 3.0
 _UNASKED_EXTREME = 0.3
+_OUTER_LEEWAY = 0.8  # A shirt will do in the snow, but not a denim jacket over it.
 _WINTER = 1.7  # warmth
 _NAMED_STYLE = 4.0
 _NAMED_EXACTLY = 2.0
@@ -93,7 +95,8 @@ def matching(traits: Traits, wish: Wish, having: Having) -> Mask:
 
 
 def _setting_appeal(traits: Traits, setting: Setting, having: Having) -> Floats:
-    appeal = _FAVOURED * (traits.marked(setting.favoured) | having("occasion", setting.tagged))
+    appeal = _FAVOURED * traits.marked(setting.favoured)
+    appeal += _TAGGED * having("occasion", setting.tagged)
     for trait, ideal in (
         (traits.polish, setting.ideal_polish),
         (traits.warmth, setting.ideal_warmth),
@@ -107,6 +110,9 @@ def _unsuitable(traits: Traits, setting: Setting) -> Mask:
     outside = traits.marked(setting.shunned)
     for trait, (least, most) in ((traits.polish, setting.polish), (traits.warmth, setting.warmth)):
         outside |= (trait < least) | (trait > most)
+    if setting.ideal_warmth is not None:
+        too_thin = traits.warmth < setting.ideal_warmth - _OUTER_LEEWAY
+        outside |= too_thin & (traits.slots == Slot.OUTERWEAR)
     return outside
 
 

@@ -18,7 +18,7 @@ _LEADS_A_SHAPE = 3
 _LEADS_CONSIDERED = 200
 _LIKE_ANOTHER_LEAD = 0.5
 # Setbacks in appeal for what an earlier outfit used. A small shop may still repeat its one boot.
-_SAME_PRODUCT = 1.5
+_SAME_PRODUCT = 1.2
 _SAME_MOOD = 0.5
 _SAME_SHAPE = 0.15
 

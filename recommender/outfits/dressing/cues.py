@@ -40,10 +40,10 @@ WARMTH = Phrases(
 POLISH = Phrases(
     {
         -2.0: "sport, gym, running, training, yoga, jogger, joggies, sweatpants, tracksuit, "
-        "track pants, track jacket, flip flop, slides, beach, hiking",
+        "track pants, track jacket, flip flop, slides, hiking",
         -1.5: "hoodie, sweatshirt, leggings, fleece, distressed, ripped, front print, graphic",
         -1.0: "trainer, sneaker, shorts, bermuda, cargo, puffer, parka, anorak, windbreaker, "
-        "backpack, belt bag, dungarees, overall, t shirt, tee, tank, vest top, clog",
+        "backpack, belt bag, dungarees, overall, t shirt, tee, tank, vest top, clog, beach",
         -0.5: "casual, jeans, denim, canvas, straw, espadrille, flannel, bomber",
         0.0: "sport coat, sports coat",
         0.5: "shirt, chino, trousers, coat, trench, trenchcoat, handbag, cashmere, merino, "

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from enum import IntEnum
 from functools import cache, reduce
+from statistics import fmean
 from typing import Self
 
 import numpy as np
@@ -75,7 +76,8 @@ def read_traits(cells: Mapping[str, Sequence[str]], leanings: Floats) -> Traits:
     """`cells` has a column for each of NEEDED, `leanings` one for each of PHOTO_CONTRASTS."""
     words = {**cells, "sleeve": [sleeve and f"{sleeve} sleeve" for sleeve in cells["sleeve"]]}
     read = cache(_read_words)
-    readings = np.array([list(map(read, words[field])) for field in WORDED], np.float32)
+    readers = dict.fromkeys(WORDED, read) | {"occasion": cache(_read_occasions)}
+    readings = np.array([list(map(readers[field], words[field])) for field in WORDED], np.float32)
     readings = readings.reshape(len(WORDED), -1, 5)
     # The strongest cue each way counts, so that synonyms do not add up.
     warmth, polish = (readings[..., :2].max(axis=0) + readings[..., 2:4].min(axis=0)).T
@@ -106,6 +108,12 @@ def _read_words(text: str) -> tuple[float, ...]:
     warmth, polish = [0, *cues.WARMTH.find(text)], [0, *cues.POLISH.find(text)]
     marks = reduce(operator.or_, map(int, cues.MARKS.find(text)), 0)
     return max(warmth), max(polish), min(warmth), min(polish), marks
+
+
+def _read_occasions(cell: str) -> tuple[float, ...]:
+    """What is worn both for sport and for every day is half way to the gym, and not marked."""
+    *cues_by_kind, marks = zip(*map(_read_words, split_values(cell) or [""]), strict=True)
+    return *map(fmean, cues_by_kind), reduce(operator.and_, marks)
 
 
 def _sway(from_words: Floats, leaning: Floats) -> Floats:

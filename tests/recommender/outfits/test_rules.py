@@ -75,6 +75,11 @@ def test_pairs_are_judged_by_whole_phrases(one, other, is_forbidden):
     assert forbidden(traits[0], traits[1]) == forbidden(traits[1], traits[0]) == is_forbidden
 
 
+def test_trainers_for_sport_and_every_day_are_not_kept_for_the_gym():
+    traits = traits_of([{"occasion": "Party"}, {"occasion": "Sport"}, {"occasion": "Casual|Sport"}])
+    assert forbidden(traits[0], traits[1:]).tolist() == [True, False]
+
+
 def test_two_prints_or_two_accents_are_frowned_at():
     rows = [
         {"colour": "Red", "keyword": "Floral"},
