@@ -108,7 +108,7 @@ def _load_fit(snapshot: Snapshot, lexicon: Lexicon) -> tuple[Settings, Crowd]:
     arrays = dict(np.load(io.BytesIO(fit.arrays)))
     header = json.loads(arrays.pop("header").item())
     shape = len(header["values"]), len(snapshot.values)
-    moves = sparse.dok_array(shape, dtype=np.float32)
+    moves = sparse.lil_array(shape, dtype=np.float32)
     for old, (attribute, name) in enumerate(header["values"]):
         renamed = snapshot.columns.get((attribute, lexicon.canonical(attribute, name) or name))
         if (new := snapshot.columns.get((attribute, name), renamed)) is not None:

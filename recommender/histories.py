@@ -74,7 +74,7 @@ def _profiles(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon)
     positions = {shopper.pk: position for position, shopper in enumerate(shoppers)}
     photo_counts = np.zeros(len(shoppers), int)
     shape = len(shoppers), len(snapshot.values)
-    photo_values = sparse.dok_array(shape, dtype=np.float32)
+    photo_values = sparse.lil_array(shape, dtype=np.float32)
     photos = PhotoLike.objects.filter(shopper__in=id_list(positions))
     for shopper_id, attributes in photos.values_list("shopper", "attributes"):
         photo_counts[positions[shopper_id]] += any(attributes.values())
