@@ -116,7 +116,7 @@ def time_rows(folder: Path, rows: int, peer_rows: int) -> Iterator[str]:
         ("Stylist, attributes from words alone", rows, words),
         ("Stylist, a Shopify export", rows, shopify),
     ]
-    yield "| Import | Rows | Garments | Seconds | CPU seconds | Rows a second | Times the peer | Peak MB |"
+    yield "| Import | Rows | Garments | Seconds | CPU s | Rows/s | Times the peer | Peak MB |"
     yield "|---" + "|--:" * 7 + "|"
     for name, count, run in results:
         rate = count / run.seconds

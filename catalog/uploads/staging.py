@@ -54,10 +54,13 @@ class _Stager:
         self._batch_id = batch.pk
         self._keys = keys
         self._photos = photos
+        self._taken: set[str] = set()  # Keys and SKUs in use, so that new ones need no query.
+        self._last_id = 0
         self.garment_ids: set[int] = set()
 
     def stage(self, drafts: Sequence[GarmentDraft]) -> None:
-        known = self._match(drafts)
+        self._note_taken_names()
+        known = self._match([d for d in drafts if d.key in self._taken or d.sku in self._taken])
         entries = self._add([draft for draft in drafts if draft.key not in known])
         entries += [self._compare(d, known[d.key]) for d in drafts if d.key in known]
         insert_rows(
@@ -68,6 +71,13 @@ class _Stager:
             update=_ENTRY_FIELDS,
         )
         self.garment_ids.update(entry[1] for entry in entries)
+
+    def _note_taken_names(self) -> None:
+        """Another import may have added garments since this one's last turn."""
+        added = Garment.objects.filter(pk__gt=self._last_id).order_by("pk")
+        for pk, *names in added.values_list("pk", "import_key", "sku"):
+            self._taken.update(names)
+            self._last_id = pk
 
     def _match(self, drafts: Sequence[GarmentDraft]) -> dict[str, Values]:
         """The stored garment for each key that has one. Also settles the new garments' SKUs."""
@@ -92,9 +102,10 @@ class _Stager:
     def _add(self, drafts: list[GarmentDraft]) -> list[tuple[Any, ...]]:
         photos = [self._photos.of(draft) for draft in drafts]
         insert_rows(Garment, _GARMENT_FIELDS, map(self._garment_row, drafts, photos))
-        # Imports take turns, so the batch's newest garments are these, in order.
-        newest = Garment.objects.filter(batch=self._batch_id).order_by("-pk")[: len(drafts)]
-        ids = list(newest.values_list("pk", flat=True))[::-1]
+        # Imports take turns, so the newest garments are these, in order.
+        newest = Garment.objects.filter(pk__gt=self._last_id).order_by("pk")
+        ids = list(newest.values_list("pk", flat=True))
+        self._last_id = max(ids, default=self._last_id)
         return [
             (
                 *(self._batch_id, pk, draft.row or None, _NEW, None, draft.status == PUBLISHED),

@@ -183,6 +183,15 @@ def test_two_waiting_batches_announce_a_shared_garment_once(staged):
     assert set(second.arrivals()) == {get("B"), get("C")}
 
 
+def test_a_reading_sees_what_another_stored_between_its_steps(staged, published, monkeypatch):
+    monkeypatch.setattr(staging, "CHUNK_SIZE", 1)
+    batch = staged(
+        *map(row, "ABC"), listener=lambda step, done, total: done == 1 and published(row("C"))
+    )
+    publish(batch)
+    assert (on_sale(), batch.created_count) == (list("ABC"), 2)
+
+
 def test_discarding_removes_only_the_drafts_that_nothing_else_holds(staged, published):
     published(row("Old"))
     first, second = staged(row("Old", price="1"), row("A"), row("B")), staged(row("B"))
