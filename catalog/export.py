@@ -9,7 +9,7 @@ from catalog.attributes import ATTRIBUTES, SEPARATOR
 from catalog.importing.spreadsheet import csv_lines
 from catalog.models import Garment
 from catalog.photos import photo_url
-from catalog.vision.labels.shown import label_cells
+from catalog.vision.labels.exporting import label_cells
 
 COLUMNS = (
     *("sku", "product", "name", "price", *ATTRIBUTES, "labels", "description", "link", "status"),

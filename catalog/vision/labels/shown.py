@@ -2,14 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from catalog.attributes import join_values
 from catalog.snapshot import Snapshot, current_snapshot
 from catalog.versions import CATALOG, cached_on
 from catalog.vision.labels.models import LABELS, Label, key_of
@@ -79,25 +78,11 @@ class ShownLabels:
 def current_labels() -> ShownLabels:
     snapshot = current_snapshot()
     names, families, masks = [], defaultdict(list), []
-    for label, ids in _published():
-        mask = np.isin(snapshot.ids, ids)
+    for label in Label.objects.filter(is_published=True).order_by("pk"):
+        mask = np.isin(snapshot.ids, np.frombuffer(label.garment_ids, "<i8"))
         if (mask & snapshot.on_sale).any():
             names.append(label.name)
             families[label.family or OWN_FAMILY].append(label.name)
             masks.append(mask)
     shape = (len(names), len(snapshot))
     return ShownLabels(snapshot, names, dict(families), np.array(masks, bool).reshape(shape))
-
-
-def label_cells() -> dict[int, str]:
-    """Each labelled garment's id, and its labels as the export writes them."""
-    names = defaultdict(list)
-    for label, ids in sorted(_published(), key=lambda pair: pair[0].key):
-        for pk in ids.tolist():
-            names[pk].append(label.name)
-    return {pk: join_values(found) for pk, found in names.items()}
-
-
-def _published() -> Iterator[tuple[Label, NDArray[np.int64]]]:
-    for label in Label.objects.filter(is_published=True).order_by("pk"):
-        yield label, np.frombuffer(label.garment_ids, "<i8")

@@ -12,10 +12,11 @@ from catalog.vision.indexing import index_catalogue
 from catalog.vision.labels import tasks, teaching
 from catalog.vision.labels.adopting import adopt_labels
 from catalog.vision.labels.applying import apply_labels, apply_lesson
+from catalog.vision.labels.exporting import label_cells
 from catalog.vision.labels.lesson import Lesson
 from catalog.vision.labels.models import Label
 from catalog.vision.labels.photos import label_photos
-from catalog.vision.labels.shown import current_labels, label_cells
+from catalog.vision.labels.shown import current_labels
 from catalog.vision.labels.teaching import teach_label
 from stylist.demo.collection.stock import opening_stock
 from stylist.demo.drawing import draw
@@ -239,8 +240,9 @@ def test_the_real_encoder_labels_photos_in_an_empty_shop_and_a_stocked_one(
         return [[tag["value"] for tag in tags["weather"]] for tags in found]
 
     assert weathers() == [["Cold"], ["Warm"]]
-    stocked = [make_pictured_garment(picture) for picture in (coat, sandals)]
+    stocked = make_pictured_garment(coat, name="Wool coat", item="Outerwear")
+    make_pictured_garment(sandals, name="Sandals", item="Shoes")
     index_catalogue()
     apply_labels()
     assert weathers() == [["Cold"], ["Warm"]]
-    assert shown_on("Cold") == {stocked[0]}
+    assert shown_on("Cold") == {stocked}

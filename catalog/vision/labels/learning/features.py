@@ -1,6 +1,7 @@
 """Everything that the classifier knows about a set of garments."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,15 +36,6 @@ class Features:
     ) -> None:
         self.looks, self.words, self.products = looks, words, products
         self.values, self.value_names = values, value_names
-        shares = [SAME_BRAND if name == "brand" else SAME_VALUE for name, _ in value_names]
-        rows = np.arange(len(products))
-        of_product = sparse.csr_array(
-            (np.full(len(rows), SAME_PRODUCT**0.5), (rows, products)),
-            shape=(len(rows), products.max(initial=-1) + 1),
-        )
-        blocks = [words.weighted() * SAME_WORDS**0.5, values.sqrt() * np.sqrt(shares), of_product]
-        self._facts = sparse.hstack(blocks, format="csr", dtype=np.float32)
-        self._usual_facts = self._facts.sum(axis=0) / max(len(rows), 1)
         self._stress = np.where(looks.known, 1, WITHOUT_PHOTO).astype(np.float32)[:, None]
 
     def __len__(self) -> int:
@@ -51,6 +43,8 @@ class Features:
 
     def likeness(self, rows: Rows) -> NDArray[np.float64]:
         """The kernel among these rows. It is centred: the average garment is like nothing."""
+        if not len(rows):
+            return np.zeros((0, 0))
         looks, facts, stress = self.looks.take(rows), self._facts[rows], self._stress[rows]
         usual = facts @ self._usual_facts
         by_facts = (facts @ facts.T).toarray() - usual - usual[:, None]
@@ -60,6 +54,8 @@ class Features:
 
     def weigh(self, rows: Rows, weights: Floats) -> Floats:
         """Every garment's likeness to these rows, times `weights`, without the whole kernel."""
+        if not len(rows):
+            return np.zeros((len(self), weights.shape[1]), np.float32)
         stressed = weights * self._stress[rows]
         by_fact = self._facts[rows].T @ stressed - np.outer(self._usual_facts, stressed.sum(axis=0))
         by_facts = (self._facts @ by_fact - self._usual_facts @ by_fact) * self._stress
@@ -70,3 +66,18 @@ class Features:
         if not looks.known.any():
             return np.zeros((len(looks.known), weights.shape[1]), np.float32)
         return SAME_LOOK * looks.weigh(self.looks.take(rows), weights)
+
+    @cached_property
+    def _facts(self) -> sparse.csr_array:
+        """Words, attributes and product, scaled so that a dot product is their likeness."""
+        shares = [SAME_BRAND if name == "brand" else SAME_VALUE for name, _ in self.value_names]
+        of_product = sparse.csr_array(
+            (np.full(len(self), SAME_PRODUCT**0.5), (np.arange(len(self)), self.products))
+        )
+        by_words = self.words.weighted() * SAME_WORDS**0.5
+        blocks = [by_words, self.values.sqrt() * np.sqrt(shares), of_product]
+        return sparse.hstack(blocks, format="csr", dtype=np.float32)
+
+    @cached_property
+    def _usual_facts(self) -> Floats:
+        return self._facts.sum(axis=0) / len(self)

@@ -92,6 +92,8 @@ class Looks:
 
         One photo's match is noisy, so its neighbours have a say. A short direction counts for less.
         """
+        if not self.known.any():
+            return np.zeros((len(self.known), len(directions)), np.float32)
         strength, directions = np.linalg.norm(directions, axis=1), unit(directions)
         on_sample = self.space.sample @ directions.T
         usual = self.space.sample_looks._smooth(on_sample, on_sample)

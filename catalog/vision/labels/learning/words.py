@@ -1,10 +1,10 @@
 """What the shop says about its garments: their names, descriptions and attributes."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,6 @@ _EMPTY_WORDS = {stem(word) for word in _EMPTY.split()}
 BEST_MATCH = 3.5  # standard deviations
 
 
-@lru_cache(maxsize=100_000)
 def _key(word: str) -> str:
     key = stem(word.replace("-", ""))
     return "" if key in _EMPTY_WORDS else key
@@ -75,16 +74,20 @@ class Words:
 
 
 def read_words(texts: Sequence[str]) -> Words:
-    distinct = {text: row for row, text in enumerate(dict.fromkeys(texts))}
-    found = [words_of(text) for text in distinct]
-    spellings: dict[str, str] = {}
-    for words in found:
-        spellings.update(words)
+    """Texts are split at spaces, which is quick, and only each distinct token is read for words."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    tokens = [list(map(numbers.__getitem__, text.split())) for text in texts]
+    found = [words_of(token) for token in numbers]
+    spellings = {word: spelling for words in reversed(found) for word, spelling in words.items()}
     columns = {word: column for column, word in enumerate(spellings)}
-    indices = np.fromiter(map(columns.__getitem__, chain.from_iterable(found)), np.int32)
-    starts = np.cumsum([0, *map(len, found)], dtype=np.int32)
-    held = sparse.csr_array(
-        (np.ones(len(indices), np.float32), indices, starts), shape=(len(found), len(columns))
-    )[np.array([distinct[text] for text in texts], np.intp)]
+    in_tokens = _holding([[columns[word] for word in words] for words in found], len(columns))
+    held = (_holding(tokens, len(numbers)) @ in_tokens).sign()
     rarity = 1 + np.log((1 + len(texts)) / (1 + held.sum(axis=0)))
     return Words(columns, list(spellings.values()), held, rarity.astype(np.float32))
+
+
+def _holding(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:
+    indices = np.fromiter(chain.from_iterable(rows), np.int32)
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    ones = np.ones(len(indices), np.float32)
+    return sparse.csr_array((ones, indices, starts), shape=(len(rows), width))
