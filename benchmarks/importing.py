@@ -3,14 +3,13 @@
     python -m benchmarks.importing [--rows N] [--data FOLDER]
 
 Each figure comes from a new process with a new shop. With DATABASE_URL set, the shop is in that
-database, whose catalogue is emptied. `--data` adds the real photos of FOLDER/photos/hm.
+database, which must hold no garments. `--data` adds the real photos of FOLDER/photos/hm.
 """
 
 import argparse
 import io
 import multiprocessing
 import os
-import resource
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -31,7 +30,18 @@ class Run(NamedTuple):
     garments: int
 
 
+def upload_importer() -> Importer:
+    """Read, stage and publish: all that an upload in the browser waits for."""
+    from stylist.staff.batches.publishing import import_catalogue
+
+    def run(path: Path) -> None:
+        import_catalogue(path=path, download=False)
+
+    return run
+
+
 def stylist_importer() -> Importer:
+    """The whole command, which goes on to work out every garment's labels."""
     from django.core.management import call_command
 
     from stylist.staff.management.commands.import_catalog import Command
@@ -86,11 +96,16 @@ def _measure(make_importer: Callable[[], Importer], paths: Sequence[Path]) -> li
             started, cpu_started = time.perf_counter(), time.process_time()
             importer(path)
             seconds, cpu = time.perf_counter() - started, time.process_time() - cpu_started
-            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-            runs.append(Run(seconds, cpu, peak, Garment.objects.count()))
+            runs.append(Run(seconds, cpu, _peak_megabytes(), Garment.objects.count()))
         if connection.vendor == "postgresql":
             connection.cursor().execute("TRUNCATE catalog_batch, catalog_garment CASCADE")
         return runs
+
+
+def _peak_megabytes() -> float:
+    """From Linux's own count, because getrusage's includes the process that started this one."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.partition("VmHWM:")[2].split()[0]) / 1024
 
 
 def time_rows(folder: Path, rows: int, peer_rows: int) -> Iterator[str]:
@@ -111,6 +126,7 @@ def time_rows(folder: Path, rows: int, peer_rows: int) -> Iterator[str]:
     (shopify,) = measure(stylist_importer, write_shopify_export(folder / "shopify.csv", rows))
     results += [
         ("Stylist", rows, first),
+        ("Stylist, until published", rows, *measure(upload_importer, table)),
         ("Stylist, the same file again", rows, again),
         ("Stylist, every price changed", rows, changed),
         ("Stylist, attributes from words alone", rows, words),
