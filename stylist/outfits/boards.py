@@ -9,6 +9,7 @@ from typing import NamedTuple
 from catalog.models import Garment
 from recommender.models import PhotoLike, Shopper
 from recommender.outfits.dressing.composing import ONE_PIECE, SEPARATES
+from recommender.outfits.dressing.cues import MARKS, Mark
 from recommender.outfits.dressing.traits import Slot, slot_of
 from recommender.outfits.fitting import Composed
 from recommender.outfits.models import Outfit, signature_of
@@ -52,8 +53,9 @@ class Board:
 
     @property
     def title(self) -> str:
-        """Its first two colours, such as "Navy and stone"."""
-        worn = (tile.garment.values_of("colour") for tile in self.tiles if tile.garment)
+        """Its first two prints or colours, such as "Leopard and black"."""
+        garments = (tile.garment for tile in self.tiles if tile.garment)
+        worn = (_prints(garment) or garment.values_of("colour") for garment in garments)
         colours = list(dict.fromkeys(names[0].lower() for names in worn if names))
         if len(colours) == 1 and not self.own:
             return f"All in {colours[0]}"
@@ -81,6 +83,11 @@ class Board:
     @property
     def signature(self) -> str:
         return signature_of(garment.pk for garment in self.garments)
+
+
+def _prints(garment: Garment) -> list[str]:
+    words = garment.values_of("keyword")
+    return [word for word in words if " " not in word and Mark.PRINT in MARKS.find(word)]
 
 
 def slot_noun(slot: Slot) -> str:
