@@ -16,14 +16,20 @@ def by_words(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
     """Ask for each "colour style" that ten garments have. A missing result counts as wrong."""
     rows = read_set(data, "hm")
     described = rows[(rows["colour"] != "") & (rows["style"] != "")]
-    matches = described.groupby(described["colour"] + " " + described["style"])["alias"].agg(set)
+    wording = (described["colour"] + " " + described["style"]).str.lower()
+    matches = described.groupby(wording)["alias"].agg(set)
     matches = matches[matches.map(len) >= COUNT]
     with new_shop(kept_vectors) as shop:
         shop.import_rows(rows)
-        lines = shop.json_lines("search", *(f"--text={query.lower()}" for query in matches.index))
+        lines = shop.json_lines("search", *(f"--text={query}" for query in matches.index))
     hits = [len(right & set(line["skus"])) for right, line in zip(matches, lines, strict=True)]
-    measure = {"Set": "hm", "Queries": len(hits), "Measure": "words: precision@10"}
-    return [measure | {"Stylist": np.mean(hits) / COUNT}]
+    precision = np.array(hits) / COUNT
+    measures = {
+        "words: precision@10": precision,
+        "the same, every other query (used to choose settings)": precision[::2],
+        "the same, the rest (held out)": precision[1::2],
+    }
+    return table_rows("hm", measures)
 
 
 def by_photo(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
@@ -44,8 +50,12 @@ def by_photo(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
         "the same, womenswear (held out)": first[~is_mens],
         "photo: in the first ten": np.array([sku in skus for sku, skus in pairs]),
     }
+    return table_rows("views", measures)
+
+
+def table_rows(name: str, measures: dict[str, np.ndarray]) -> list[dict[str, object]]:
     return [
-        {"Set": "views", "Queries": len(right), "Measure": measure, "Stylist": right.mean()}
+        {"Set": name, "Queries": len(right), "Measure": measure, "Stylist": right.mean()}
         for measure, right in measures.items()
     ]
 

@@ -66,8 +66,12 @@ def on_all_cores(work: Callable[[T], R], inputs: Sequence[T]) -> list[R]:
     """A tower runs faster on several inputs at once than on one input split between cores."""
     if len(inputs) == 1:
         return [work(inputs[0])]
-    with ThreadPoolExecutor(settings.STYLIST_VISION_THREADS or os.cpu_count()) as pool:
+    with ThreadPoolExecutor(_cores()) as pool:
         return list(pool.map(work, inputs))
+
+
+def _cores() -> int:
+    return settings.STYLIST_VISION_THREADS or os.cpu_count() or 1
 
 
 def _ready_towers() -> Path:
@@ -87,4 +91,4 @@ def _image_tower(folder: Path) -> "ImageTower":
 def _text_tower(folder: Path) -> "TextTower":
     from catalog.vision.network.towers import TextTower
 
-    return TextTower(folder)
+    return TextTower(folder, threads=min(_cores(), 2))  # A shopper waits on a single text.

@@ -104,7 +104,7 @@ def _download(repository: str, progress: Progress) -> Path:
 
     class Reporter(tqdm):
         def display(self, *args: Any, **kwargs: Any) -> bool:
-            progress("Downloading the model", self.n // 10**6, int(self.total or 0) // 10**6)
+            progress("Downloading the model", int(self.n) // 10**6, int(self.total or 0) // 10**6)
             return False
 
     progress("Downloading the model", 0, 0)

@@ -54,7 +54,7 @@ def save_vectors(*, digests: Sequence[str], vectors: np.ndarray, colours: np.nda
     )
 
 
-def unpack(blobs: Iterable[bytes]) -> NDArray[np.float32]:
+def unpack(blobs: Iterable[bytes | memoryview]) -> NDArray[np.float32]:
     """Stored vectors as rows."""
     return np.array([np.frombuffer(blob, np.float16) for blob in blobs], np.float32)
 

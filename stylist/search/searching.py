@@ -35,7 +35,7 @@ def search(request: Request) -> HttpResponse:
     given = request.POST if request.method == "POST" else request.GET
     text, everything = given.get("q", "").strip()[:MAX_QUERY_LENGTH], "everything" in given
     form = submitted_photo(request) if request.method == "POST" else PhotoForm()
-    context = {
+    context: dict[str, Any] = {
         "text": text,
         "longest": MAX_QUERY_LENGTH,
         "everything": everything,

@@ -1,4 +1,4 @@
-"""Runs the image and text towers. Each call uses one thread, so callers may run several at once."""
+"""Runs the image and text towers. Callers may use either from several threads at once."""
 
 import json
 from collections.abc import Sequence
@@ -30,9 +30,12 @@ def gpu_providers() -> list[str]:
 
 
 def open_session(
-    model: Path | bytes, providers: Sequence[str] = ()
+    model: Path | bytes, providers: Sequence[str] = (), threads: int = 1
 ) -> onnxruntime.InferenceSession:
-    return onnxruntime.InferenceSession(model, _options(), providers=[*providers, CPU])
+    options = _options()
+    options.intra_op_num_threads = threads
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    return onnxruntime.InferenceSession(model, options, providers=[*providers, CPU])
 
 
 def save_for_sharing(model: bytes, path: Path) -> None:
@@ -53,7 +56,6 @@ def save_for_sharing(model: bytes, path: Path) -> None:
 
 def _options() -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
     if _signed_products_overflow():
         # Converts the weights to unsigned, which is exact everywhere but half as fast.
         options.add_session_config_entry("session.x64quantprecision", "1")
@@ -104,13 +106,13 @@ class ImageTower:
 
 
 class TextTower:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, threads: int = 1) -> None:
         config = json.loads((folder / "tokenizer_config.json").read_bytes())
         length, padding = config["model_max_length"], config["pad_token"]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(length)
         self._tokenizer.enable_padding(length=length, pad_id=self._tokenizer.token_to_id(padding))
-        self._session = open_session(folder / TEXT_GRAPH)
+        self._session = open_session(folder / TEXT_GRAPH, threads=threads)
 
     def tokens(self, text: str) -> list[int]:
         return self._tokenizer.encode(text.translate(LEFT_IN_BY_TOKENIZER)).ids

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from catalog.models import Garment
 from catalog.snapshot import Snapshot
+from catalog.sources import PHOTO
 from catalog.vision.encoder import encode_texts, is_available
 from catalog.vision.labels.shown import current_labels
 from catalog.vision.search.conditions import ask_the_photos, loosen_unused, match
@@ -24,7 +26,7 @@ SHORTLIST = 100
 EXACT = 4.0
 LABELLED = 1.0  # Only sure garments carry a label, so the others follow instead of being dropped.
 NAMED = 0.05
-PHOTO_AGREES = 0.015  # for each nat
+PHOTO_AGREES = 0.025  # for each nat
 
 
 @dataclass(frozen=True)
@@ -84,5 +86,13 @@ def _best(query: Query, vectors: Vectors, scores: Floats, among: Mask, exact: Ma
     """Shortlist, and let the tagger reorder the list and weed out its unconfirmed garments."""
     rows = best_rows(scores, among, SHORTLIST)
     borne_out, agreement = ask_the_photos(query, vectors, rows)
-    order = np.argsort(-scores[rows] - PHOTO_AGREES * agreement, kind="stable")
+    # A value that was filled from the photo is only the tagger's opinion, and is weighed as such.
+    is_guessed = exact[rows] & _described_by_photo(query, vectors.snapshot.ids[rows])
+    order = np.argsort(EXACT * is_guessed - scores[rows] - PHOTO_AGREES * agreement, kind="stable")
     return rows[order[(exact[rows] | borne_out)[order]]]
+
+
+def _described_by_photo(query: Query, ids: NDArray[np.int64]) -> Mask:
+    asked = {name for wish in query.conditions if not wish.negated for name, _ in wish.values}
+    sources = Garment.objects.filter(pk__in=ids.tolist()).values_list("pk", "sources")
+    return np.isin(ids, [pk for pk, of in sources if any(of.get(name) == PHOTO for name in asked)])

@@ -32,7 +32,8 @@ def fill_attributes(*, tagger: Tagger, progress: Progress) -> None:
         status=Garment.Status.RETIRED
     )
     Guess.objects.exclude(garment__in=wanted).delete()
-    ids = np.intersect1d(vectors.snapshot.ids[vectors.known], wanted.values_list("pk", flat=True))
+    wanted_ids = list(wanted.values_list("pk", flat=True))
+    ids = np.intersect1d(vectors.snapshot.ids[vectors.known], wanted_ids)
     changed = 0
     try:
         for number, chunk in enumerate(in_chunks(ids.tolist(), CHUNK_SIZE)):
@@ -68,7 +69,7 @@ def _possible_items(garment: Row, tagger: Tagger) -> Mask:
         possible = np.array([item in garment["item"] for item in ITEMS])
     elif not _is_open(garment, "style"):
         styles = np.isin(tagger.heads["style"].values, split_values(garment["style"]))
-        possible = tagger.style_items[styles].any(axis=0)
+        possible = styles @ tagger.style_items
     else:
         possible = np.ones(len(ITEMS), bool)
     return possible if possible.any() else ~possible
@@ -78,7 +79,8 @@ def _possible_items(garment: Row, tagger: Tagger) -> Mask:
 def _save(garments: list[Row], tags: list[Tags]) -> int:
     """Returns how many garments changed. One that was edited meanwhile waits for the next run."""
     latest = {row["pk"]: row for row in _rows([row["pk"] for row in garments]).select_for_update()}
-    updates, guesses = [], {}
+    updates = []
+    guesses: dict[tuple[int, str], Tag] = {}
     for garment, found in zip(garments, tags, strict=True):
         if latest.get(garment["pk"]) != garment:
             continue

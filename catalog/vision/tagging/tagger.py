@@ -58,7 +58,7 @@ class Tagger:
         """Settle the item, by its own head and by the styles, and then hold the rest to it."""
         chances = {name: _softmax(scores) for name, scores in log_odds.items()}
         by_styles = chances["style"] @ _shares(self.style_items.astype(np.float32))
-        item = np.sqrt(chances["item"] * by_styles) + 1e-30
+        item: Floats = np.sqrt(chances["item"] * by_styles) + 1e-30
         chances["item"] = item = _shares(item if items is None else item * items)
         best = item.argmax(axis=1)
         fitting = _shares(chances["style"] * self.style_items.T[best])
