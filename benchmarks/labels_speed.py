@@ -61,7 +61,8 @@ def time_teaching(styles: dict[int, int]) -> Iterator[tuple[str, list[float]]]:
         if (status := method(path, data).status_code) != 200:
             raise SystemExit(f"{path} answered {status}.")
 
-    for labels, examples in ((1, 10), (1, 200), (1, 1200), (STYLES, 70), (STYLES, 500)):
+    fetch(client.get, "/staff/labels/")  # loads the views
+    for labels, examples in ((1, 10), (1, 200), (1, 1000), (STYLES, 70), (STYLES, 500)):
         ids = list(styles)[: examples + ANSWERS]
         for style in reversed(range(labels)):
             label = teach_label(

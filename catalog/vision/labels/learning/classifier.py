@@ -27,7 +27,7 @@ HALVED_AT = 500  # examples
 NOISE = 1.2
 TEMPERATURE = 0.06
 CONFIDENT = 0.7
-MOST_EXAMPLES = 1200
+MOST_EXAMPLES = 1000
 _IGNORED = 1e5  # the noise of an example that says nothing about this label
 _OPINION, _VERDICT = np.float32(10), np.float32(100)  # each outweighs all that comes before it
 
@@ -65,7 +65,7 @@ class Classifier:
         self.rows = _choose_examples(self.verdicts)
         said = self.verdicts[self.rows]
         self._targets = (said == YES).astype(np.float64)
-        likeness = features.likeness(self.rows) + SHARE_VARIANCE
+        likeness = features.likeness(self.rows, self.rows) + SHARE_VARIANCE
         noises = [tuple(column) for column in np.where(said == UNSAID, _IGNORED, NOISE).T]
         inverses = {noise: np.linalg.inv(likeness + np.diag(noise)) for noise in set(noises)}
         self._inverses = [inverses[noise] for noise in noises]
@@ -104,8 +104,8 @@ class Classifier:
 
     def covariance(self, rows: Rows, column: int) -> NDArray[np.float64]:
         """Of these rows' scores for one label: how much is still unknown, and what it shares."""
-        likeness = self.features.likeness(np.concatenate([rows, self.rows])) + SHARE_VARIANCE
-        among, to_examples = np.hsplit(likeness[: len(rows)], [len(rows)])
+        among = self.features.likeness(rows, rows) + SHARE_VARIANCE
+        to_examples = self.features.likeness(rows, self.rows) + SHARE_VARIANCE
         return among - to_examples @ self._inverses[column] @ to_examples.T
 
     def _prior(self, matches: Floats) -> Floats:

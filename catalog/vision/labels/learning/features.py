@@ -41,16 +41,16 @@ class Features:
     def __len__(self) -> int:
         return len(self.products)
 
-    def likeness(self, rows: Rows) -> NDArray[np.float64]:
-        """The kernel among these rows. It is centred: the average garment is like nothing."""
-        if not len(rows):
-            return np.zeros((0, 0))
-        looks, facts, stress = self.looks.take(rows), self._facts[rows], self._stress[rows]
-        usual = facts @ self._usual_facts
-        by_facts = (facts @ facts.T).toarray() - usual - usual[:, None]
-        by_facts += self._usual_facts @ self._usual_facts
-        by_look = looks.weigh(looks, np.eye(len(rows), dtype=np.float32))
-        return (SAME_LOOK * by_look + by_facts * stress * stress.T).astype(np.float64)
+    def likeness(self, rows: Rows, others: Rows) -> NDArray[np.float64]:
+        """The kernel of rows x others. It is centred: the average garment is like nothing."""
+        if not len(others):
+            return np.zeros((len(rows), 0))
+        facts, other_facts, usual = self._facts[rows], self._facts[others], self._usual_facts
+        by_facts = (facts @ other_facts.T).toarray() + usual @ usual
+        by_facts -= (facts @ usual)[:, None] + other_facts @ usual
+        by_facts *= self._stress[rows] * self._stress[others].T
+        by_look = self.looks.take(rows).likeness(self.looks.take(others))
+        return (SAME_LOOK * by_look + by_facts).astype(np.float64)
 
     def weigh(self, rows: Rows, weights: Floats) -> Floats:
         """Every garment's likeness to these rows, times `weights`, without the whole kernel."""

@@ -76,8 +76,13 @@ class Looks:
         columns = (self.photos, self.known, self.points, self.typicality, self.neighbours)
         return Looks(self.space, *(column[rows] for column in columns))
 
+    def likeness(self, others: "Looks") -> Floats:
+        """The radial kernel of these garments x others, centred on the catalogue."""
+        usual = self.typicality[:, None] + others.typicality - self.space.typicality
+        return (_likeness(self.points, others.points) - usual) * np.outer(self.known, others.known)
+
     def weigh(self, examples: "Looks", weights: Floats) -> Floats:
-        """K @ weights, for the radial kernel K of garments x examples, centred on the catalogue."""
+        """`likeness(examples) @ weights`, a chunk at a time."""
         weights = weights * examples.known[:, None]
         sums = np.empty((len(self.points), weights.shape[1]), np.float32)
         for start in range(0, len(sums), CHUNK):
