@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 
 from catalog.attributes import ITEMS
 from catalog.models import Garment
-from recommender.models import Shopper
+from recommender.models import PhotoLike, Shopper
 from recommender.outfits.dressing.traits import Slot
 from recommender.outfits.models import MOST_PIECES, PROMPT_LENGTH
 
@@ -43,7 +43,7 @@ class RequestForm(forms.Form):
 
     prompt = forms.CharField(max_length=PROMPT_LENGTH, required=False)
     around = forms.ModelChoiceField(shown_garments(), required=False)
-    own = forms.ModelChoiceField(None, required=False)
+    own = forms.ModelChoiceField(PhotoLike.objects.none(), required=False)
 
     def __init__(self, shopper: Shopper, data: Any) -> None:
         super().__init__(data)

@@ -61,12 +61,13 @@ def compose(
     """
     chosen: list[Draft] = []
     while len(chosen) < count:
+        if chosen:
+            _tire_of(search, [row for row in chosen[-1].rows if row not in kept])
         taken = {*refused, *(frozenset(outfit.rows) for outfit in chosen)}
         found = [o for o in _attempts(search, plan, kept) if frozenset(o.rows) not in taken]
         if not found:
             break
         chosen.append(max(found, key=lambda outfit: (-_gaps(outfit), outfit.score)))
-        _tire_of(search, [row for row in chosen[-1].rows if row not in kept])
     # A top alone is no outfit to show beside a whole one.
     return [outfit for outfit in chosen if _is_dressed(outfit) or not _is_dressed(chosen[0])]
 

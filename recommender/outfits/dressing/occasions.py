@@ -188,15 +188,15 @@ TEMPERATURES = {
     "cool evening, cool weather, cool morning, cool night, cosy, cozy",
     MILD: "mild, spring",
 }
-# They shadow a shorter phrase that would be misread.
-_NOT_SETTINGS = "hot pink, hot pants, cold shoulder, up to date, sun dress"
+# Its phrases only shadow shorter ones that would be misread.
+_NOT_A_SETTING = Setting("", "", "")
 
-SETTINGS: Phrases[Setting | None] = Phrases(
+SETTINGS = Phrases(
     {
         **OCCASIONS,
         **TEMPERATURES,
         RAIN: "rain, rainy, raining, wet, drizzle, drizzly, showers, showery, storm, stormy",
-        None: _NOT_SETTINGS,
+        _NOT_A_SETTING: "hot pink, hot pants, cold shoulder, up to date, sun dress",
     }
 )
 

@@ -1,6 +1,6 @@
 """Everything that the search knows about the garments it chooses from."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,12 +44,15 @@ class Rail:
         return _mean_of_pairs(np.array([self.hashing.agreement(codes, c[None]) for c in codes]))
 
     def __add__(self, more: "Rail") -> "Rail":
-        def joined(one: object, other: object, names: list[str]) -> list[np.ndarray]:
-            return [np.concatenate([getattr(one, name), getattr(other, name)]) for name in names]
-
-        traits = Traits(*joined(self.traits, more.traits, [f.name for f in fields(Traits)]))
-        rest = joined(self, more, ["vectors", "codes", "cents", "products"])
-        return Rail(self.hashing, traits, *rest)
+        traits = zip(vars(self.traits).values(), vars(more.traits).values(), strict=True)
+        return Rail(
+            self.hashing,
+            Traits(*map(np.concatenate, traits)),
+            np.concatenate([self.vectors, more.vectors]),
+            np.concatenate([self.codes, more.codes]),
+            np.concatenate([self.cents, more.cents]),
+            np.concatenate([self.products, more.products]),
+        )
 
 
 def _mean_of_pairs(square: Floats) -> float:

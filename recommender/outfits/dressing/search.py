@@ -96,7 +96,8 @@ class Search:
         return Pool(rows, self.rail.traits[rows], codes, self.rail.cents[rows])
 
     def _permitted(self, start: Indices, slot: Slot) -> Mask:
-        return ~forbidden(self.rail.traits[start[:, None]], self.pools[slot].traits).any(axis=0)
+        clashes = forbidden(self.rail.traits[start[:, None]], self.pools[slot].traits)
+        return ~np.logical_or.reduce(clashes)
 
     def _reserves(self, start: Indices, permitted: dict[Slot, Mask]) -> dict[Slot, int]:
         """The least that each slot will cost. If the budget cannot cover all, the last give way."""

@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, reduce
 from statistics import fmean
@@ -51,7 +51,7 @@ PHOTO_CONTRASTS = (
 _PHOTO_SWAY = 0.5  # points for each standard deviation
 
 _SLOTS = {slot.label: slot for slot in Slot}
-_DEPARTMENTS = {("Female",): WOMEN, ("Male",): MEN}
+_DEPARTMENTS: dict[tuple[str, ...], int] = {("Female",): WOMEN, ("Male",): MEN}
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +66,7 @@ class Traits:
     hues: Floats  # degrees, or NaN for a neutral
 
     def __getitem__(self, index: object) -> Self:
-        return type(self)(*(getattr(self, field.name)[index] for field in fields(self)))
+        return type(self)(*[array[index] for array in vars(self).values()])
 
     def marked(self, mark: Mark) -> Mask:
         return self.marks & int(mark) != 0
@@ -119,7 +119,7 @@ def _read_occasions(cell: str) -> tuple[float, ...]:
 def _sway(from_words: Floats, leaning: Floats) -> Floats:
     """A photo decides where the words are silent, and cannot move what they are sure of."""
     doubt = 1 - np.abs(from_words) / LIMIT
-    return from_words + doubt * _PHOTO_SWAY * np.clip(leaning, -2.5, 2.5)
+    return (from_words + doubt * _PHOTO_SWAY * np.clip(leaning, -2.5, 2.5)).astype(np.float32)
 
 
 def _department(gender: str) -> int:

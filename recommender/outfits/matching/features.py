@@ -99,7 +99,7 @@ def slot_means(vectors: Floats, slots: Indices, weights: Floats | float = 1) -> 
 def slot_spreads(scores: Floats, slots: Indices) -> tuple[Floats, Floats]:
     """The means and standard deviations of each column, a row for each slot."""
     means = slot_means(scores, slots)
-    return means, np.sqrt(slot_means(np.square(scores - means[slots]), slots)) + 1e-3
+    return means, np.maximum(np.sqrt(slot_means(np.square(scores - means[slots]), slots)), 1e-3)
 
 
 def principal_axes(vectors: Floats, count: int) -> Floats:
@@ -123,5 +123,5 @@ def _centre(
     photos = np.zeros((len(slots), photo_means.shape[1]), np.float32)
     # The widths differ when vision has been turned on or off since the fit.
     if photos.shape == garments.photos.shape:
-        photos = unit(garments.photos - photo_means[slots]) * garments.photos.any(axis=1)[:, None]
+        photos = unit(garments.photos - photo_means[slots]) * garments.photos.any(1, keepdims=True)
     return np.hstack([photos, _words(garments, values) - word_means[slots]])

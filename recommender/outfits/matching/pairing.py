@@ -38,7 +38,7 @@ class Described(NamedTuple):
     likeness: Floats
 
     def at(self, rows: Indices) -> "Described":
-        return Described(*(array[rows] for array in self))
+        return Described(self.ids[rows], self.slots[rows], self.likeness[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,8 @@ class Pairing:
 
 
 def _kernel(garments: Described, landmarks: Described) -> Floats:
-    kernel = garments.likeness @ (_SHARPNESS * landmarks.likeness.T) - _SHARPNESS
+    kernel: Floats = garments.likeness @ (landmarks.likeness.T * np.float32(_SHARPNESS))
+    kernel -= _SHARPNESS
     np.exp(kernel, out=kernel)
     np.multiply(kernel, _ACROSS_SLOTS, kernel, where=garments.slots[:, None] != landmarks.slots)
     _, rows, columns = np.intersect1d(garments.ids, landmarks.ids, return_indices=True)
@@ -90,8 +91,8 @@ def _worn_together(looks: Sequence[Lesson], count: int) -> sparse.csr_array:
     """Garments by garments. A piece shares its look's weight among its companions."""
     sizes = np.array([len(look.rows) for look in looks])
     rows = np.concatenate([look.rows for look in looks])
-    members = sparse.csr_array((np.ones(len(rows)), rows, np.r_[0, sizes.cumsum()]))
-    members.resize((len(looks), count))
+    starts = np.r_[0, sizes.cumsum()]
+    members = sparse.csr_array((np.ones(len(rows)), rows, starts), shape=(len(looks), count))
     shares = np.array([look.weight for look in looks]) / (sizes - 1)
     together = members.T @ sparse.diags_array(shares) @ members
     return (together - sparse.diags_array(together.diagonal())).tocsr().astype(np.float32)

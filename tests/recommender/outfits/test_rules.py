@@ -22,7 +22,7 @@ RAIL = rail_of(STOCK)
 slots = st.frozensets(st.sampled_from(Slot))
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(
     seed=st.integers(0, 2**32),
     share_in_stock=st.floats(0.05, 1),

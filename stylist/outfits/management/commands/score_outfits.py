@@ -33,7 +33,7 @@ class Command(BaseCommand):
         score = wardrobe.rail.score_by_codes if codes else wardrobe.rail.score
 
         scores = []
-        for row, cell in cells.items():
+        for row, cell in zip(cells.index, cells, strict=True):
             skus = set(split_values(cell))
             if unknown := sorted(sku for sku in skus if sku not in ids):
                 problems.append(Problem(row, f"No garment is {unknown[0]!r}."))
