@@ -41,7 +41,7 @@ def main() -> None:
 
     print(
         "| Fault | Database | Shoppers | Received | Duplicates | Missed silently | Failed "
-        "| Unknown | Slots interrupted | Longest recovery |"
+        "| Unknown | Slots interrupted | Longest pause |"
     )
     print("|---" * 10 + "|")
     broken = []
@@ -53,7 +53,7 @@ def main() -> None:
                 print(
                     f"| {name} | {DATABASES[database]} | {seen.shoppers:,} | {seen.received:,} "
                     f"| {seen.duplicates} | {seen.missed} | {seen.failed} | {seen.unknown} "
-                    f"| {seen.slots_interrupted} | {seen.longest_recovery:.0f} s |",
+                    f"| {seen.slots_interrupted} | {seen.longest_pause:.0f} s |",
                     flush=True,
                 )
                 if not seen.holds:

@@ -113,7 +113,7 @@ def measure(stack: Stack, case: Case, shoppers: int) -> list[str]:
     mailing_id = stack.start_digest(after_user=shoppers - expected)
     while not stack.is_finished(mailing_id):
         visits.append(visitors.visit())
-        time.sleep(0.75)
+        time.sleep(0.9)
     seconds = float(stack.python(DURATION))
     memory = max(map(peak_megabytes, stack.bulk_workers()))
     stack.kill_all()

@@ -39,7 +39,7 @@ class MailingAdmin(ReadOnly, admin.ModelAdmin):
     list_filter = ["kind", "status"]
     exclude = ["planned_up_to"]
 
-    def view_on_site(self, mailing: Mailing) -> str:  # type: ignore[override]
+    def view_on_site(self, mailing: Mailing) -> str:
         return reverse("staff_mailing", args=[mailing.pk])
 
 
@@ -74,6 +74,7 @@ class SubscriptionAdmin(ReadOnly, admin.ModelAdmin):
 @admin.register(AccountMail)
 class AccountMailAdmin(ReadOnly, admin.ModelAdmin):
     # Never the words: a waiting message holds a code that opens the account.
-    list_display = fields = ["to", "state", "created_at", "sent_at", "attempts", "note"]
+    fields = ["to", "state", "created_at", "sent_at", "attempts", "note"]
+    list_display = ["to", "state", "created_at", "note"]
     list_filter = ["state"]
     search_fields = ["to"]

@@ -124,8 +124,9 @@ class Hand:
 def picks_of(delivery_ids: Sequence[int]) -> defaultdict[int, list[Pick]]:
     picks = defaultdict(list)
     garments = MailedGarment.objects.filter(delivery__in=delivery_ids).order_by("rank")
-    for delivery_id, *pick in garments.values_list("delivery", "garment", "reason", "in_look"):
-        picks[delivery_id].append(Pick(*pick))
+    rows = garments.values_list("delivery", "garment", "reason", "in_look")
+    for delivery_id, garment_id, reason, in_look in rows:
+        picks[delivery_id].append(Pick(garment_id, reason, in_look))
     return picks
 
 
@@ -158,7 +159,8 @@ def renew_leases(letters: Iterable[Letter]) -> None:
 def _compile_conditions(deliveries: QuerySet[Delivery]) -> RawSQL:
     """Django takes longer to write these subqueries than the database does to run them."""
     compiler = deliveries.query.get_compiler(connection=connection)
-    return RawSQL(*compiler.compile(deliveries.query.where), output_field=BooleanField())
+    sql, params = compiler.compile(deliveries.query.where)
+    return RawSQL(sql, params, BooleanField())
 
 
 def _sold_out() -> QuerySet[MailedGarment]:

@@ -4,7 +4,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
@@ -122,7 +122,7 @@ def preview(request: Request) -> HttpResponse:
 
 
 @staff_required
-def preview_body(request: Request) -> HttpResponse:
+def preview_body(request: Request) -> HttpResponseBase:
     if message := preview_mail(*PreviewForm(request.GET).chosen()):
         return show_mail(request, message.html)
     raise Http404

@@ -19,7 +19,7 @@ class Stencil:
     """Django's engine takes a millisecond for a mail; joining its pieces takes microseconds."""
 
     def __init__(self, template_name: str, context: Mapping[str, Any]) -> None:
-        rendered = render_to_string(template_name, context)
+        rendered: str = render_to_string(template_name, context)
         if template_name.endswith(".html"):
             rendered = "\n".join(filter(None, map(str.strip, rendered.splitlines())))
         self.pieces = rendered.split(_MARK)

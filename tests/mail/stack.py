@@ -98,7 +98,7 @@ class Stack(Installation):
         return int(self.python(code))
 
     def is_finished(self, mailing_id):
-        time.sleep(0.25)
+        time.sleep(0.1)
         return self.query(
             f"SELECT 1 FROM mail_mailing WHERE id = {mailing_id} AND status = 'finished'"
         )
@@ -152,7 +152,7 @@ class Verdict:
     slots_interrupted: int
     missed: int  # Neither received nor shown as failed or unknown.
     misrecorded: int  # Received, yet shown as neither sent nor unknown.
-    longest_recovery: float
+    longest_pause: float
 
     @property
     def holds(self):
@@ -162,22 +162,28 @@ class Verdict:
 
 def mail_through(stack, faults, *, timeout):
     """Run one digest, with the faults spread evenly over it."""
-    everyone = {email for (email,) in stack.query("SELECT email FROM accounts_user")}
+    invented = "SELECT email FROM accounts_user WHERE email LIKE 'shopper%'"
+    everyone = {email for (email,) in stack.query(invented)}
     smtp = stack.smtp
     before = len(smtp.recipients)
     mailing_id = stack.start_digest()
 
     def await_messages(count):
-        wait_until(lambda: len(smtp.recipients) >= count, timeout=timeout, what=f"{count} messages")
+        def has_arrived():
+            return len(smtp.recipients) >= count
 
-    slots, recoveries = 0, []
+        wait_until(lambda: has_arrived() or stack.is_finished(mailing_id), timeout=timeout)
+        if not has_arrived():
+            raise RuntimeError("The mailing ended before every fault had struck it.")
+
+    slots, pauses = 0, []
     for number, fault in enumerate(faults, 1):
         await_messages(before + len(everyone) * number // (len(faults) + 2))
         struck = time.monotonic()
         slots += fault(stack)
         # More than the connections could have had in flight, so sending has really resumed.
         await_messages(len(smtp.recipients) + BULK_WORKERS * stack.connections + 1)
-        recoveries.append(time.monotonic() - struck)
+        pauses.append(time.monotonic() - struck)
     wait_until(lambda: stack.is_finished(mailing_id), timeout=timeout, what="the mailing to end")
 
     received = Counter(smtp.recipients[before:])
@@ -191,7 +197,7 @@ def mail_through(stack, faults, *, timeout):
         slots_interrupted=slots,
         missed=len(everyone - received.keys() - shown["failed"] - shown["unknown"]),
         misrecorded=len(received.keys() - shown["sent"] - shown["unknown"]),
-        longest_recovery=max(recoveries),
+        longest_pause=max(pauses),
     )
 
 

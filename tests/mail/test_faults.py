@@ -4,6 +4,15 @@ import sys
 
 import pytest
 
+from tests.journeys.steps import (
+    fill_in_sheet,
+    new_window,
+    press,
+    sign_in,
+    type_code,
+    upload_garments,
+)
+from tests.journeys.test_demo import EMAIL, sign_up
 from tests.mail import stack as faults
 from tests.mail.stack import Stack, mail_through
 from tests.services import Postgres, Redis, Smtp, require_program, wait_until
@@ -14,6 +23,7 @@ pytestmark = [
 ]
 
 SHOPPERS = 200
+STAFF = "staff@example.com"
 QUICK = {
     "MAIL_CONNECTIONS": "2",
     "MAIL_LEASE_SECONDS": "4",
@@ -43,21 +53,33 @@ def large_shop(smtp, tmp_path_factory):
         yield stack
 
 
-def test_an_import_is_announced_by_a_separate_worker(large_shop, smtp):
-    before = len(smtp.received)
-    mailing_id = large_shop.python(
-        "from benchmarks.synthetic import add_garments; add_garments(100, seed=1);"
-        "from stylist.mail.mailings import announce_batch;"
-        "print([announce_batch(batch=Batch.objects.last()).pk for click in range(2)][0]);"
-        "from django.core.mail import send_mail; send_mail('Code', '1', None, ['new@example.com'])"
-    )
-    wait_until(lambda: large_shop.is_finished(mailing_id), timeout=120)
+@pytest.mark.browser
+def test_from_signup_to_suggestion_on_postgres_and_redis(large_shop, smtp, page, tmp_path):
+    def newcomers_mail(number):
+        wait_until(lambda: len(smtp.sent_to(EMAIL)) >= number, timeout=120, what=f"mail {number}")
+        return smtp.sent_to(EMAIL)[number - 1]
 
-    *_, last = received = smtp.received[before:]
-    assert len({mail.recipient for mail in received}) == len(received) == SHOPPERS + 1
-    assert last.recipient != "new@example.com", "a code waited behind the mailing"
-    assert "https://shop.example/S1-" in last.body()
-    assert f"{large_shop.url}/m/" in last.message["List-Unsubscribe"]
+    site, staff = large_shop.url, new_window(page)
+    sign_up(page, site)
+    type_code(page, newcomers_mail(1).body())
+    fill_in_sheet(page, "jumper|shirt|dress")
+
+    arrivals = tmp_path / "arrivals.csv"
+    arrivals.write_text("sku,name,gender,item,price\nN1,Fisherman jumper,Unisex,Top,30\n")
+    sign_in(staff, site, STAFF, large_shop.run("create_staff", STAFF).strip())
+    upload_garments(staff, site, arrivals)
+    press(staff, "Publish and notify")
+
+    suggestion = newcomers_mail(2)
+    assert "Fisherman jumper" in suggestion.message["Subject"]
+    one_click = page.request.post(
+        suggestion.message["List-Unsubscribe"].strip("<>"), form={"List-Unsubscribe": "One-Click"}
+    )
+    assert "You are unsubscribed" in one_click.text()
+    [(mailing_id,)] = large_shop.query("SELECT id FROM mail_mailing WHERE kind = 'arrivals'")
+    wait_until(lambda: large_shop.is_finished(mailing_id))
+    told = [mail.recipient for mail in smtp.received if b"Fisherman" in mail.raw]
+    assert len(set(told)) == len(told) == SHOPPERS + 1
 
 
 @pytest.mark.parametrize(
@@ -82,3 +104,19 @@ def test_the_one_machine_shop_survives_kill_9(smtp, tmp_path):
         verdict = mail_through(stack, [faults.kill_serve], timeout=120)
     assert verdict.holds, verdict
     assert "database is locked" not in stack.log.read_text()
+
+
+def test_a_code_does_not_wait_behind_a_mailing(large_shop, smtp, monkeypatch):
+    monkeypatch.setattr(smtp, "delay", 1)
+    before = len(smtp.received)
+    mailing_id = large_shop.start_digest()
+    wait_until(lambda: len(smtp.received) > before, what="the mailing to start")
+
+    large_shop.python(
+        "from django.core.mail import *; send_mail('Code', '1', None, ['a@b.example'])"
+    )
+    wait_until(lambda: smtp.sent_to("a@b.example"), what="the code")
+    assert len(smtp.received) - before < SHOPPERS
+
+    monkeypatch.undo()
+    wait_until(lambda: large_shop.is_finished(mailing_id))
