@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from catalog.attributes import ATTRIBUTES
 from tests.journeys.steps import (
     fill_in_sheet,
     new_window,
@@ -65,7 +66,14 @@ def test_from_signup_to_suggestion_on_postgres_and_redis(large_shop, smtp, page,
     fill_in_sheet(page, "jumper|shirt|dress")
 
     arrivals = tmp_path / "arrivals.csv"
-    arrivals.write_text("sku,name,gender,item,price\nN1,Fisherman jumper,Unisex,Top,30\n")
+    garment = {
+        "sku": "N1",
+        "name": "Fisherman jumper",
+        "price": "30",
+        "link": "https://shop.example/n1",
+    }
+    garment |= dict.fromkeys(ATTRIBUTES, "") | {"gender": "Unisex", "item": "Top"}
+    arrivals.write_text(f"{','.join(garment)}\n{','.join(garment.values())}\n")
     sign_in(staff, site, STAFF, large_shop.run("create_staff", STAFF).strip())
     upload_garments(staff, site, arrivals)
     press(staff, "Publish and notify")
