@@ -1,5 +1,5 @@
 from django.core.paginator import Paginator
-from django.http import FileResponse, Http404, HttpResponse
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from stylist.accounts.access import Request, public
@@ -34,7 +34,7 @@ def letter(request: Request, name: str) -> HttpResponse:
 
 
 @public
-def letter_html(request: Request, name: str) -> HttpResponse:
+def letter_html(request: Request, name: str) -> HttpResponseBase:
     return show_mail(request, _find(name).body("html"))
 
 

@@ -11,7 +11,7 @@ from stylist.operations.management.commands import serve
 HOST = "127.0.0.1"
 # The demo must never reach a real shop's database, mail server or bucket.
 REAL_SHOP = ("STYLIST_", "DATABASE_", "REDIS_", "EMAIL_", "MAIL_", "ANYMAIL_", "SECRET_KEY")
-SHARED_WITH_DEMO = ("STYLIST_VISION", "STYLIST_LOG_LEVEL")
+SHARED_WITH_DEMO = ("STYLIST_VISION", "STYLIST_MODEL_DIR", "STYLIST_LOG_LEVEL")
 
 
 class Command(serve.Command):
@@ -45,6 +45,7 @@ def _environment(port: int) -> dict[str, str]:
         if name.startswith(SHARED_WITH_DEMO) or not name.startswith(REAL_SHOP)
     }
     return kept | {
+        "EMAIL_FROM": "hello@shop.example",
         "STYLIST_DEMO": "true",
         "STYLIST_DATA_DIR": str(settings.DATA_DIR / "demo"),
         "STYLIST_URL": f"http://{HOST}:{port}",
