@@ -6,16 +6,15 @@ It goes through `import_catalog`, `import_looks` and `score_outfits` in a fresh 
 sees the outfits shuffled, and never which is real. A tie is shared and a missing score is wrong.
 """
 
-import argparse
 import io
 import time
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from benchmarks import synthetic
 from benchmarks.outfit_speed import PROMPTS, SEARCH_HEADER, compare_searches
+from benchmarks.photo_shop import photo_arguments, print_table
 
 
 def run(command: str, *arguments: Any) -> str:
@@ -50,18 +49,14 @@ def has_unseen_answer(questions: pd.DataFrame, looks: pd.DataFrame) -> pd.Series
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds photos/outfits")
-    parser.add_argument("--keep-vectors", type=Path, help="a folder to reuse photo vectors from")
-    options = parser.parse_args()
+    options = photo_arguments(__doc__).parse_args()
     folder = options.data / "photos" / "outfits"
     questions = pd.read_csv(folder / "questions.csv", dtype={"real": bool})
     unseen = has_unseen_answer(questions, pd.read_csv(folder / "looks.csv", dtype=str))
 
     with synthetic.throwaway_shop():
-        from django.conf import settings
-
         from benchmarks.kept_vectors import keep_vectors
+        from catalog.vision.encoder import is_available
         from recommender.models import Shopper
 
         if options.keep_vectors:
@@ -74,15 +69,18 @@ def main() -> None:
         credits["With looks"] = credit(questions)
         credits["With looks, binary codes alone"] = credit(questions, "--codes")
 
-        print(f"| Real look first | All {len(unseen)} | Right answer unseen ({unseen.sum()}) |")
-        print("|---|---|---|")
-        for name, shares in credits.items():
-            print(f"| {name} | {shares.mean():.3f} | {shares[unseen].mean():.3f} |")
-        vision = "on" if settings.STYLIST_VISION else "off"
-        print(f"\nVision was {vision}. `import_looks`, with training, took {seconds:.0f} s.\n")
+        columns = (
+            "Real look first",
+            f"All {len(unseen)} questions",
+            f"Right answer unseen ({unseen.sum()})",
+        )
+        rows = ((name, shares.mean(), shares[unseen].mean()) for name, shares in credits.items())
+        print_table([dict(zip(columns, row, strict=True)) for row in rows])
+        vision = "on" if is_available() else "off"
+        print(f"Vision was {vision}. `import_looks`, with training, took {seconds:.0f} s.\n")
         synthetic.add_shoppers(20)
         shoppers = Shopper.objects.exclude(departments="menswear")
-        print(f"{SEARCH_HEADER}\n{compare_searches(shoppers, PROMPTS)}")
+        print(f"{SEARCH_HEADER}\n{compare_searches(shoppers, PROMPTS[::3])}")
 
 
 if __name__ == "__main__":
