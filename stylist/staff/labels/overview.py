@@ -34,7 +34,7 @@ def summarise_labels() -> dict[str, list[Summary]]:
     }
     samples = {label: found[evenly(len(found), PICTURES)] for label, found in ids.items()}
     garments = Garment.objects.in_bulk(np.concatenate([[], *samples.values()]).astype(int).tolist())
-    sections = defaultdict(list, {OWN_HEADING: []})
+    sections: dict[str, list[Summary]] = defaultdict(list, {OWN_HEADING: []})
     for label in labels:
         pictured = [garments[pk] for pk in samples[label].tolist() if pk in garments]
         summary = Summary(label, len(ids[label]), examples.get(label.pk, 0), pictured)

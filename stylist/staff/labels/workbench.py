@@ -127,8 +127,8 @@ class Workbench:
         return self._place([*self.skipped, self.question.pk][-MOST_SKIPS:])
 
     def _place(self, skipped: list[int]) -> str:
-        kept = {name: self.choices[name] for name in ("tab", "q", "page") if name in self.choices}
-        return "?" + urlencode({**kept, "skip": skipped}, doseq=True)
+        kept = {name: self.choices.getlist(name) for name in ("tab", "q", "page")}
+        return "?" + urlencode(kept | {"skip": list(map(str, skipped))}, doseq=True)
 
     @cached_property
     def _tabs(self) -> dict[str, NDArray[np.bool_]]:

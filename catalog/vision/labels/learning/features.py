@@ -65,7 +65,7 @@ class Features:
         """`weigh` for photos that come with no words."""
         if not looks.known.any():
             return np.zeros((len(looks.known), weights.shape[1]), np.float32)
-        return SAME_LOOK * looks.weigh(self.looks.take(rows), weights)
+        return np.float32(SAME_LOOK) * looks.weigh(self.looks.take(rows), weights)
 
     @cached_property
     def _facts(self) -> sparse.csr_array:

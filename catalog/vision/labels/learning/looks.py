@@ -27,7 +27,7 @@ class PhotoSpace:
     """
 
     def __init__(self, photos: Floats, traits: Floats) -> None:
-        known = np.flatnonzero(photos[:, :16].any(axis=1))
+        known = np.flatnonzero(_are_known(photos))
         self.sample = photos[known[evenly(len(known), SAMPLE)]]
         self.centre = self.sample.sum(axis=0) / max(len(self.sample), 1)
         centred = self.sample - self.centre
@@ -47,7 +47,7 @@ class PhotoSpace:
 
     def place(self, photos: Floats) -> "Looks":
         """Any photos, the catalogue's or new ones, in this space."""
-        known = photos[:, :16].any(axis=1)
+        known = _are_known(photos)
         points = unit(photos @ self.basis - self.centre @ self.basis) * known[:, None]
         count = min(NEIGHBOURS, len(self.anchors) // PRIOR_PHOTOS)
         neighbours = np.zeros((len(photos), count), np.intp)
@@ -73,8 +73,14 @@ class Looks:
     neighbours: NDArray[np.intp]  # the nearest in the space's sample
 
     def take(self, rows: NDArray[np.intp]) -> "Looks":
-        columns = (self.photos, self.known, self.points, self.typicality, self.neighbours)
-        return Looks(self.space, *(column[rows] for column in columns))
+        return Looks(
+            self.space,
+            self.photos[rows],
+            self.known[rows],
+            self.points[rows],
+            self.typicality[rows],
+            self.neighbours[rows],
+        )
 
     def likeness(self, others: "Looks") -> Floats:
         """The radial kernel of these garments x others, centred on the catalogue."""
@@ -128,6 +134,11 @@ def unit(vectors: Floats) -> Floats:
 def evenly(total: int, most: int) -> NDArray[np.intp]:
     """At most `most` positions, spread over range(total)."""
     return np.linspace(0, total, min(total, most), endpoint=False).astype(np.intp)
+
+
+def _are_known(photos: Floats) -> NDArray[np.bool_]:
+    """A few columns tell a vector from zeros, without reading all of a large matrix."""
+    return np.asarray(photos[:, :16].any(axis=1))
 
 
 def _likeness(points: Floats, others: Floats) -> Floats:
