@@ -74,15 +74,3 @@ def new_shop(kept_vectors: Path | None) -> Iterator[PhotoShop]:
         shop = PhotoShop(Path(folder), kept_vectors)
         shop.run("migrate")
         yield shop
-
-
-def print_table(rows: list[dict[str, object]]) -> None:
-    """As Markdown, with floats to three places."""
-    header = list(dict.fromkeys(name for row in rows for name in row))
-    print("| " + " | ".join(header) + " |\n" + "|---" * len(header) + "|")
-    for row in rows:
-        cells = (row.get(name, "") for name in header)
-        print(
-            "| " + " | ".join(f"{c:.3f}" if isinstance(c, float) else str(c) for c in cells) + " |"
-        )
-    print()

@@ -21,8 +21,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from benchmarks import synthetic
-
-T = TypeVar("T")
+from benchmarks.measuring import apart, peak_megabytes, seconds_of
 
 TOP = 6
 LOOP_SHOPPERS = 1000
@@ -33,23 +32,6 @@ STAFF_PAGES = {
     "Admin: shoppers": "admin:recommender_shopper_changelist",
     "Admin: feedback": "admin:recommender_feedback_changelist",
 }
-
-
-def apart(step: Callable[..., T], *arguments: Any, **keywords: Any) -> T:
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(1, context, initializer=synthetic.start_django) as process:
-        return process.submit(step, *arguments, **keywords).result()
-
-
-def seconds_of(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
-
-
-def peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    return peak / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def time_loop() -> float:

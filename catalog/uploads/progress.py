@@ -2,15 +2,14 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import connection
 
 from catalog.jobs import Job, LeaseLost
 from catalog.models import Batch
-
-Listener = Callable[[str, int, int], None]  # The step's name, how much is done, and of how much.
+from catalog.progress import Listener
 
 _SECONDS_BETWEEN_WRITES = 0.5
 

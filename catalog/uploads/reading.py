@@ -25,7 +25,8 @@ from catalog.models import Batch, Entry, Problem
 from catalog.uploads import loose_photos, mappings, stock_sheets
 from catalog.uploads.downloads import Downloader, DownloadFailed
 from catalog.uploads.gathering import gather_photos
-from catalog.uploads.progress import Listener, Progress, keep_lease
+from catalog.progress import Listener
+from catalog.uploads.progress import Progress, keep_lease
 from catalog.uploads.publishing import clear_discarded, delete_files, drop_entries
 from catalog.uploads.reviewing import inherit_corrections
 from catalog.uploads.staging import stage_drafts

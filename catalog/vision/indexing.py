@@ -23,7 +23,7 @@ from catalog.vision.colours import colour_shares
 from catalog.vision.encoder import encode_images, is_available, on_all_cores, why_unavailable
 from catalog.vision.model_files import ModelUnavailable, model_files, prepare_model
 from catalog.vision.models import VECTORS, Indexing, PhotoVector
-from catalog.vision.progress import Progress, progress_bar
+from catalog.progress import Listener, progress_bar
 from catalog.vision.tagging.current import current_tagger
 from catalog.vision.tagging.filling import fill_attributes
 from catalog.vision.tagging.tagger import Tagger
@@ -87,7 +87,7 @@ def _is_done(job: Indexing) -> bool:
     return is_idle and job.tagged_state == _catalogue_state() and model_files().are_ready()
 
 
-def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
+def _run(job: Indexing, listener: Listener | None, *, deadline: float) -> bool:
     def progress(step: str, done: int, total: int) -> None:
         if (step, done) != (job.step, job.done) or not total:
             job.renew(step=step, done=done, total=total)
@@ -111,7 +111,7 @@ def _run(job: Indexing, listener: Progress | None, *, deadline: float) -> bool:
     return more_remains
 
 
-def _work(job: Indexing, progress: Progress, deadline: float) -> bool:
+def _work(job: Indexing, progress: Listener, deadline: float) -> bool:
     """Covers, then attributes, then the other photos, which only photo search needs."""
     state = _catalogue_state()
     albums = list(Garment.objects.order_by("-pk").values_list("photos", flat=True))
@@ -126,7 +126,7 @@ def _work(job: Indexing, progress: Progress, deadline: float) -> bool:
     return _encode_new(photos, partial(progress, "Looking at the other photos"), deadline)
 
 
-def _tag(progress: Progress) -> None:
+def _tag(progress: Listener) -> None:
     from catalog.vision.tagging.training import refit_tagger  # Only this needs scikit-learn.
 
     refit_tagger(progress=progress)

@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, TEXT_GRAPH, WEIGHTS
-from catalog.vision.progress import Progress
+from catalog.progress import Listener
 
 # Raise this when the graphs are built differently, so that cached ones are built again.
 RECIPE = 1
@@ -37,7 +37,7 @@ def model_files() -> ModelFiles:
     return _locate(settings.STYLIST_VISION_MODEL, settings.STYLIST_MODEL_DIR)
 
 
-def prepare_model(*, progress: Progress) -> None:
+def prepare_model(*, progress: Listener) -> None:
     """Download the model and build its towers, unless they are there already."""
     files = model_files()
     if files.are_ready():
@@ -80,7 +80,7 @@ def _fingerprint(folder: Path) -> str:
     return f"folder-{digest.hexdigest()[:16]}"
 
 
-def _build(files: ModelFiles, progress: Progress) -> None:
+def _build(files: ModelFiles, progress: Listener) -> None:
     from catalog.vision.network.building import build_towers
 
     if files.are_ready():
@@ -96,7 +96,7 @@ def _build(files: ModelFiles, progress: Progress) -> None:
     draft.rename(files.towers)
 
 
-def _download(repository: str, progress: Progress) -> Path:
+def _download(repository: str, progress: Listener) -> Path:
     from huggingface_hub import hf_hub_download
 
     if Path(repository).expanduser().is_absolute():

@@ -14,7 +14,7 @@ from catalog.models import Garment
 from catalog.sources import PHOTO, may_replace
 from catalog.versions import CATALOG, bump
 from catalog.vision.models import Guess
-from catalog.vision.progress import Progress
+from catalog.progress import Listener
 from catalog.vision.tagging.tagger import SURE, TAGGED, Mask, Tag, Tagger
 from catalog.vision.vectors import current_vectors
 
@@ -26,7 +26,7 @@ Row = dict[str, Any]
 Tags = dict[str, Tag]
 
 
-def fill_attributes(*, tagger: Tagger, progress: Progress) -> None:
+def fill_attributes(*, tagger: Tagger, progress: Listener) -> None:
     vectors = current_vectors()
     wanted = Garment.objects.filter(audience=Garment.Audience.ADULT).exclude(
         status=Garment.Status.RETIRED

@@ -13,7 +13,7 @@ from catalog.versions import bump
 from catalog.vision.encoder import encode_prompts
 from catalog.vision.model_files import model_files
 from catalog.vision.models import TAGGER, TaggerFit
-from catalog.vision.progress import Progress
+from catalog.progress import Listener
 from catalog.vision.tagging.examples import Examples, gather_examples
 from catalog.vision.tagging.fitting import fit_head
 from catalog.vision.tagging.heads import Floats, Prompts, likeness
@@ -27,7 +27,7 @@ MOST_VALUES = 200  # an attribute's commonest; some shops have thousands of trad
 Wordings = dict[str, list[str]]  # each value's prompts
 
 
-def refit_tagger(*, progress: Progress) -> None:
+def refit_tagger(*, progress: Listener) -> None:
     """Does nothing unless the model, the vocabulary or the labels have changed."""
     examples, lexicon = gather_examples(current_vectors()), current_lexicon()
     styles = _values("style", examples, lexicon)
@@ -49,7 +49,7 @@ def refit_tagger(*, progress: Progress) -> None:
 
 
 def _fit(
-    examples: Examples, wordings: dict[str, Wordings], style_items: Mask, progress: Progress
+    examples: Examples, wordings: dict[str, Wordings], style_items: Mask, progress: Listener
 ) -> tuple[Tagger, list[dict[str, object]]]:
     width = encode_prompts(wordings["item"]["Top"]).shape[1]
     photos = examples.photos.reshape(len(examples.labels), width)

@@ -6,7 +6,7 @@ from pathlib import Path
 from django.db import transaction
 
 from catalog.models import Batch
-from catalog.uploads.progress import Listener
+from catalog.progress import Listener
 from catalog.uploads.publishing import make_live
 from catalog.uploads.reading import read_batch
 from catalog.uploads.starting import start_claimed, supersede_earlier

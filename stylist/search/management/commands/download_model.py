@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from catalog.vision.model_files import ModelUnavailable, model_files, prepare_model
-from catalog.vision.progress import progress_bar
+from catalog.progress import progress_bar
 from stylist.commands import Command as BaseCommand
 
 

@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError, CommandParser
-from tqdm import tqdm
 
 from catalog.importing.formats import stylist as export_format
 from catalog.importing.tables import read_table
 from catalog.jobs import LeaseLost
+from catalog.progress import progress_bar
 from catalog.models import Batch
 from catalog.uploads.unpacking import unpack_path
 from catalog.vision.indexing import index_catalogue
@@ -70,21 +70,14 @@ class Command(commands.Command):
             self._send_mail(batch)
 
     def _import(self, options: dict[str, Any]) -> Batch:
-        with tqdm(disable=None, leave=False, unit="") as bar:
-
-            def show(step: str, done: int, total: int) -> None:
-                if step != bar.desc:
-                    bar.set_description_str(step)
-                    bar.reset(total)
-                bar.update(done - bar.n)
-
+        with progress_bar() as show:
             try:
                 return import_catalogue(
                     path=Path(options["path"]),
                     notify=options["notify"],
                     download=not options["no_download"],
                     mapping=dict(options["map"]),
-                    listener=None if bar.disable else show,
+                    listener=show,
                 )
             except LeaseLost as error:
                 raise CommandError("Staff or another import stopped this one.") from error

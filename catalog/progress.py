@@ -1,13 +1,15 @@
+"""Telling a terminal how far it has come."""
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from tqdm import tqdm
 
-Progress = Callable[[str, int, int], None]  # a step's name, and how much of how much is done
+Listener = Callable[[str, int, int], None]  # a step's name, and how much of how much is done
 
 
 @contextmanager
-def progress_bar() -> Iterator[Progress]:
+def progress_bar() -> Iterator[Listener]:
     """Shows each step on standard error, if that is a terminal."""
     with tqdm(disable=None, leave=False, unit="") as bar:
 
