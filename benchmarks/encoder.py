@@ -19,7 +19,8 @@ from django.core.management import call_command
 from PIL import Image
 from transformers import AutoModel, AutoProcessor
 
-from benchmarks.photo_shop import print_table, read_set
+from benchmarks.measuring import print_table
+from benchmarks.photo_shop import read_set
 from benchmarks.synthetic import throwaway_shop
 from benchmarks.tagging import SCORED, judge
 from catalog.vision.encoder import encode_images, encode_texts, on_all_cores

@@ -46,7 +46,10 @@ def write_inputs(folder: Path) -> None:
 
     rng = np.random.default_rng(7)
     womens = Garment.objects.filter(gender="Female")
-    slots = [list(womens.filter(item=item).values_list("sku", flat=True)) for item in ("Top", "Bottom", "Shoes")]
+    slots = [
+        list(womens.filter(item=item).values_list("sku", flat=True))
+        for item in ("Top", "Bottom", "Shoes")
+    ]
     looks = [[str(rng.choice(skus)) for skus in slots] for _ in range(ROWS // 5)]
     emails = [f"customer{number}@example.com" for number in range(ROWS)]
     pairs = [[emails[n // 10], rng.choice(slots[n % 3])] for n in range(ROWS)]

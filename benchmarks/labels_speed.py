@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from benchmarks import synthetic
-from benchmarks.taste_speed import seconds_of
+from benchmarks.measuring import seconds_of
 
 STYLES = 7
 WORDS, WORDS_A_GARMENT = 3000, 30

@@ -17,7 +17,7 @@ import numpy as np
 from PIL import Image
 
 from benchmarks import synthetic
-from benchmarks.taste_speed import seconds_of
+from benchmarks.measuring import seconds_of
 
 PHOTO_WIDTH = 768
 OCCASIONS = ("smart casual", "the office", "a wedding", "a party", "the weekend", "a dinner date")

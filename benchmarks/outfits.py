@@ -13,8 +13,9 @@ from typing import Any
 import pandas as pd
 
 from benchmarks import synthetic
+from benchmarks.measuring import print_table
 from benchmarks.outfit_speed import PROMPTS, SEARCH_HEADER, compare_searches
-from benchmarks.photo_shop import photo_arguments, print_table
+from benchmarks.photo_shop import photo_arguments
 
 
 def run(command: str, *arguments: Any) -> str:

@@ -16,7 +16,8 @@ from django.core.management import call_command
 from django.test import override_settings
 
 from benchmarks.kept_vectors import keep_vectors
-from benchmarks.photo_shop import PhotoShop, photo_arguments, print_table, read_set
+from benchmarks.measuring import print_table
+from benchmarks.photo_shop import PhotoShop, photo_arguments, read_set
 from benchmarks.synthetic import throwaway_shop
 from benchmarks.taste import measure, read_csv
 from catalog.attributes import ATTRIBUTES

@@ -7,7 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.photo_shop import new_shop, photo_arguments, print_table, read_set
+from benchmarks.measuring import print_table
+from benchmarks.photo_shop import new_shop, photo_arguments, read_set
 
 COUNT = 10
 

@@ -18,8 +18,7 @@ from django.core.management import call_command
 from PIL import Image
 
 from benchmarks import synthetic
-from benchmarks.photo_shop import print_table
-from benchmarks.taste_speed import apart, seconds_of
+from benchmarks.measuring import apart, print_table, seconds_of
 from stylist.demo.collection import sample_pictures
 
 DRAWINGS = 12

@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.photo_shop import new_shop, photo_arguments, print_table, read_set
+from benchmarks.measuring import print_table
+from benchmarks.photo_shop import new_shop, photo_arguments, read_set
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.lexicon import Lexicon
 from catalog.lexicon.cells import CellReader

@@ -106,7 +106,9 @@ def time_pages(port: int, visitors: dict[str, Any]) -> dict[str, Timing]:
     timings |= {name: time_page(port, path, shoppers) for name, path in SHOPPER_PAGES.items()}
     timings |= {f"Staff: {name}": time_page(port, p, staff) for name, p in STAFF_PAGES.items()}
     index = Browser(port).fetch("/admin/", visitors["staff"])
-    lists = {link for link in index.split('"') if link.startswith("/admin/") and link.count("/") == 4}
+    lists = {
+        link for link in index.split('"') if link.startswith("/admin/") and link.count("/") == 4
+    }
     admin = {path: time_page(port, path, staff[:4]) for path in sorted(lists)}
     slowest = max(admin, key=lambda path: admin[path].warm)
     print(f"The slowest admin list is {slowest}", file=sys.stderr)

@@ -20,7 +20,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.mail_sink import Sink
-from benchmarks.photo_shop import print_table
+from benchmarks.measuring import print_table
 from benchmarks.visiting import requests_a_second, time_pages
 from tests.installation import MANAGE, Installation
 from tests.services import Postgres, Redis, wait_until
@@ -126,7 +126,9 @@ def main() -> None:
     parser.add_argument("--size", choices=SIZES, action="append")
     parser.add_argument("--database", choices=DATABASES, action="append")
     parser.add_argument("--load-seconds", type=float, default=60)
-    parser.add_argument("--keep", type=Path, help="a folder that saves building the shops next time")
+    parser.add_argument(
+        "--keep", type=Path, help="a folder that saves building the shops next time"
+    )
     options = parser.parse_args()
 
     headings = ("Page: first visit / warm p95, ms", "Command, seconds", "Under load")

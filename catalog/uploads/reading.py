@@ -22,10 +22,10 @@ from catalog.importing.formats import table
 from catalog.importing.reading import read_catalogue
 from catalog.importing.tables import preview_table
 from catalog.models import Batch, Entry, Problem
+from catalog.progress import Listener
 from catalog.uploads import loose_photos, mappings, stock_sheets
 from catalog.uploads.downloads import Downloader, DownloadFailed
 from catalog.uploads.gathering import gather_photos
-from catalog.progress import Listener
 from catalog.uploads.progress import Progress, keep_lease
 from catalog.uploads.publishing import clear_discarded, delete_files, drop_entries
 from catalog.uploads.reviewing import inherit_corrections

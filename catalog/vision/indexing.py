@@ -18,12 +18,12 @@ from catalog.bulk import in_chunks
 from catalog.jobs import LeaseLost
 from catalog.models import Garment
 from catalog.photos import read_photo
+from catalog.progress import Listener, progress_bar
 from catalog.versions import CATALOG, VOCABULARY, bump, stamps
 from catalog.vision.colours import colour_shares
 from catalog.vision.encoder import encode_images, is_available, on_all_cores, why_unavailable
 from catalog.vision.model_files import ModelUnavailable, model_files, prepare_model
 from catalog.vision.models import VECTORS, Indexing, PhotoVector
-from catalog.progress import Listener, progress_bar
 from catalog.vision.tagging.current import current_tagger
 from catalog.vision.tagging.filling import fill_attributes
 from catalog.vision.tagging.tagger import Tagger

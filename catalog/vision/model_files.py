@@ -11,8 +11,8 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, TEXT_GRAPH, WEIGHTS
 from catalog.progress import Listener
+from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, TEXT_GRAPH, WEIGHTS
 
 # Raise this when the graphs are built differently, so that cached ones are built again.
 RECIPE = 1

@@ -7,59 +7,159 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('accounts', '0001_initial'),
-        ('catalog', '0001_initial'),
+        ("accounts", "0001_initial"),
+        ("catalog", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Shopper',
+            name="Shopper",
             fields=[
-                ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='shopper', serialize=False, to=settings.AUTH_USER_MODEL)),
-                ('gender', models.CharField(blank=True, choices=[('Female', 'Female'), ('Male', 'Male'), ('Non-binary', 'Non-binary'), ('Undisclosed', 'Rather not say')], max_length=12)),
-                ('birth_year', models.PositiveSmallIntegerField(blank=True, null=True)),
-                ('departments', models.CharField(choices=[('womenswear', 'Womenswear'), ('menswear', 'Menswear'), ('both', 'Both')], default='both', max_length=10)),
-                ('budget', models.DecimalField(blank=True, decimal_places=2, help_text='The most for a garment.', max_digits=12, null=True)),
-                ('sizes', models.JSONField(blank=True, default=dict)),
-                ('ruled_out', models.JSONField(blank=True, default=list)),
-                ('sheet', models.JSONField(blank=True, default=list, editable=False)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="shopper",
+                        serialize=False,
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "gender",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("Female", "Female"),
+                            ("Male", "Male"),
+                            ("Non-binary", "Non-binary"),
+                            ("Undisclosed", "Rather not say"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("birth_year", models.PositiveSmallIntegerField(blank=True, null=True)),
+                (
+                    "departments",
+                    models.CharField(
+                        choices=[
+                            ("womenswear", "Womenswear"),
+                            ("menswear", "Menswear"),
+                            ("both", "Both"),
+                        ],
+                        default="both",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "budget",
+                    models.DecimalField(
+                        blank=True,
+                        decimal_places=2,
+                        help_text="The most for a garment.",
+                        max_digits=12,
+                        null=True,
+                    ),
+                ),
+                ("sizes", models.JSONField(blank=True, default=dict)),
+                ("ruled_out", models.JSONField(blank=True, default=list)),
+                ("sheet", models.JSONField(blank=True, default=list, editable=False)),
             ],
         ),
         migrations.CreateModel(
-            name='TasteFit',
+            name="TasteFit",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('fitted_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('arrays', models.BinaryField()),
-                ('evaluation', models.JSONField(null=True)),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("fitted_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("arrays", models.BinaryField()),
+                ("evaluation", models.JSONField(null=True)),
             ],
         ),
         migrations.CreateModel(
-            name='PhotoLike',
+            name="PhotoLike",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('attributes', models.JSONField(default=dict)),
-                ('at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('shopper', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='photo_likes', to='recommender.shopper')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("attributes", models.JSONField(default=dict)),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "shopper",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="photo_likes",
+                        to="recommender.shopper",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='Feedback',
+            name="Feedback",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('verdict', models.SmallIntegerField(choices=[(1, 'Liked'), (0, 'Passed'), (-1, 'Disliked')])),
-                ('origin', models.CharField(choices=[('sheet', 'Picking sheet'), ('for_you', 'For you'), ('rate', 'Rate more'), ('browse', 'Browsing'), ('mail', 'Email'), ('import', 'Imported'), ('purchase', 'Purchase')], max_length=8)),
-                ('at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('garment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='feedback', to='catalog.garment')),
-                ('shopper', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='feedback', to='recommender.shopper')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.SmallIntegerField(
+                        choices=[(1, "Liked"), (0, "Passed"), (-1, "Disliked")]
+                    ),
+                ),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("sheet", "Picking sheet"),
+                            ("for_you", "For you"),
+                            ("rate", "Rate more"),
+                            ("browse", "Browsing"),
+                            ("mail", "Email"),
+                            ("import", "Imported"),
+                            ("purchase", "Purchase"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                ("at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "garment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="feedback",
+                        to="catalog.garment",
+                    ),
+                ),
+                (
+                    "shopper",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="feedback",
+                        to="recommender.shopper",
+                    ),
+                ),
             ],
             options={
-                'verbose_name_plural': 'feedback',
-                'constraints': [models.UniqueConstraint(fields=('shopper', 'garment'), name='one_verdict_a_garment')],
+                "verbose_name_plural": "feedback",
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("shopper", "garment"), name="one_verdict_a_garment"
+                    )
+                ],
             },
         ),
     ]

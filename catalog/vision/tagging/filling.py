@@ -11,10 +11,10 @@ from catalog.attributes import ITEMS, split_values
 from catalog.bulk import in_chunks, insert_rows, update_rows
 from catalog.corrections import correct_garment
 from catalog.models import Garment
+from catalog.progress import Listener
 from catalog.sources import PHOTO, may_replace
 from catalog.versions import CATALOG, bump
 from catalog.vision.models import Guess
-from catalog.progress import Listener
 from catalog.vision.tagging.tagger import SURE, TAGGED, Mask, Tag, Tagger
 from catalog.vision.vectors import current_vectors
 

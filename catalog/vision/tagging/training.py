@@ -9,11 +9,11 @@ from django.db import transaction
 
 from catalog.attributes import ITEMS
 from catalog.lexicon import Lexicon
+from catalog.progress import Listener
 from catalog.versions import bump
 from catalog.vision.encoder import encode_prompts
 from catalog.vision.model_files import model_files
 from catalog.vision.models import TAGGER, TaggerFit
-from catalog.progress import Listener
 from catalog.vision.tagging.examples import Examples, gather_examples
 from catalog.vision.tagging.fitting import fit_head
 from catalog.vision.tagging.heads import Floats, Prompts, likeness

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from catalog.vision.model_files import ModelUnavailable, model_files, prepare_model
 from catalog.progress import progress_bar
+from catalog.vision.model_files import ModelUnavailable, model_files, prepare_model
 from stylist.commands import Command as BaseCommand
 
 

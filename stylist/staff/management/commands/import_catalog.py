@@ -8,8 +8,8 @@ from django.core.management.base import CommandError, CommandParser
 from catalog.importing.formats import stylist as export_format
 from catalog.importing.tables import read_table
 from catalog.jobs import LeaseLost
-from catalog.progress import progress_bar
 from catalog.models import Batch
+from catalog.progress import progress_bar
 from catalog.uploads.unpacking import unpack_path
 from catalog.vision.indexing import index_catalogue
 from catalog.vision.labels.adopting import adopt_labels
