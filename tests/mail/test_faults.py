@@ -1,8 +1,11 @@
 """Mailings under real faults, with `serve`'s own processes, judged by what the server received."""
 
 import sys
+import time
 
+import psycopg
 import pytest
+import redis
 
 from catalog.attributes import ATTRIBUTES
 from tests.journeys.steps import (
@@ -46,8 +49,8 @@ def large_shop(smtp, tmp_path_factory):
     folder = tmp_path_factory.mktemp("shop")
     with (
         Postgres() as postgres,
-        Redis() as redis,
-        Stack(folder, smtp=smtp, postgres=postgres, redis=redis, **QUICK) as stack,
+        Redis() as broker,
+        Stack(folder, smtp=smtp, postgres=postgres, redis=broker, **QUICK) as stack,
     ):
         stack.populate(garments=600, shoppers=SHOPPERS)
         stack.serve()
@@ -128,3 +131,23 @@ def test_a_code_does_not_wait_behind_a_mailing(large_shop, smtp, monkeypatch):
 
     monkeypatch.undo()
     wait_until(lambda: large_shop.is_finished(mailing_id))
+
+
+def test_busy_workers_take_tasks_again_after_redis_restarts(large_shop):
+    """Tasks that a worker has prefetched are acknowledged while Redis is away."""
+    with psycopg.connect(large_shop.postgres.url) as database:
+        database.execute("LOCK TABLE mail_mailing")  # Every turn waits for this.
+        large_shop.python(
+            "from stylist.mail.running import work_on_mailings as work;"
+            "[work.apply_async(expires=600) for _ in range(6)]"
+        )
+        with redis.Redis.from_url(large_shop.redis.url) as broker:
+            wait_until(lambda: broker.llen("bulk") <= 2, what="two tasks running and two fetched")
+        large_shop.redis.stop()
+    time.sleep(5)
+    large_shop.redis.start()
+
+    mailing_id = large_shop.start_digest()
+    wait_until(
+        lambda: large_shop.is_finished(mailing_id), timeout=90, what="a mailing after the restart"
+    )
