@@ -116,5 +116,5 @@ def _choices(chosen_ids: list[int], words: str, item: str) -> list[Garment]:
     if not len(chosen):
         return snapshot.garments(rows[::-1][:CHOICES])
     # Staff may break a rule on purpose, so such garments come last instead of not at all.
-    merit = rail.compatibility(chosen, rows).mean(axis=0) - 2 * rail.conflicts(chosen, rows).any(0)
+    merit = rail.harmony(chosen, rows).mean(axis=0) - 2 * rail.conflicts(chosen, rows).any(0)
     return snapshot.garments(rows[best(merit, CHOICES)])

@@ -26,8 +26,12 @@ class Rail:
 
     def compatibility(self, rows: Indices, others: Indices) -> Floats:
         """(rows, others). About 0 for two garments taken at random, and 1 at the most."""
-        harmony = self.vectors[rows] @ self.vectors[others].T
-        return harmony - discord(self.traits[rows[:, None]], self.traits[others])
+        return self.vectors[rows] @ self.vectors[others].T
+
+    def harmony(self, rows: Indices, others: Indices) -> Floats:
+        """Compatibility, less what the rules frown at: we compose more warily than a stylist."""
+        frowns = discord(self.traits[rows[:, None]], self.traits[others])
+        return self.compatibility(rows, others) - frowns
 
     def conflicts(self, rows: Indices, others: Indices) -> Mask:
         """(rows, others): pairs that break a rule, want one slot, or are one product."""

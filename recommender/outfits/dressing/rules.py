@@ -35,7 +35,7 @@ def forbidden(one: Traits, other: Traits) -> Mask:
 
 
 def discord(one: Traits, other: Traits) -> Floats:
-    """What a pair loses in compatibility for competing prints or colours."""
+    """What a pair loses, on the scale of compatibility, for competing prints or colours."""
     shared = one.marks & other.marks
     apart = np.abs((one.hues - other.hues + 180) % 360 - 180)
     are_clothes = (one.slots < Slot.SHOES) & (other.slots < Slot.SHOES)

@@ -1,10 +1,11 @@
 """Completing an outfit: binary codes shortlist each slot, and a beam search ranks the shortlist.
 
-An outfit's score is the mean compatibility of its pairs plus the mean appeal of its pieces, where
-appeal is the shopper's taste and the fit to their prompt.
+An outfit's score is the mean compatibility of its pairs, less what the rules frown at, plus the
+mean appeal of its pieces, where appeal is the shopper's taste and the fit to their prompt.
 """
 
 from collections.abc import Sequence
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -72,8 +73,9 @@ class Search:
         rows = np.array(start, np.intp)
         permitted = {slot: self._permitted(rows, slot) for slot in (*needed, *extras)}
         reserves = self._reserves(rows, {slot: permitted[slot] for slot in needed})
-        pair_sum = np.triu(self.rail.compatibility(rows, rows), 1).sum(keepdims=True)[0]
-        beam = Beam(rows[None], pair_sum, self.rail.score(rows) + self._mean_appeal(rows[None]))
+        pair_sum = np.triu(self.rail.harmony(rows, rows), 1).sum(keepdims=True)[0]
+        pair_mean = pair_sum / max(comb(len(rows), 2), 1)
+        beam = Beam(rows[None], pair_sum, pair_mean + self._mean_appeal(rows[None]))
         missing = []
         for slot in needed:
             reserves.pop(slot, None)
@@ -118,7 +120,7 @@ class Search:
         candidates = self._shortlisted(beam, self.pools[slot], permitted & affordable)
 
         worn, where = np.unique(beam.rows, return_inverse=True)
-        pairs = rail.compatibility(worn, candidates)
+        pairs = rail.harmony(worn, candidates)
         pairs[rail.conflicts(worn, candidates)] = -np.inf
         gains = pairs[where].sum(axis=1)  # (outfits, candidates)
         gains[rail.cents[candidates] > left[:, None]] = -np.inf

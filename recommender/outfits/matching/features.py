@@ -24,7 +24,7 @@ _ATTRIBUTE_WEIGHTS = {
     "gender": (0.4, 0.0),
 }
 _WARMTH_WEIGHTS = (0.1, 0.3)
-_POLISH_WEIGHTS = (0.1, 0.15)
+_POLISH_WEIGHTS = (0.1, 0.25)
 _MOST_VALUES = 256
 
 

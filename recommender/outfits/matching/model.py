@@ -18,6 +18,7 @@ from recommender.outfits.matching.pairing import Described, Lesson, Pairing
 
 _LIKENESS_WIDTH = 256
 _MOOD_WIDTH = 64
+_MOOD_WIDTH_ALONE = 192  # With no looks, it takes the room that they would.
 _SAMPLE = 5000  # garments enough to fit means, axes and hash functions
 _CHUNK = 4000
 
@@ -41,7 +42,8 @@ class Model:
         slots = garments.traits.slots
         rows = np.random.default_rng(0).permutation(np.flatnonzero(slots != NO_SLOT))[:_SAMPLE]
         sample = garments[rows]
-        features = Features.fit(sample, likeness_width=_LIKENESS_WIDTH, mood_width=_MOOD_WIDTH)
+        mood_width = _MOOD_WIDTH if looks else _MOOD_WIDTH_ALONE
+        features = Features.fit(sample, likeness_width=_LIKENESS_WIDTH, mood_width=mood_width)
         pairing = _fit_pairing(features, garments, ids, looks)
         vectors = _embed(features, pairing, sample, ids[rows])
         return cls(features, pairing, Hashing.fit(vectors, slots[rows]))
