@@ -80,4 +80,4 @@ class Features:
 
     @cached_property
     def _usual_facts(self) -> Floats:
-        return self._facts.sum(axis=0) / len(self)
+        return (self._facts.sum(axis=0) / len(self)).astype(np.float32)
