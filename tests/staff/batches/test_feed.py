@@ -5,10 +5,13 @@ import time_machine
 from django.utils import timezone
 
 from catalog.models import Batch, Feed, Garment
+from stylist.mail.mailings import start_weekly
 from stylist.mail.models import Mailing
+from stylist.mail.running import finish_mailing
 from stylist.staff import tasks
 from stylist.staff.batches import feed as feeds
 from stylist.staff.batches.feed import stock_warning
+from tests.mail.helpers import make_subscriber, planned
 from tests.uploading import Site, table_text
 from tests.uploading import garment_row as row
 
@@ -132,3 +135,21 @@ def test_old_readings_that_brought_nothing_are_forgotten(serve):
         tasks.read_feed()
     kept = Batch.objects.filter(origin="feed").order_by("pk")
     assert [batch.created_count for batch in kept] == [1, 0]
+
+
+def test_a_sold_out_garment_leaves_pages_and_pending_mail(serve, client, mailoutbox):
+    user = make_subscriber(gender="Non-binary")
+    client.force_login(user)
+    mailing = planned(start_weekly())
+    gone = Garment.objects.get(sku="A")
+    page = f"/garments/{gone.pk}/"
+    assert page in client.get("/for-you/").text
+    assert user.mailed_garments.filter(garment=gone).exists()
+
+    serve([row("A", stock="0"), *IN_STOCK[1:]])
+    finish_mailing(mailing=mailing)
+
+    assert page not in client.get("/for-you/").text + client.get("/browse/").text
+    (digest,) = mailoutbox
+    assert f"/like/{Garment.objects.get(sku='B').pk}/" in digest.body
+    assert f"/like/{gone.pk}/" not in digest.body
