@@ -8,7 +8,7 @@ demo: .venv/.runtime
 	@exec $(BIN)/python manage.py demo --port $(PORT)
 
 test: .venv/.dev
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

@@ -9,7 +9,7 @@ import argparse
 import sys
 
 from benchmarks.mail_speed import DATABASES, invented_shop
-from tests.mail.stack import (
+from tests.stylist.mail.stack import (
     kill_a_worker,
     kill_serve,
     lose_redis,

@@ -20,8 +20,8 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.mail_sink import Sink
-from tests.mail.stack import Stack
 from tests.services import Postgres, Redis, wait_until
+from tests.stylist.mail.stack import Stack
 
 PLAIN_SAMPLE = 1000
 DATABASES = {"postgres": "PostgreSQL", "sqlite": "SQLite"}

@@ -6,7 +6,7 @@ from catalog.jobs import LeaseLost, unclaimed, wake
 from catalog.models import Batch
 
 
-@shared_task(queue="bulk")
+@shared_task
 def read(batch_id: int) -> None:
     from catalog.uploads.reading import read_batch  # It loads pandas.
 
@@ -16,14 +16,14 @@ def read(batch_id: int) -> None:
             read_batch(batch=batch)
 
 
-@shared_task(queue="bulk")
+@shared_task
 def clear() -> None:
     from catalog.uploads.publishing import clear_discarded
 
     clear_discarded()
 
 
-@shared_task(queue="account")
+@shared_task
 def sweep() -> None:
     """Queue the batches whose message was lost or whose reader died. A feed is read anew."""
     waiting = Batch.objects.filter(unclaimed(), state=Batch.State.READING)

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 
-@shared_task(queue="bulk")
+@shared_task
 def refit() -> None:
     from recommender.refitting import refit_taste  # SciPy and pandas are slow to load
 

@@ -6,7 +6,7 @@ from catalog.vision.indexing import index_for_a_while
 TURN_SECONDS = 30
 
 
-@shared_task(queue="vision")
+@shared_task
 def sweep() -> None:
     if index_for_a_while(seconds=TURN_SECONDS):
         wake(sweep)

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 
-@shared_task(queue="vision")
+@shared_task
 def retrain() -> None:
     from recommender.outfits.training import retrain_outfits  # SciPy is slow to load
 

@@ -10,7 +10,7 @@ from stylist.customers.models import CustomerUpload
 REVIEW_PERIOD = timedelta(days=1)
 
 
-@shared_task(queue="bulk")
+@shared_task
 def advance(upload_id: int) -> None:
     from stylist.customers.uploads import advance_upload  # pandas is slow to load
 
@@ -18,7 +18,7 @@ def advance(upload_id: int) -> None:
         advance_upload(upload=upload)
 
 
-@shared_task(queue="account")
+@shared_task
 def sweep() -> None:
     """Queue work that was lost, and delete files that nobody needs."""
     State = CustomerUpload.State

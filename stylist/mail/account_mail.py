@@ -54,7 +54,7 @@ def has_sent_test_mail() -> bool:
     return AccountMail.objects.filter(is_test=True, state=State.SENT).exists()
 
 
-@shared_task(queue="account")
+@shared_task
 def send_account_mail() -> None:
     if not settings.MAIL_IS_CONFIGURED:
         return

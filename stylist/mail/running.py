@@ -31,7 +31,7 @@ class MailIsWaiting(Exception):
 
 
 # Wake-ups that no worker takes in time are dropped, so there are only ever a few for each worker.
-@shared_task(queue="bulk", expires=20)
+@shared_task(expires=20)
 def work_on_mailings() -> None:
     deadline = time.monotonic() + TURN_SECONDS
     for mailing in Mailing.objects.filter(finished_at=None).order_by("pk"):

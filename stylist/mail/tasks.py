@@ -10,7 +10,7 @@ from stylist.mail.models import Mailing
 from stylist.mail.running import work_on_mailings
 
 
-@shared_task(queue="account")
+@shared_task
 def sweep() -> None:
     """Find whatever the broker has lost, or was never told."""
     tidy_account_mail()

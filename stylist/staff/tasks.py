@@ -5,7 +5,7 @@ from celery import shared_task
 from catalog.jobs import LeaseLost
 
 
-@shared_task(queue="bulk")
+@shared_task
 def read_feed() -> None:
     from stylist.staff.batches.feed import read_feed_if_due  # It loads pandas.
 

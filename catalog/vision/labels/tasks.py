@@ -9,7 +9,7 @@ from catalog.vision.labels.consulting import consult, request_for_arrivals
 from catalog.vision.labels.models import Consultation, Label
 
 
-@shared_task(queue="vision")
+@shared_task
 def sweep() -> None:
     """Label what has arrived or changed, then give the language model's oldest request its turn."""
     apply_labels()

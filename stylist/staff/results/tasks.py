@@ -1,7 +1,7 @@
 from celery import shared_task
 
 
-@shared_task(queue="bulk")
+@shared_task
 def refresh() -> None:
     from stylist.staff.results.reports import store_report  # SciPy is slow to load
 

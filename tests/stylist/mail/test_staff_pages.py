@@ -6,7 +6,7 @@ from stylist.mail.consent import Choice, current_choice
 from stylist.mail.mailings import start_weekly
 from stylist.mail.models import Delivery, Mailing
 from stylist.mail.running import work_on_mailings
-from tests.mail.helpers import link_in, planned, send_weekly
+from tests.stylist.mail.helpers import link_in, planned, send_weekly
 
 PREVIEW = "/staff/mail/preview/"
 

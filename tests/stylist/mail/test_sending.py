@@ -23,7 +23,7 @@ from stylist.mail.mailings import (
 )
 from stylist.mail.models import AccountMail, Delivery, MailedGarment, Mailing, State
 from stylist.mail.running import MailIsWaiting, finish_mailing, work_on_mailings
-from tests.mail.helpers import (
+from tests.stylist.mail.helpers import (
     announce,
     make_subscriber,
     planned,

@@ -11,7 +11,7 @@ from stylist.mail.running import finish_mailing
 from stylist.staff import tasks
 from stylist.staff.batches import feed as feeds
 from stylist.staff.batches.feed import stock_warning
-from tests.mail.helpers import make_subscriber, planned
+from tests.stylist.mail.helpers import make_subscriber, planned
 from tests.uploading import Site, table_text
 from tests.uploading import garment_row as row
 

@@ -17,7 +17,8 @@ from stylist.mail.mailings import announce_batch, count_recipients, start_weekly
 from stylist.mail.models import Delivery, MailedGarment, Mailing
 from stylist.mail.running import finish_mailing
 from tests.factories import make_garment
-from tests.mail.helpers import (
+from tests.outfits import stock_shop
+from tests.stylist.mail.helpers import (
     announce,
     make_subscriber,
     planned,
@@ -26,7 +27,6 @@ from tests.mail.helpers import (
     skus_in,
     states,
 )
-from tests.outfits import stock_shop
 
 
 def test_an_announcement_mails_the_best_of_the_batch_alone(ada, mailoutbox):

@@ -17,9 +17,9 @@ from tests.journeys.steps import (
     upload_garments,
 )
 from tests.journeys.test_demo import EMAIL, sign_up
-from tests.mail import stack as faults
-from tests.mail.stack import Stack, mail_through
 from tests.services import Postgres, Redis, Smtp, require_program, wait_until
+from tests.stylist.mail import stack as faults
+from tests.stylist.mail.stack import Stack, mail_through
 
 pytestmark = [
     pytest.mark.stack,

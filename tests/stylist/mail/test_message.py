@@ -11,7 +11,7 @@ from stylist.mail.running import finish_mailing
 from stylist.mail.stencils import gap
 from stylist.mail.transports import SENT, SmtpTransport
 from stylist.shop.models import Shop
-from tests.mail.helpers import announce, send_weekly
+from tests.stylist.mail.helpers import announce, send_weekly
 
 SENDER = Sender("Hem & Co", "hello@hem.example")
 HEADERS = {"From", "To", "Subject", "Date", "Message-ID", "Auto-Submitted", "MIME-Version"}

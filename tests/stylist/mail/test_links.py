@@ -11,7 +11,7 @@ from recommender.models import Feedback, Origin, Verdict
 from stylist.mail.consent import Choice, current_choice
 from stylist.mail.links import token_for
 from tests.factories import make_garment
-from tests.mail.helpers import link_in, send_weekly
+from tests.stylist.mail.helpers import link_in, send_weekly
 
 
 @pytest.fixture

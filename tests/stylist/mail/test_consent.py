@@ -15,7 +15,7 @@ from stylist.mail.consent import (
 )
 from stylist.mail.models import AccountMail, Subscription, Suppression
 from tests.factories import make_user
-from tests.mail.helpers import make_customer
+from tests.stylist.mail.helpers import make_customer
 
 pytestmark = pytest.mark.django_db
 

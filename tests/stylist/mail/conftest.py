@@ -5,8 +5,8 @@ import pytest
 from stylist.mail.models import Mailing
 from stylist.mail.transports import SMTP_BACKEND
 from tests.factories import make_garment
-from tests.mail.helpers import make_subscriber
 from tests.services import HOST, Smtp
+from tests.stylist.mail.helpers import make_subscriber
 
 
 @pytest.fixture

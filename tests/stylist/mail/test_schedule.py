@@ -13,7 +13,7 @@ from stylist.mail.models import Mailing
 from stylist.mail.running import work_on_mailings
 from stylist.mail.tasks import sweep
 from stylist.shop.models import Shop
-from tests.mail.helpers import make_subscriber, planned
+from tests.stylist.mail.helpers import make_subscriber, planned
 
 pytestmark = pytest.mark.django_db
 

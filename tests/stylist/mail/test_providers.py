@@ -15,8 +15,8 @@ from stylist.mail.consent import Choice, choose_mail, current_choice
 from stylist.mail.mailings import start_weekly
 from stylist.mail.models import Mailing, Subscription
 from stylist.mail.running import work_on_mailings
-from tests.mail.helpers import send_weekly, states
 from tests.services import HOST, free_port
+from tests.stylist.mail.helpers import send_weekly, states
 
 
 class Postmark(BaseHTTPRequestHandler):
