@@ -60,7 +60,7 @@ def chromium():
 
 @pytest.fixture
 def page(chromium, request):
-    """A phone-sized tab. A script error or a breach of the content security policy fails the test."""
+    """A phone-sized tab. A script error or a breach of the security policy fails the test."""
     context = chromium.new_context(viewport=PHONE)
     page = context.new_page()
     faults = []

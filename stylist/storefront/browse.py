@@ -40,7 +40,7 @@ def browse(request: Request) -> HttpResponse:
         chosen["label"], masks["label"] = label, np.isin(snapshot.ids, labelled)
     matching = _all_of([snapshot.on_sale, *masks.values()])
     rows = taste.ranked(matching & taste.within_limits)
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))  # type: ignore[type-var]
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     filters = _filters(snapshot, taste.within_limits, chosen, masks)
     context = {
         "page": page,

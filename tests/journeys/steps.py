@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+EMAIL = "newcomer@example.com"
 PATIENCE = 90_000  # milliseconds, for a worker on a busy machine
 
 
@@ -49,3 +50,14 @@ def upload_garments(page, site, file):
     page.locator("#files").set_input_files(file)
     press(page, "Upload")
     sees(page, "Check and correct")
+
+
+def sign_up(page, site):
+    page.goto(site)
+    page.get_by_role("link", name="Find my style").click()
+    page.get_by_label("Email", exact=True).fill(EMAIL)
+    page.get_by_label("Password").fill("a long enough password")
+    page.get_by_label("Female").check()
+    page.get_by_label("Age").fill("29")
+    page.get_by_label("Yes, please").check()
+    press(page, "Sign up")

@@ -9,19 +9,19 @@ from playwright.sync_api import expect
 
 from tests.installation import MANAGE, Installation
 from tests.journeys.steps import (
+    EMAIL,
     PATIENCE,
     fill_in_sheet,
     new_window,
     press,
     sees,
     sign_in,
+    sign_up,
     type_code,
     upload_garments,
 )
 
 pytestmark = [pytest.mark.stack, pytest.mark.browser]
-
-EMAIL = "newcomer@example.com"
 
 
 @pytest.fixture
@@ -58,17 +58,6 @@ def open_mail(window, site, subject):
     row = window.get_by_role("row").filter(has_text=EMAIL).filter(has_text=subject)
     row.get_by_role("link").click(timeout=PATIENCE)
     return window.frame_locator("iframe")
-
-
-def sign_up(page, site):
-    page.goto(site)
-    page.get_by_role("link", name="Find my style").click()
-    page.get_by_label("Email", exact=True).fill(EMAIL)
-    page.get_by_label("Password").fill("a long enough password")
-    page.get_by_label("Female").check()
-    page.get_by_label("Age").fill("29")
-    page.get_by_label("Yes, please").check()
-    press(page, "Sign up")
 
 
 def test_from_signup_to_the_suggestion_email_and_its_unsubscribe_link(installed, page, tmp_path):

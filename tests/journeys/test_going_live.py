@@ -30,7 +30,8 @@ ORDERS = f"""Name,Email,Financial Status,Created at,Lineitem quantity,Lineitem n
 
 
 def shopify_export(path, names):
-    header = "Handle,Title,Vendor,Type,Tags,Published,Option1 Name,Option1 Value,Variant SKU,Variant Price"
+    header = "Handle,Title,Vendor,Type,Tags,Published,Option1 Name,Option1 Value,"
+    header += "Variant SKU,Variant Price"
     handles = {name: name.lower().replace(" ", "-") for name in names}
     rows = [f"{h},{name},Acme,,women,true,Size,M,{h}-m,50" for name, h in handles.items()]
     path.write_text("\n".join([header, *rows]))

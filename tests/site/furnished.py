@@ -67,14 +67,16 @@ def table(name, rows):
 
 
 def upload_garments(staff_client, prefix, count):
-    header = "sku name price link gender item occasion style fit keyword brand colour sleeve length material"
+    header = "sku item style price name link gender occasion keyword brand colour"
+    header += " fit sleeve length material"
+    name, blanks = f"{NASTY}\r\nBcc: x@example.com", [""] * 4
+    same = [name, "https://shop.example/g", "Female", "Casual", NASTY, NASTY, "Green", *blanks]
     rows = [
-        [f"{prefix}{n}{item}", f"{NASTY}\r\nBcc: x@example.com", 40, "https://shop.example/g", "Female",
-         item, "Casual", style, "", NASTY, NASTY, "Green", "", "", ""]
+        [f"{prefix}{n}{item}", item, style, 40, *same]
         for item, style in STYLES.items()
         for n in range(count)
-    ]  # fmt: skip
-    rows.append([f"{prefix}-bad", "Bad row", NASTY, *[""] * 12])
+    ]
+    rows.append([f"{prefix}-bad", "Top", "Jumper", NASTY, *same])
     file = table(f"{MARKUP}.csv", [header.split(), *rows])
     staff_client.post(reverse("batches:list"), {"files": [file]})
     return Batch.objects.latest("pk")

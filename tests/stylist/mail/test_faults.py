@@ -9,14 +9,15 @@ import redis
 
 from catalog.attributes import ATTRIBUTES
 from tests.journeys.steps import (
+    EMAIL,
     fill_in_sheet,
     new_window,
     press,
     sign_in,
+    sign_up,
     type_code,
     upload_garments,
 )
-from tests.journeys.test_demo import EMAIL, sign_up
 from tests.services import Postgres, Redis, Smtp, require_program, wait_until
 from tests.stylist.mail import stack as faults
 from tests.stylist.mail.stack import Stack, mail_through

@@ -20,7 +20,7 @@ class Command(serve.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
 
-    def handle(self, *, port: int, **_: Any) -> None:  # type: ignore[override]
+    def handle(self, *, port: int, **_: Any) -> None:
         if not settings.STYLIST_DEMO:
             os.execve(sys.executable, command_line("demo", f"--port={port}"), _environment(port))
         super().handle(host=HOST, port=port)
