@@ -80,7 +80,7 @@ def test_from_signup_to_the_suggestion_email_and_its_unsubscribe_link(installed,
         press(staff, "Publish and notify")
 
         letter = open_mail(mail, site, re.compile("dress", re.IGNORECASE))
-        expect(letter.get_by_text(re.compile("You liked"))).to_be_visible()
+        expect(letter.get_by_role("main")).to_contain_text("You liked")
         expect(letter.get_by_role("img").first).not_to_have_js_property("naturalWidth", 0)
         letter.get_by_role("link", name="Unsubscribe").click()
         sees(mail, "Had enough email?")
