@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES, split_values
+from catalog.garbage import collecting_cycles_rarely
 from catalog.models import Garment
 from catalog.versions import CATALOG, cached_on
 
@@ -72,6 +73,7 @@ class Snapshot:
 
 
 @cached_on(CATALOG)
+@collecting_cycles_rarely()
 def current_snapshot() -> Snapshot:
     fields = ("pk", "amount", "product", "sizes", *ATTRIBUTES)
     garments = Garment.objects.annotate(amount=Cast("price", FloatField())).order_by("pk")

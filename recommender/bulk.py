@@ -1,8 +1,8 @@
 """Suggestions and scores for many shoppers at once: a few queries and one product a chunk."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,7 +20,14 @@ _CELLS_A_CHUNK = 1_500_000  # shoppers x garments: a chunk's scores stay in the 
 _MOST_A_CHUNK = 1000
 _PROFILE_FIELDS = ("pk", "gender", "birth_year", "departments", "sizes", "budget", "ruled_out")
 
-Pick = tuple[int, str]  # a garment's id, and the reason
+# Given each shopper's top pick and scores, the garments to wear with it. All are columns, or -1.
+Completing = Callable[[Indices, Floats], Indices]
+
+
+class Pick(NamedTuple):
+    garment_id: int
+    reason: str = ""
+    in_look: bool = False
 
 
 class Candidates:
@@ -33,6 +40,7 @@ class Candidates:
         if garment_ids is not None:
             chosen = chosen & np.isin(engine.snapshot.ids, garment_ids)
         self.rows = np.flatnonzero(chosen)
+        self.ids = engine.snapshot.ids[self.rows]
         # One more entry than there are rows, so that row -1 is no candidate either.
         self._column_of = np.full(len(chosen) + 1, -1)
         self._column_of[self.rows] = np.arange(len(self.rows))
@@ -45,11 +53,15 @@ class Candidates:
         return score_all(log_odds, self._matrix)
 
     def choose(self, scores: Floats, count: int) -> Indices:
-        """Snapshot rows, or -1 where a shopper has run out."""
-        return np.append(self.rows, -1)[choose_varied(scores, self._variety, count)]
+        """Columns, or -1 where a shopper has run out. `scores` is overwritten."""
+        return choose_varied(scores, self._variety, count)
 
     def suggest(
-        self, shoppers: Sequence[Shopper], count: int, mailed: NDArray[np.int64]
+        self,
+        shoppers: Sequence[Shopper],
+        count: int,
+        mailed: NDArray[np.int64],
+        complete: Completing | None,
     ) -> dict[int, list[Pick]]:
         """Each row of `mailed` is a position in `shoppers` and a garment id already sent there."""
         engine, snapshot = self.engine, self.engine.snapshot
@@ -62,15 +74,21 @@ class Candidates:
         self._exclude(scores, history.shoppers, history.garments)
         self._exclude(scores, mailed[:, 0], snapshot.rows_of(mailed[:, 1]))
 
-        chosen = self.choose(scores, count)
-        positions, rows = np.nonzero(chosen >= 0)[0], chosen[chosen >= 0]
-        reasons = Evidence(engine, history, tastes).reasons(positions, rows)
-        picks: dict[int, list[Pick]] = {}
-        for position, garment_id, reason in zip(
-            positions.tolist(), snapshot.ids[rows].tolist(), reasons, strict=True
+        chosen = self.choose(scores.copy() if complete else scores, count)
+        positions, columns = np.nonzero(chosen >= 0)[0], chosen[chosen >= 0]
+        reasons = Evidence(engine, history, tastes).reasons(positions, self.rows[columns])
+        picks: list[list[Pick]] = [[] for _ in shoppers]
+        for position, pk, reason in zip(
+            positions.tolist(), self.ids[columns].tolist(), reasons, strict=True
         ):
-            picks.setdefault(shoppers[position].pk, []).append((garment_id, reason))
-        return picks
+            picks[position].append(Pick(pk, reason))
+        if complete and len(columns):
+            scores[positions, columns] = -np.inf
+            look = complete(chosen[:, 0], scores)
+            positions, columns = np.nonzero(look >= 0)[0], look[look >= 0]
+            for position, pk in zip(positions.tolist(), self.ids[columns].tolist(), strict=True):
+                picks[position].append(Pick(pk, in_look=True))
+        return {shopper.pk: own for shopper, own in zip(shoppers, picks, strict=True) if own}
 
     def _exclude(self, scores: Floats, positions: Indices, rows: Indices) -> None:
         columns = self._column_of[rows]
@@ -83,6 +101,7 @@ def suggest_in_bulk(
     candidates: Candidates,
     count: int,
     mailed: Iterable[tuple[int, int]] = (),
+    complete: Completing | None = None,
 ) -> dict[int, list[Pick]]:
     """Each shopper's picks, best first, leaving out `mailed` (shopper id, garment id) pairs.
 
@@ -94,7 +113,7 @@ def suggest_in_bulk(
         ids = np.array([shopper.pk for shopper in shoppers])
         theirs = sent[np.isin(sent[:, 0], ids)]
         theirs[:, 0] = np.searchsorted(ids, theirs[:, 0])
-        picks |= candidates.suggest(shoppers, count, theirs)
+        picks |= candidates.suggest(shoppers, count, theirs, complete)
     return picks
 
 

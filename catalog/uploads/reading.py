@@ -1,6 +1,5 @@
 """The job of reading a batch: from its files to a review, a question about columns, or an error."""
 
-import gc
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from django.db import transaction
 from django.db.models import Count
 
 from catalog.bulk import insert_rows
+from catalog.garbage import collecting_cycles_rarely
 from catalog.importing import drafts
 from catalog.importing.columns import check_mapping, guess_columns
 from catalog.importing.drafts import Reading, UnreadableFile
@@ -47,7 +47,7 @@ def read_batch(*, batch: Batch, listener: Listener | None = None) -> None:
     try:
         if batch.attempts > MAX_ATTEMPTS:
             raise UnreadableFile("Reading it was cut off again and again. Try smaller parts.")
-        with keep_lease(batch), _collecting_cycles_rarely():
+        with keep_lease(batch), collecting_cycles_rarely():
             findings = _read(batch, Progress(batch, listener))
     except _ColumnsUnconfirmed:
         batch.release(state=Batch.State.MAPPING)
@@ -80,17 +80,6 @@ def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
     if batch.garments.exists():
         bump(CATALOG)
     return _findings(batch, reading)
-
-
-@contextmanager
-def _collecting_cycles_rarely() -> Iterator[None]:
-    """Python would keep searching the growing heap of drafts for cycles, and they have none."""
-    usual = gc.get_threshold()
-    gc.set_threshold(1_000_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def _open_upload(batch: Batch) -> AbstractContextManager[Upload]:

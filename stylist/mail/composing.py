@@ -4,7 +4,6 @@ import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 from django.conf import settings
 from django.urls import reverse
@@ -12,6 +11,7 @@ from django.utils.text import Truncator
 
 from catalog.models import Garment
 from catalog.photos import photo_url
+from recommender.bulk import Pick
 from stylist.mail.links import token_for
 from stylist.mail.message import Message, Sender, one_line
 from stylist.mail.models import Mailing
@@ -24,12 +24,6 @@ SUBJECTS: dict[str, str] = {
     Mailing.Kind.INVITATION: "Meet your personal stylist at {shop}",
     Mailing.Kind.REMINDER: "Your stylist at {shop} is ready when you are",
 }
-
-
-class Pick(NamedTuple):
-    garment_id: int
-    reason: str = ""
-    in_look: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,9 +10,9 @@ from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from catalog.models import Garment
-from recommender.bulk import still_suggestible
+from recommender.bulk import Pick, still_suggestible
 from stylist.mail.audience import has_row, may_receive
-from stylist.mail.composing import Composer, Pick
+from stylist.mail.composing import Composer
 from stylist.mail.message import Message
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State, lease_end
 from stylist.mail.outcomes import changes_after

@@ -9,13 +9,15 @@ from django.db.models import Q
 from django.utils import timezone
 
 from catalog.bulk import insert_rows
+from catalog.garbage import collecting_cycles_rarely
 from catalog.jobs import LeaseLost
-from recommender.bulk import Candidates, suggest_in_bulk
+from recommender.bulk import Candidates, Pick, suggest_in_bulk
 from recommender.engine import Engine, current_engine
-from recommender.outfits.bulk import complete_looks
+from recommender.histories import id_list
+from recommender.outfits.bulk import Completer
+from recommender.outfits.wardrobe import Wardrobe, current_wardrobe
 from stylist.accounts.models import User
 from stylist.mail.audience import audience_of
-from stylist.mail.composing import Pick
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State
 from stylist.shop.models import Shop
 
@@ -24,6 +26,7 @@ DIGEST_PICKS = 6
 NOTHING_TO_SUGGEST = "Nothing new to suggest"
 
 
+@collecting_cycles_rarely()
 def plan_next_chunk(*, mailing: Mailing) -> bool:
     """Returns False if there is nothing to plan, or another process is planning."""
     if not mailing.claim(status=Mailing.Status.RUNNING, planned_up_to__isnull=False):
@@ -50,27 +53,27 @@ def choose_picks(mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pi
     if not (mailing.suggests_garments and user_ids):
         return {}
     arrivals = mailing.batch.arrivals().values_list("pk", flat=True) if mailing.batch else None
-    mailed = set(MailedGarment.objects.filter(user__in=user_ids).values_list("user", "garment"))
-    suggestions = suggest_in_bulk(
+    candidates = _candidates(current_engine(), None if arrivals is None else tuple(arrivals))
+    theirs = MailedGarment.objects.filter(user__in=id_list(user_ids))
+    return suggest_in_bulk(
         shopper_ids=user_ids,
-        candidates=_candidates(current_engine(), None if arrivals is None else tuple(arrivals)),
+        candidates=candidates,
         count=1 if mailing.batch else DIGEST_PICKS,
-        mailed=mailed,
+        mailed=theirs.values_list("user", "garment"),
+        complete=None if mailing.batch else _completer(current_wardrobe(), candidates).complete,
     )
-    picks = {pk: [Pick(*pick) for pick in theirs] for pk, theirs in suggestions.items()}
-    if mailing.kind == Mailing.Kind.WEEKLY:
-        _add_looks(picks, mailed)
-    return picks
 
 
 def _in_need_of_delivery(mailing: Mailing, user_ids: Sequence[int]) -> list[int]:
-    audience = audience_of(mailing.kind, Shop.current()).filter(pk__in=user_ids)
+    audience = audience_of(mailing.kind, Shop.current()).filter(pk__in=id_list(user_ids))
     served = Q(mailing=mailing)
     if mailing.kind == Mailing.Kind.WEEKLY:
         # Digests that wait on a limit or an outage must not pile up and arrive together.
         running = Mailing.objects.filter(kind=mailing.kind, status=Mailing.Status.RUNNING)
         served |= Q(mailing__in=list(running), state=State.PENDING)
-    theirs = Delivery.objects.filter(served, user__in=user_ids).values_list("user", flat=True)
+    theirs = Delivery.objects.filter(served, user__in=id_list(user_ids)).values_list(
+        "user", flat=True
+    )
     return sorted(set(audience.values_list("pk", flat=True)).difference(theirs))
 
 
@@ -80,11 +83,9 @@ def _candidates(engine: Engine, garment_ids: tuple[int, ...] | None) -> Candidat
     return Candidates(garment_ids)
 
 
-def _add_looks(picks: dict[int, list[Pick]], mailed: set[tuple[int, int]]) -> None:
-    picked = {(pk, pick.garment_id) for pk, theirs in picks.items() for pick in theirs}
-    top_picks = {pk: theirs[0].garment_id for pk, theirs in picks.items()}
-    for pk, pieces in complete_looks(anchors=top_picks, exclude=mailed | picked).items():
-        picks[pk] += [Pick(garment_id, in_look=True) for garment_id in pieces]
+@lru_cache(maxsize=1)
+def _completer(wardrobe: Wardrobe, candidates: Candidates) -> Completer:
+    return Completer(wardrobe, candidates)
 
 
 def _write_deliveries(
@@ -103,7 +104,7 @@ def _write_deliveries(
             for pk in user_ids
         ),
     )
-    delivery_ids = mailing.deliveries.filter(user__in=user_ids).values_list("user", "pk")
+    delivery_ids = mailing.deliveries.filter(user__in=id_list(user_ids)).values_list("user", "pk")
     insert_rows(
         MailedGarment,
         ("delivery", "user", "rank", "garment", "reason", "in_look"),

@@ -20,4 +20,4 @@ def on_page(shopper, count=50):
 
 def in_mail(shopper, count=50):
     picks = suggest_in_bulk(shopper_ids=[shopper.pk], candidates=Candidates(), count=count)
-    return [Garment.objects.get(pk=pk) for pk, _ in picks.get(shopper.pk, [])]
+    return [Garment.objects.get(pk=pick.garment_id) for pick in picks.get(shopper.pk, [])]

@@ -1,7 +1,7 @@
 import pytest
 
 from catalog.models import Garment
-from recommender.bulk import Candidates, still_suggestible, suggest_in_bulk
+from recommender.bulk import Candidates, Pick, still_suggestible, suggest_in_bulk
 from recommender.models import PhotoLike, Shopper
 from recommender.suggestions import taste_of
 from tests.factories import make_garment, make_shopper
@@ -95,7 +95,7 @@ def test_bulk_picks_are_each_shoppers_own_and_cost_no_query_a_shopper(
     with django_assert_num_queries(3):
         picks = suggest_in_bulk(shopper_ids=ids, candidates=candidates, count=1, mailed=mailed)
     assert picks == {
-        shopper.pk: [(batch[colour][1], f"you liked one {colour.lower()} piece")]
+        shopper.pk: [Pick(batch[colour][1], f"you liked one {colour.lower()} piece")]
         for shopper, colour in shoppers.items()
     }
 

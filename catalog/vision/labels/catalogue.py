@@ -11,6 +11,7 @@ from django.conf import settings
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES
+from catalog.garbage import collecting_cycles_rarely
 from catalog.models import Garment
 from catalog.snapshot import Snapshot
 from catalog.versions import CATALOG, stamps
@@ -79,6 +80,7 @@ def empty_catalogue(*, width: int) -> Catalogue:
     return Catalogue(snapshot, features, None)
 
 
+@collecting_cycles_rarely()
 def _read_catalogue(state: Hashable) -> Catalogue:
     """Most changes are to stock and prices, so the slow parts are kept if their inputs are."""
     vectors = current_vectors()

@@ -41,10 +41,14 @@ _FOCAL_SLOTS = (Slot.TOP, Slot.DRESS)
 _SHARES = np.array([0.2, 0.27, 0.45, 0.4, 0.3, 0.18, 0.1], np.float32)  # by slot
 
 
+def liking(log_odds: Floats) -> Floats:
+    return _TASTE * np.tanh(log_odds / _TASTE_SPREAD)
+
+
 def taste_appeal(log_odds: Floats, allowed: Mask, passed: Mask) -> Floats:
     usual = np.median(log_odds[allowed]) if allowed.any() else 0
-    liking = _TASTE * np.tanh((log_odds - usual) / _TASTE_SPREAD) - _PASSED * passed
-    return np.where(allowed, liking, -np.inf).astype(np.float32)
+    appeal = liking(log_odds - usual) - _PASSED * passed
+    return np.where(allowed, appeal, -np.inf).astype(np.float32)
 
 
 def outfit_appeal(rail: Rail, verdicts: Sequence[tuple[list[int], int]]) -> Floats:

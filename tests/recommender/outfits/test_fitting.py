@@ -3,7 +3,6 @@ import pytest
 from catalog.models import Garment
 from catalog.versions import CATALOG, bump
 from recommender.models import Feedback, Verdict
-from recommender.outfits.bulk import complete_looks
 from recommender.outfits.dressing.traits import Slot
 from recommender.outfits.fitting import Fitting, OwnGarment
 from recommender.outfits.reactions import react_to_outfit
@@ -142,23 +141,3 @@ def test_a_look_is_completed_around_the_shoppers_own_garment(stock, shopper):
     assert len(outfits) == 3
     assert {"Top", "Shoes"} <= values(outfits, "item") <= {"Top", "Shoes", "Bag", "Outerwear"}
     assert "Coat" not in values(outfits, "style")
-
-
-def test_the_weekly_mail_gets_pieces_that_each_shopper_may_be_sent(stock, shopper):
-    picky, penniless = make_shopper(ruled_out=[["style", "Jeans"]]), make_shopper(budget=1)
-    shirt = stock["Female", "Black shirt"].pk
-    anchors = {someone.pk: shirt for someone in (shopper, picky, penniless)}
-    first = complete_looks(anchors=anchors)
-    again = complete_looks(anchors=anchors, exclude={(shopper.pk, first[shopper.pk][0])})
-
-    assert first.keys() == {shopper.pk, picky.pk}
-    pieces = [Garment.objects.filter(pk__in=first[picky.pk])]
-    assert {"Bottom", "Shoes"} <= values(pieces, "item")
-    assert "Jeans" not in values(pieces, "style")
-    assert first[shopper.pk][0] not in again[shopper.pk]
-
-
-def test_the_weekly_mail_gets_nothing_when_nothing_goes_well(shopper):
-    top = make_garment(colour="Red", keyword="Floral")
-    make_garment(item="Bottom", colour="Green", keyword="Check")
-    assert complete_looks(anchors={shopper.pk: top.pk}) == {}
