@@ -1,7 +1,7 @@
 """A shopper's hard limits: departments, sizes, budget and "never show me" rules."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 
 import numpy as np
 from django.db import models
@@ -12,6 +12,8 @@ from catalog.snapshot import Snapshot
 from recommender.models import Departments, Shopper
 from recommender.sizes import Match, distinct_sizes, match_size
 from recommender.taste.bayes import Indices, Mask
+
+Rows = Indices | slice
 
 
 class Limit(models.TextChoices):
@@ -36,16 +38,17 @@ def in_departments(snapshot: Snapshot, departments: str) -> Mask:
 class Limits:
     """Applies limits to some rows of a snapshot. Shoppers with the same limit share its mask."""
 
-    def __init__(self, snapshot: Snapshot, lexicon: Lexicon, rows: Indices | slice) -> None:
-        self._snapshot, self._lexicon, self._rows = snapshot, lexicon, rows
+    def __init__(self, snapshot: Snapshot, lexicon: Lexicon, rows: Rows) -> None:
         self._prices = snapshot.prices[rows]
         self._departments = {
             departments: ~in_departments(snapshot, departments)[rows]
             for departments in Departments.values
         }
-        self._having = lru_cache(maxsize=256)(self._find_having)
-        self._matches = lru_cache(maxsize=256)(self._find_matches)
-        self._unsized = lru_cache(maxsize=256)(self._find_unsized)
+        # Caching methods would make a cycle, which keeps old catalogues in memory.
+        remember = lru_cache(maxsize=256)
+        self._having = remember(partial(_having, snapshot, lexicon, rows))
+        matches = remember(partial(_size_matches, snapshot, rows))
+        self._unsized = remember(partial(_in_other_sizes, self._having, matches))
 
     def each(self, shopper: Shopper) -> Iterator[tuple[Limit, Mask]]:
         """Every limit that the shopper has set, with the rows that it hides."""
@@ -64,18 +67,26 @@ class Limits:
             hidden |= rows
         return hidden
 
-    def _find_having(self, attribute: str, name: str) -> Mask:
-        # A renamed or merged value lives on as a synonym, so the rule follows it.
-        current = self._lexicon.canonical(attribute, name) or name
-        return self._snapshot.having(attribute, name, current)[self._rows]
 
-    def _find_unsized(self, item: str, sizes: frozenset[str]) -> Mask:
-        best = np.max([self._matches(size) for size in sizes], axis=0)
-        return self._having("item", item) & (best == Match.OTHER_SIZES.value)
+def _having(snapshot: Snapshot, lexicon: Lexicon, rows: Rows, attribute: str, name: str) -> Mask:
+    # A renamed or merged value lives on as a synonym, so the rule follows it.
+    current = lexicon.canonical(attribute, name) or name
+    return snapshot.having(attribute, name, current)[rows]
 
-    def _find_matches(self, size: str) -> Indices:
-        matches = [match_size(size, split_values(cell)) for cell in self._snapshot.size_lists]
-        return np.array(matches, np.int8)[self._snapshot.size_list_of[self._rows]]
+
+def _size_matches(snapshot: Snapshot, rows: Rows, size: str) -> Indices:
+    matches = [match_size(size, split_values(cell)) for cell in snapshot.size_lists]
+    return np.array(matches, np.int8)[snapshot.size_list_of[rows]]
+
+
+def _in_other_sizes(
+    having: Callable[[str, str], Mask],
+    matches: Callable[[str], Indices],
+    item: str,
+    sizes: frozenset[str],
+) -> Mask:
+    best = np.max([matches(size) for size in sizes], axis=0)
+    return having("item", item) & (best == Match.OTHER_SIZES.value)
 
 
 def size_choices(snapshot: Snapshot, shopper: Shopper) -> dict[str, list[str]]:

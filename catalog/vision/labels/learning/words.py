@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count
+from string import digits
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from catalog.lexicon.spelling import stem
 from catalog.vision.labels.learning.looks import Floats
 
 _WORD = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*")
+_NO_DIGITS = str.maketrans(digits, " " * 10)  # Article numbers would each be a token to read.
 _EMPTY = """a about all also an and any anything are as at avoid be but by can clothes clothing
     day described do for from garment has have in into is it its length like look made more never
     no not nothing of often on one or our out photo piece rarely s shade shape show so some style
@@ -76,7 +78,7 @@ class Words:
 def read_words(texts: Sequence[str]) -> Words:
     """Texts are split at spaces, which is quick, and only each distinct token is read for words."""
     numbers: dict[str, int] = defaultdict(count().__next__)
-    tokens = [list(map(numbers.__getitem__, text.split())) for text in texts]
+    tokens = [list(map(numbers.__getitem__, text.translate(_NO_DIGITS).split())) for text in texts]
     found = [words_of(token) for token in numbers]
     spellings = {word: spelling for words in reversed(found) for word, spelling in words.items()}
     columns = {word: column for column, word in enumerate(spellings)}
