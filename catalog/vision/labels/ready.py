@@ -38,10 +38,10 @@ READY_LABELS = {
         " dress in chiffon, satin or lace. A smart suit and tie, or heels and a clutch.",
     },
     WEATHER: {
-        "Cold": "Thick winter clothing. A padded coat, parka, chunky jumper, scarf, gloves or"
-        " boots. Wool, cashmere, fleece and fur.",
-        "Warm": "Light summer clothing. Shorts, sandals, a swimsuit or a sleeveless sundress."
-        " Airy linen.",
+        "Cold Weather": "Thick winter clothing. A padded coat, parka, chunky jumper,"
+        " scarf, gloves or boots. Wool, cashmere, fleece and fur.",
+        "Warm Weather": "Light summer clothing. Shorts, sandals, a swimsuit or a sleeveless"
+        " sundress. Airy linen.",
         "Year-round": "Midweight staples for any season. Jeans, trousers, a shirt, a blazer or"
         " trainers. Bags, belts and jewellery.",
     },

@@ -29,7 +29,7 @@ class SettingsForm(forms.ModelForm):
         fields = ["name", "group", "only_where_confident"]
         labels = {"only_where_confident": "Show it to shoppers only where it is confident"}
         help_texts = {
-            "group": "Labels in one group exclude each other, as Cold and Warm do in Weather."
+            "group": "Labels in one group exclude each other, as the three weathers do."
             " Leave it blank for a label that can sit beside any other."
         }
         widgets = {"group": forms.TextInput({"list": "groups", "autocomplete": "off"})}

@@ -15,7 +15,6 @@ Encode = Callable[[Sequence[str]], Floats]
 
 NAME_PROMPTS = ("{} clothing", "a photo of {} style clothing", "a {} outfit")
 MOST_SENTENCES = 12  # that the encoder reads
-NAME_WORD = 2.5  # against 1 for a word of the description
 DENIAL = -0.5
 # Sentences written from the examples repeat evidence that the classifier already has.
 ECHO = 0.15
@@ -29,6 +28,7 @@ _DENIAL = re.compile(r"\b(?:no|not|never|rarely|nothing|without|avoid)\b(?!-)", 
 class Meaning:
     direction: Floats  # among photos; its length, up to 1, is how much it has to say
     words: dict[str, float]  # stem -> weight
+    name: frozenset[str]  # stems
 
 
 def sentences_of(text: str) -> list[str]:
@@ -62,13 +62,13 @@ def read_meaning(
         direction = direction + weight * pull(clauses[weight])
         words |= dict.fromkeys(words_of(" ".join(clauses[weight])), weight)
     direction = direction / max(float(np.linalg.norm(direction)), 1)
-    return Meaning(direction, words | dict.fromkeys(words_of(name), NAME_WORD))
+    return Meaning(direction, words, frozenset(words_of(name)))
 
 
 def match_meanings(features: Features, meanings: Sequence[Meaning]) -> Floats:
     """Garments x meanings: how well photo and words fit, in standard deviations."""
     directions = np.array([meaning.direction for meaning in meanings])
     by_photo = features.looks.match(directions)
-    by_words = np.column_stack([features.words.match(meaning.words) for meaning in meanings])
+    by_words = np.column_stack([features.words.match(m.words, m.name) for m in meanings])
     sees = features.looks.known[:, None] & directions.any(axis=1)
     return by_photo + np.where(sees, WORDS_BESIDE_PHOTO, 1).astype(np.float32) * by_words

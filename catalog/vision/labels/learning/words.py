@@ -8,7 +8,7 @@ from itertools import chain, count
 from string import digits
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from catalog.lexicon.spelling import stem
@@ -24,6 +24,7 @@ _EMPTY = """a about all also an and any anything are as at avoid be but by can c
 _EMPTY_WORDS = {stem(word) for word in _EMPTY.split()}
 
 BEST_MATCH = 3.5  # standard deviations
+NAME_WEIGHT = 2.5  # against 1 for a word of the description
 
 
 def _key(word: str) -> str:
@@ -60,19 +61,24 @@ class Words:
         wanted[[self.columns[word] for word in stems if word in self.columns]] = 1
         return self.held @ wanted == max(len(stems), 1)
 
-    def match(self, wanted: Mapping[str, float]) -> Floats:
+    def match(self, wanted: Mapping[str, float], name: Collection[str] = ()) -> Floats:
         """How well each text has these weighted stems, in standard deviations of all the texts.
 
         A word lifts a text by no more than its weight, so one chance word is never conclusive.
+        A name counts only where all of its words are: warm socks are not for Warm Weather.
         """
         weights = np.zeros(len(self.columns), np.float32)
-        for word in wanted.keys() & self.columns.keys():
+        for word in (wanted.keys() - name) & self.columns.keys():
             weights[self.columns[word]] = wanted[word]
-        evidence = self.held @ (weights * self.rarity)
+        has_name = self.having(name)
+        named = np.float32(NAME_WEIGHT) * has_name
+        name_rarity = np.float32(_rarity(has_name.sum(), len(named)))
+        evidence = self.held @ (weights * self.rarity) + named * name_rarity
         if not evidence.any():
             return evidence
         relative = (evidence - evidence.mean()) / (evidence.std() + 1e-6)
-        return np.minimum(relative, self.held @ weights.clip(0)).clip(-BEST_MATCH, BEST_MATCH)
+        most = self.held @ weights.clip(0) + named
+        return np.minimum(relative, most).clip(-BEST_MATCH, BEST_MATCH)
 
 
 def read_words(texts: Sequence[str]) -> Words:
@@ -84,8 +90,12 @@ def read_words(texts: Sequence[str]) -> Words:
     columns = {word: column for column, word in enumerate(spellings)}
     in_tokens = _holding([[columns[word] for word in words] for words in found], len(columns))
     held = (_holding(tokens, len(numbers)) @ in_tokens).sign()
-    rarity = 1 + np.log((1 + len(texts)) / (1 + held.sum(axis=0)))
+    rarity = _rarity(held.sum(axis=0), len(texts))
     return Words(columns, list(spellings.values()), held, rarity.astype(np.float32))
+
+
+def _rarity(holders: ArrayLike, texts: int) -> Floats:
+    return 1 + np.log((1 + texts) / np.add(holders, 1))
 
 
 def _holding(rows: Sequence[Sequence[int]], width: int) -> sparse.csr_array:

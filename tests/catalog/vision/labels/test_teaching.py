@@ -141,12 +141,14 @@ def test_ready_labels_are_shown_only_where_confident(ready_labels):
     for _ in range(12):
         make_garment(name="Item")
     party = make_garment(name="Cocktail dress", keyword="Sequin", material="Velvet")
-    make_garment(name="Velvet scrunchie")
+    for name in ("Velvet scrunchie", "Cold shoulder top", "Warm socks", "Night cream"):
+        make_garment(name=name)
     coat = make_garment(name="Padded winter parka", material="Wool")
     apply_labels()
     assert Label.objects.count() == 18
-    assert label_cells() == {party.pk: "Party", coat.pk: "Cold"}
-    assert current_labels().families == {"Occasion": ["Party"], "Weather": ["Cold"]}
+    assert label_cells() == {party.pk: "Party", coat.pk: "Cold Weather"}
+    assert current_labels().families == {"Occasion": ["Party"], "Weather": ["Cold Weather"]}
+    assert current_labels().find("cold shoulder top") == []
 
 
 def test_an_empty_shop_has_no_labels_to_show(ready_labels):
@@ -239,10 +241,10 @@ def test_the_real_encoder_labels_photos_in_an_empty_shop_and_a_stocked_one(
         assert all(tags["aesthetic"] and tags["occasion"] for tags in found)
         return [[tag["value"] for tag in tags["weather"]] for tags in found]
 
-    assert weathers() == [["Cold"], ["Warm"]]
+    assert weathers() == [["Cold Weather"], ["Warm Weather"]]
     stocked = make_pictured_garment(coat, name="Wool coat", item="Outerwear")
     make_pictured_garment(sandals, name="Sandals", item="Shoes")
     index_catalogue()
     apply_labels()
-    assert weathers() == [["Cold"], ["Warm"]]
-    assert shown_on("Cold") == {stocked}
+    assert weathers() == [["Cold Weather"], ["Warm Weather"]]
+    assert shown_on("Cold Weather") == {stocked}
