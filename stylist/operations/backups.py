@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -18,6 +19,7 @@ from django.core.files.storage import Storage, storages
 from django.core.management import call_command
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import Max
 from tqdm import tqdm
 
 from catalog.models import Garment
@@ -59,12 +61,22 @@ def restore(*, path: Path) -> None:
             manifest = _read_manifest(archive)
             _check_shop_is_empty()
             _read_files(archive)
+            settings.SECRET_KEY_FILE.write_text(manifest["secret_key"])
             _read_tables(archive, [tuple(name) for name in manifest["migrations"]])
     except BadZipFile as error:
         raise BackupError(f"{path} is damaged or is not a backup: {error}") from error
-    settings.SECRET_KEY_FILE.write_text(manifest["secret_key"])
     call_command("migrate", verbosity=0, skip_checks=True)
     hold_mail()
+    _skip_user_ids()
+
+
+@transaction.atomic
+def _skip_user_ids() -> None:
+    """Links in mail name a user by id, and those who joined after the backup still have theirs."""
+    newest = User.objects.aggregate(pk=Max("pk", default=0))["pk"]
+    marker = User.objects.create(pk=newest + 10**6 + secrets.randbelow(10**8))
+    tables.continue_ids([User])
+    marker.delete()
 
 
 def _write_tables(archive: ZipFile) -> None:

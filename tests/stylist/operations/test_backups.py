@@ -39,6 +39,11 @@ def files(shop):
     }
 
 
+def new_users_id(shop):
+    """It must not be one that a link in mail sent after the backup could name."""
+    return int(shop.python("print(User.objects.create(email='new@example.com').pk)"))
+
+
 @pytest.fixture(scope="module")
 def smtp():
     with Smtp() as server:
@@ -60,13 +65,14 @@ def test_a_shop_moves_to_postgresql_and_back_whole(original, tmp_path):
         moved.run("restore", original.folder / "shop.zip")
         assert tables(moved) == tables(original)
         moved.run("backup", tmp_path / "moved.zip")
-        moved.run("create_staff", "owner@example.com")  # New rows get new ids.
+        assert new_users_id(moved) > 10**6
 
     back = Installation(tmp_path / "back")
     back.run("migrate")
     back.run("restore", tmp_path / "moved.zip")
     assert tables(back) == tables(original)
     assert files(back) == files(moved) == files(original)
+    assert new_users_id(back) > 10**6
     assert len(files(back)) > 5
     assert (tmp_path / "moved.zip").stat().st_mode & 0o077 == 0
 
