@@ -38,6 +38,8 @@ def name_things(attribute: str, name: str, count: int = 2) -> str:
     pattern = _PATTERNS.get(attribute, "{name} {piece}")
     if name.endswith(("less", "length", "sleeve", "sleeved")) and attribute in ("sleeve", "length"):
         pattern = "{name} {piece}"
+    if attribute == "fit" and name == "fitted":
+        pattern = "{name} {piece}"
     ending = "" if count == 1 else "s"
     nouns = {noun: noun + ending for noun in ("piece", "fit", "design")}
     return pattern.format(name=name.removesuffix(" fit"), **nouns)

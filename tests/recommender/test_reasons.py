@@ -71,6 +71,7 @@ def test_leanings_show_both_ways_and_only_what_was_seen(jumper_lover):
         ("sleeve", "Long", "long-sleeved piece", "long-sleeved pieces"),
         ("sleeve", "Sleeveless", "sleeveless piece", "sleeveless pieces"),
         ("fit", "Slim fit", "slim fit", "slim fits"),
+        ("fit", "Fitted", "fitted piece", "fitted pieces"),
     ],
 )
 def test_values_read_as_things(attribute, name, one, many):
