@@ -61,7 +61,7 @@ class Installation:
     def serving(self, command="serve", **options):
         """Run `serve` until the block ends, then press Ctrl-C."""
         process = subprocess.Popen(
-            self.command(command, "--port", self.port), env=self.env, **options
+            self.command(command, "--port", self.port), env=self.env, process_group=0, **options
         )
         try:
             wait_until(
@@ -71,5 +71,6 @@ class Installation:
                 raise RuntimeError(f"{command} exited with {process.returncode}")
             yield process
         finally:
-            process.send_signal(signal.SIGINT)
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGINT)  # As a terminal does.
             process.wait(60)

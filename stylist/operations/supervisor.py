@@ -34,7 +34,9 @@ def supervise(*, host: str, port: int, on_ready: Callable[[], None]) -> None:
 
     def start(name: str) -> "subprocess.Popen[bytes]":
         arguments = ["run", name, f"--host={host}", f"--port={port}", "--supervised"]
-        return subprocess.Popen(command_line(*arguments), stdin=subprocess.PIPE)
+        return subprocess.Popen(
+            command_line(*arguments), stdin=subprocess.PIPE, preexec_fn=_ignore_ctrl_c
+        )
 
     children = {name: start(name) for name in PROCESSES}
     ready = False
@@ -64,6 +66,11 @@ def stop_with_supervisor() -> None:
         os.kill(os.getpid(), signal.SIGTERM)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def _ignore_ctrl_c() -> None:
+    """A terminal sends it to every process, and a second signal would break off a shutdown."""
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
 
 
 def _is_listening(host: str, port: int) -> bool:
