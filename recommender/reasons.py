@@ -59,7 +59,10 @@ class Evidence:
         usable = np.flatnonzero(
             (is_own | is_hearsay) & self._is_telling[columns] & (terms.data > 0)
         )
-        ranked = usable[np.argsort(-(terms.data + 1000 * is_own)[usable])]
+        # Four dresses out of four make a better reason than one rare print.
+        liked, _, _, photos = self._counts[owners, columns].T
+        strength = np.where(is_own, 1000 + terms.data * np.sqrt(liked + photos), terms.data)
+        ranked = usable[np.argsort(-strength[usable])]
         best = ranked[np.unique(terms.row[ranked], return_index=True)[1]]
 
         owners, columns = owners[best], columns[best]

@@ -15,6 +15,8 @@ from recommender.taste.stock import Stock
 _LIKES_TO_TRUST = 20
 _STEEPEST_TILT = 3
 _USUAL_BREADTH = 8
+# For a liked value, however rare. Otherwise one check coat outweighs six black pieces out of six.
+_LEAST_PSEUDO_LIKES = np.float32(0.5)
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,9 @@ class TasteModel:
         else:
             wanted, baseline = self._shares(self.crowd, profiles, liked, likes)
             like_prior = self._like_strengths * wanted
-            unlike_prior = settings.pass_strength * baseline
+            caution = np.maximum(_LEAST_PSEUDO_LIKES * (liked > 0) / like_prior, 1)
+            like_prior *= caution
+            unlike_prior = settings.pass_strength * baseline * caution
             borrowed = wanted / baseline
         log_odds = value_log_odds(liked + like_prior, unliked + unlike_prior, self.stock.columns)
         return Tastes(

@@ -1,6 +1,7 @@
 import pytest
 
 from catalog.models import Garment
+from catalog.versions import CATALOG, bump
 from recommender.bulk import Candidates, Pick, still_suggestible, suggest_in_bulk
 from recommender.models import PhotoLike, Shopper
 from recommender.suggestions import taste_of
@@ -116,3 +117,29 @@ def test_rate_more_prefers_a_garment_that_can_be_seen(shopper):
     make_garment(style="Jumper", colour="Green")
     pictured = make_garment(photos=["0" * 32])
     assert taste_of(shopper).next_to_rate() == pictured
+
+
+def test_six_likes_of_a_common_value_outweigh_one_of_a_rare_one(shopper):
+    for colour in [
+        "Black",
+        "Blue",
+        "Red",
+        "Green",
+        "Grey",
+        "White",
+        "Pink",
+        "Beige",
+        "Brown",
+        "Yellow",
+    ] * 10:
+        make_garment(colour=colour, keyword="Solid")
+    rare = make_garment(colour="", keyword="Check")
+    judge(shopper, 1, 5, colour="Black", keyword="Solid")
+    judge(shopper, 1, colour="Black", keyword="Check")
+    judge(shopper, 0, 20, colour="Blue", keyword="Solid")
+    assert on_page(shopper, 1)[0].colour == "Black"
+
+    Garment.objects.filter(pk=rare.pk).update(colour="Black")
+    bump(CATALOG)
+    [top] = taste_of(shopper).suggest(1)
+    assert (top.garment, top.reason) == (rare, "you liked all 6 black pieces you saw")
