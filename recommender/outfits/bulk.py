@@ -13,8 +13,9 @@ from recommender.outfits.dressing.appeal import everyday_appeal, liking
 from recommender.outfits.dressing.composing import Plan
 from recommender.outfits.dressing.rules import wearable
 from recommender.outfits.dressing.search import Draft, Search
-from recommender.outfits.dressing.traits import Floats, Indices, Slot
+from recommender.outfits.dressing.traits import Slot
 from recommender.outfits.wardrobe import Wardrobe
+from recommender.taste.bayes import Floats, Indices
 
 GOOD_ENOUGH = 0.15  # mean compatibility
 MOST_PIECES = 3
