@@ -178,10 +178,11 @@ class Smtp(Service):
 
     `refusals` maps an address to the answer that its RCPT gets. Each entry of `faults` spoils
     one message: an answer such as "451 Try later", or "drop" or "stall", which keep the message
-    and never say so.
+    and never say so. Further keywords are aiosmtpd's.
     """
 
-    def __init__(self, *, password=None):
+    def __init__(self, *, password=None, **options):
+        self.options = options
         self.port = free_port()
         self.password = password
         login = f"shop:{password}@" if password else ""
@@ -203,6 +204,7 @@ class Smtp(Service):
             ready_timeout=30,
             authenticator=self.authenticate,
             auth_require_tls=False,
+            **self.options,
         )
         self.controller.start()
 
