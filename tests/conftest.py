@@ -1,6 +1,8 @@
+from importlib import import_module
 from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.db.models.signals import post_migrate
 from django.dispatch import receiver
 from django.test import Client
@@ -8,6 +10,7 @@ from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
 from catalog.lexicon import STARTER_TERMS
+from catalog.vision.labels.models import Label
 from catalog.vocabulary import add_terms
 from tests.factories import make_shopper, make_user
 from tests.services import require_program
@@ -19,10 +22,13 @@ PHONE = {"width": 390, "height": 844}
 
 
 @receiver(post_migrate)
-def restore_vocabulary(sender, **_):
-    """A transactional test ends by emptying every table, the one that a migration filled too."""
+def restore_starting_rows(sender, **_):
+    """A transactional test ends by emptying every table, those that a migration filled too."""
     if sender.label == "catalog":
         add_terms(STARTER_TERMS)
+    if sender.label == "labels" and not Label.objects.exists():
+        migration = import_module("catalog.vision.labels.migrations.0002_ready_labels")
+        migration.add_ready_labels(apps, None)
 
 
 @pytest.fixture

@@ -1,10 +1,8 @@
 import csv
 import io
-from importlib import import_module
 
 import numpy as np
 import pytest
-from django.apps import apps
 from django.core.management import CommandError, call_command
 
 from catalog.vision.encoder import encode_images
@@ -32,13 +30,6 @@ def coastal(stock):
     return teach_label(
         name="Coastal", verdicts=examples(yes=stock["sea"][:3], no=stock["city"][:3])
     )
-
-
-@pytest.fixture
-def ready_labels(no_labels):
-    """Tests that empty the database take the migration's rows with them."""
-    migration = import_module("catalog.vision.labels.migrations.0002_ready_labels")
-    migration.add_ready_labels(apps, None)
 
 
 @pytest.fixture
@@ -137,7 +128,7 @@ def test_the_written_description_does_not_leak_into_cross_validation(no_labels):
     assert Lesson.of(label).quality(label).recall == 0
 
 
-def test_ready_labels_are_shown_only_where_confident(ready_labels):
+def test_ready_labels_are_shown_only_where_confident(db):
     for _ in range(12):
         make_garment(name="Item")
     party = make_garment(name="Cocktail dress", keyword="Sequin", material="Velvet")
@@ -151,7 +142,7 @@ def test_ready_labels_are_shown_only_where_confident(ready_labels):
     assert current_labels().find("cold shoulder top") == []
 
 
-def test_an_empty_shop_has_no_labels_to_show(ready_labels):
+def test_an_empty_shop_has_no_labels_to_show(db):
     apply_labels()
     assert current_labels().names == []
     assert current_labels().leanings([]) == []
@@ -227,9 +218,7 @@ def test_the_command_refuses_what_it_cannot_teach(stock, teach, name, rows, comp
     assert not Label.objects.exists()
 
 
-def test_the_real_encoder_labels_photos_in_an_empty_shop_and_a_stocked_one(
-    ready_labels, real_model
-):
+def test_the_real_encoder_labels_photos_in_an_empty_shop_and_a_stocked_one(db, real_model):
     pieces = [(piece.row(), piece) for piece in opening_stock()]
     coat, sandals = (
         draw(next(piece for row, piece in pieces if word in row["name"].lower()).design)
