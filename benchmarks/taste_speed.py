@@ -142,7 +142,8 @@ def run(shoppers: int, garments: int, page_garments: int) -> None:
     apart(synthetic.build_shop, garments=garments, shoppers=few)
     ledgers = {few: apart(time_ledger)}
     apart(synthetic.add_shoppers, shoppers - few)
-    loop, scoring = apart(time_loop), apart(time_scoring)
+    # Each takes two seconds, which a shared machine can easily disturb.
+    loop, scoring = np.median([(apart(time_loop), apart(time_scoring)) for _ in range(3)], axis=0)
     ledgers[shoppers] = apart(time_ledger)
 
     def against_loop(rate: float) -> str:
