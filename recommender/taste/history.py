@@ -90,12 +90,8 @@ class History:
         """(shoppers, values): the judged garments' rows of `matrix`, weighted and summed."""
         counted = np.flatnonzero(weights)
         starts = np.searchsorted(self.shoppers[counted], np.arange(len(self) + 1))
-        judged = sparse.csr_array(
-            (
-                weights[counted].astype(matrix.dtype),
-                self.garments[counted].astype(np.int32),
-                starts.astype(np.int32),
-            ),
-            shape=(len(self), matrix.shape[0]),
-        )
-        return judged @ matrix
+        rows = matrix[self.garments[counted]]
+        rows.data *= np.repeat(weights[counted].astype(matrix.dtype), np.diff(rows.indptr))
+        # A shopper's garments lie end to end as one row, in which repeated columns add up.
+        parts = rows.data, rows.indices, rows.indptr[starts]
+        return sparse.csr_array(parts, shape=(len(self), matrix.shape[1]))
