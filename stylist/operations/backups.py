@@ -68,6 +68,7 @@ def restore(*, path: Path) -> None:
     call_command("migrate", verbosity=0, skip_checks=True)
     hold_mail()
     _skip_user_ids()
+    tables.gather_statistics()
 
 
 @transaction.atomic

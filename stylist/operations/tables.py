@@ -71,6 +71,13 @@ def continue_ids(models: Iterable[type[Model]]) -> None:
             cursor.execute(statement)
 
 
+def gather_statistics() -> None:
+    """Until PostgreSQL has them, it plans as if tables were tiny, and a mailing crawls."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("ANALYZE")
+
+
 def _line(value: object) -> bytes:
     return json.dumps(value, separators=(",", ":"), default=_as_text).encode() + b"\n"
 
