@@ -10,7 +10,7 @@ from catalog.attributes import ATTRIBUTES
 from catalog.importing import formats
 from catalog.importing.columns import check_mapping, choose_columns
 from catalog.importing.describing import describe_drafts
-from catalog.importing.drafts import Reading, UnreadableFile
+from catalog.importing.drafts import GarmentDraft, Reading, UnreadableFile
 from catalog.importing.folding import Folding
 from catalog.importing.formats import stylist, table
 from catalog.importing.formats.sheet import Sheet
@@ -43,7 +43,7 @@ def read_catalogue(
     else:
         reading = _read_variants(sheet, lexicon, mapping or {}, shop_address)
     reading.problems = sorted([*overflowing, *reading.problems])
-    if reading.drafts and "in_stock" not in reading.drafts[0].given:
+    if reading.drafts and not any("in_stock" in draft.given for draft in reading.drafts):
         reading.notes.append("The file has no stock column, so new garments count as in stock.")
     return reading
 
@@ -67,6 +67,8 @@ def _read_variants(
         variants = table.variants(sheet, mapping)
     folding = Folding(variants)
     drafts = folding.drafts(shop_address)
+    if not known:  # In a shop system's export, a blank is stock that it does not count.
+        _leave_blank_stock_alone(drafts, folding)
     new_terms = describe_drafts(drafts, folding, lexicon)
     has_paths = any(link.startswith("/") for link in folding.first("link"))
     return Reading(
@@ -88,3 +90,9 @@ def _with_other_columns(
     chosen = {field: sheet.table[column] for field, column in mapping.items() if column}
     unused = [field for field, column in mapping.items() if not column]
     return variants.assign(**added | chosen).drop(columns=unused, errors="ignore")
+
+
+def _leave_blank_stock_alone(drafts: list[GarmentDraft], folding: Folding) -> None:
+    for draft, stock in zip(drafts, folding.first("stock"), strict=True):
+        if not stock and "in_stock" in draft.given:
+            draft.given -= {"in_stock"}

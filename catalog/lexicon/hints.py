@@ -66,7 +66,9 @@ _HINTS = {
         showpiece, coaster, bowl, plate, tray, planter, stool, chair, toy, phone case, headphones,
         suitcase, trolley bag, sleeping bag, tent, placemat, table runner, tablecloth, napkin,
         bathmat, comforter, shelf, jar, photo frame, plant, bin, desk organiser, lip gloss, lip
-        balm, snowboard, shoe care, shoe polish, cleaner""",
+        balm, snowboard, shoe care, shoe polish, cleaner, toilet brush, bed cover, bedspread, bed
+        runner, floor runner, soap dispenser, face powder, cheek powder, compact powder, concealer,
+        eyeshadow, face wash, body wash, moisturiser, sunscreen""",
 }
 HINTS = [entry for attribute, text in _HINTS.items() for entry in parse_entries(attribute, text)]
 

@@ -5,6 +5,7 @@ in the batch's entry for it. Staging a batch again is safe, which is how a kille
 """
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
@@ -25,6 +26,7 @@ _GARMENT_FIELDS = (
     *("import_key", "sku", "product", "name", "description", "price", "link", "status"),
     *("audience", "in_stock", "sizes", "variants", "photos", "sources", "batch_id", *ATTRIBUTES),
 )
+_STORED_FIELDS = ("id", "published_at", "batch__state", *_GARMENT_FIELDS)
 _ENTRY_FIELDS = ("row", "kind", "changes", "is_arrival", *Entry.FLAGS)
 _BLANKS = ("",) * len(ATTRIBUTES)
 _NEW, _CHANGED, _UNCHANGED = Entry.Kind.values
@@ -55,12 +57,16 @@ class _Stager:
         self._keys = keys
         self._photos = photos
         self._taken: set[str] = set()  # Keys and SKUs in use, so that new ones need no query.
+        self._unlisted: dict[
+            str, list[int]
+        ] = {}  # By product, garments under a key not in the file.
         self._last_id = 0
         self.garment_ids: set[int] = set()
 
     def stage(self, drafts: Sequence[GarmentDraft]) -> None:
         self._note_taken_names()
         known = self._match([d for d in drafts if d.key in self._taken or d.sku in self._taken])
+        known |= self._match_by_variants([d for d in drafts if d.key not in known], known)
         entries = self._add([draft for draft in drafts if draft.key not in known])
         entries += [self._compare(d, known[d.key]) for d in drafts if d.key in known]
         insert_rows(
@@ -75,13 +81,15 @@ class _Stager:
     def _note_taken_names(self) -> None:
         """Another import may have added garments since this one's last turn."""
         added = Garment.objects.filter(pk__gt=self._last_id).order_by("pk")
-        for pk, *names in added.values_list("pk", "import_key", "sku"):
-            self._taken.update(names)
+        for pk, key, sku, product in added.values_list("pk", "import_key", "sku", "product"):
+            self._taken.update((key, sku))
+            if key not in self._keys:
+                self._unlisted.setdefault(product, []).append(pk)
             self._last_id = pk
 
     def _match(self, drafts: Sequence[GarmentDraft]) -> dict[str, Values]:
         """The stored garment for each key that has one. Also settles the new garments' SKUs."""
-        stored = Garment.objects.values("id", "published_at", "batch__state", *_GARMENT_FIELDS)
+        stored = Garment.objects.values(*_STORED_FIELDS)
         by_key = stored.filter(import_key__in=[draft.key for draft in drafts])
         known = {garment["import_key"]: garment for garment in by_key}
         unmatched = {draft.sku: draft for draft in drafts if draft.key not in known}
@@ -92,6 +100,25 @@ class _Stager:
             else:
                 draft.sku += f"-{hashlib.sha256(draft.key.encode()).hexdigest()[:6]}"
         return known
+
+    def _match_by_variants(
+        self, drafts: Sequence[GarmentDraft], known: dict[str, Values]
+    ) -> dict[str, Values]:
+        """A colour that is renamed, or named for the first time, keeps its sizes' SKUs."""
+        drafts = [draft for draft in drafts if draft.variants and draft.product in self._unlisted]
+        ids = {pk for draft in drafts for pk in self._unlisted[draft.product]}
+        owners = defaultdict(list)
+        for garment in Garment.objects.filter(pk__in=ids).values(*_STORED_FIELDS):
+            for sku in {variant["sku"] for variant in garment["variants"]} - {""}:
+                owners[garment["product"], sku].append(garment)
+        free = ids - self.garment_ids - {garment["id"] for garment in known.values()}
+        matched = {}
+        for draft in drafts:
+            named = {g["id"]: g for v in draft.variants for g in owners[draft.product, v.sku]}
+            if len(named) == 1 and named.keys() <= free:
+                pk, matched[draft.key] = named.popitem()
+                free.remove(pk)
+        return matched
 
     def _is_same_garment(self, draft: GarmentDraft, namesake: Values) -> bool:
         """Two files may key one garment differently, as a price list and a full export do."""

@@ -1,5 +1,7 @@
 """Read a plain list of SKUs, prices and stock against the garments that the shop already has."""
 
+from decimal import Decimal
+
 from catalog.attributes import join_values
 from catalog.importing.drafts import GarmentDraft, Problem, Reading, Variant
 from catalog.models import Garment
@@ -11,14 +13,16 @@ _BOOKKEEPING = frozenset({"key", "colourway", "problem"})
 def fold_variant_rows(reading: Reading) -> None:
     """Rows that name one size of a known garment, by that size's SKU, update that garment."""
     rows = {draft.sku: draft for draft in reading.drafts if draft.key == draft.sku}
-    owners = Garment.objects.exclude(variants=[]).values_list("import_key", "sku", "variants")
+    owners = Garment.objects.exclude(variants=[]).values_list(
+        "import_key", "sku", "price", "variants"
+    )
     folded = []
     used: set[str] = set()
-    for key, sku, stored in owners.iterator() if rows else ():
+    for key, sku, price, stored in owners.iterator() if rows else ():
         variants = [Variant(**variant) for variant in stored]
         named = {variant.sku: rows[variant.sku] for variant in variants if variant.sku in rows}
         if named.keys() - {sku}:
-            folded.append(_fold(key, sku, variants, named))
+            folded.append(_fold(key, sku, price, variants, named))
             used.update(named, (key, sku))  # The sizes' rows say more than their parent's.
     if folded:
         rest = [draft for draft in reading.drafts if draft.sku not in used]
@@ -40,20 +44,21 @@ def refuse_unknown_skus(reading: Reading) -> None:
 
 
 def _fold(
-    key: str, sku: str, variants: list[Variant], rows: dict[str, GarmentDraft]
+    key: str,
+    sku: str,
+    price: Decimal | None,
+    variants: list[Variant],
+    rows: dict[str, GarmentDraft],
 ) -> GarmentDraft:
-    first = min(rows.values(), key=lambda row: row.row)
-    draft = GarmentDraft(row=first.row, key=key, sku=sku, product=sku)
-    priced = [row for row in rows.values() if row.price is not None]
-    buyable = [row for row in priced if row.in_stock]
-    draft.price = min(
-        (row.price for row in buyable or priced if row.price is not None), default=None
-    )
-    if "in_stock" in first.given:
+    draft = GarmentDraft(row=min(row.row for row in rows.values()), key=key, sku=sku, product=sku)
+    if stock := {name: row.in_stock for name, row in rows.items() if "in_stock" in row.given}:
+        variants = [v._replace(in_stock=stock.get(v.sku, v.in_stock)) for v in variants]
         draft.given = frozenset({"in_stock", "sizes", "variants"})
-        draft.variants = tuple(
-            v._replace(in_stock=rows[v.sku].in_stock) if v.sku in rows else v for v in variants
-        )
-        draft.in_stock = any(variant.in_stock for variant in draft.variants)
-        draft.sizes = join_values(v.size for v in draft.variants if v.in_stock and v.size)
+        draft.variants = tuple(variants)
+        draft.in_stock = any(variant.in_stock for variant in variants)
+        draft.sizes = join_values(v.size for v in variants if v.in_stock and v.size)
+    # A size that the list does not price is taken to cost what the garment did.
+    listed = {name: row.price for name, row in rows.items() if row.price is not None}
+    prices = [listed.get(v.sku, price) for v in [v for v in variants if v.in_stock] or variants]
+    draft.price = min((amount for amount in prices if amount is not None), default=None)
     return draft

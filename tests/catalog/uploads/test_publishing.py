@@ -261,6 +261,48 @@ def test_a_stock_sheet_updates_sizes_by_their_own_skus(published):
     assert on_sale() == []
 
 
+def test_a_blank_stock_cell_leaves_a_sold_out_garment_sold_out(published):
+    published(
+        {"sku": "A", "name": "Tee A", "stock": "0"}, {"sku": "B", "name": "Tee B", "stock": "0"}
+    )
+    published({"sku": "A", "price": "30", "stock": ""}, {"sku": "B", "price": "30", "stock": "2"})
+    assert on_sale() == ["B"]
+
+
+def tee(colour, *, stock="1", price="20"):
+    return [
+        {"Handle": "tee", "Title": "Tee", "Option1 Name": "Size", "Option1 Value": size}
+        | {"Option2 Name": colour and "Color", "Option2 Value": colour, "Variant Price": price}
+        | {"Variant SKU": f"{'R' if colour == 'Red' else 'Z'}-{size}"}
+        | {"Variant Inventory Tracker": "shopify", "Variant Inventory Qty": stock}
+        for size in "SM"
+    ]
+
+
+def test_a_blank_stock_cell_leaves_a_sold_out_size_sold_out(published):
+    published(*tee("", stock="0"))
+    published({"sku": "Z-S", "stock": "", "price": "9"}, {"sku": "Z-M", "stock": "1", "price": ""})
+    assert Garment.objects.values_list("sizes", "price").get() == ("M", 20)
+
+
+def test_one_sizes_price_does_not_raise_the_others(published):
+    published(*tee(""))
+    published({"sku": "Z-M", "price": "25"})
+    assert Garment.objects.get().price == 20
+    published({"sku": "Z-S", "price": "22"}, {"sku": "Z-M", "price": "25"})
+    assert Garment.objects.get().price == 22
+
+
+def test_naming_or_renaming_a_colour_keeps_the_garment(published):
+    published(*tee(""))
+    first = Garment.objects.get()
+    assert published(*tee("Red"), *tee("White")).created_count == 1
+    for _ in range(2):
+        assert published(*tee("Ivory", price="25")).created_count == 0
+    first.refresh_from_db()
+    assert (first.colour, first.price, Garment.objects.count()) == ("Ivory", 25, 2)
+
+
 def test_a_made_up_sku_never_takes_another_garments(published):
     published(row("tee-red", name="Another thing"))
     reds = [cells | {"colour": "Red"} for cells in SIZED]
