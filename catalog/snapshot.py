@@ -12,6 +12,7 @@ from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.garbage import collecting_cycles_rarely
+from catalog.lexicon.kinds import is_kind_of
 from catalog.models import Garment
 from catalog.versions import CATALOG, cached_on
 
@@ -57,6 +58,12 @@ class Snapshot:
             if (column := self.columns.get((attribute, name))) is not None:
                 mask[rows[starts[column] : starts[column + 1]]] = True
         return mask
+
+    def having_kind_of(self, attribute: str, *names: str) -> NDArray[np.bool_]:
+        """What a shopper means by these values: "blue" takes in Navy and Denim blue."""
+        theirs = [value for held, value in self.values if held == attribute]
+        kinds = [value for name in names for value in theirs if is_kind_of(attribute, value, name)]
+        return self.having(attribute, *names, *kinds)
 
     def rows_of(self, ids: Sequence[int] | NDArray[np.int64]) -> NDArray[np.intp]:
         """The row of each garment id, or -1 for a garment newer than this snapshot."""

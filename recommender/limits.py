@@ -71,7 +71,7 @@ class Limits:
 def _having(snapshot: Snapshot, lexicon: Lexicon, rows: Rows, attribute: str, name: str) -> Mask:
     # A renamed or merged value lives on as a synonym, so the rule follows it.
     current = lexicon.canonical(attribute, name) or name
-    return snapshot.having(attribute, name, current)[rows]
+    return snapshot.having_kind_of(attribute, name, current)[rows]
 
 
 def _size_matches(snapshot: Snapshot, rows: Rows, size: str) -> Indices:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 _WORDS = [
     (r"extra", "x"),
+    (r"\b0+(?=(?:x*[sl]|m|os)\b)", ""),  # Stock systems pad their codes: 00M.
     (r"(?<=x)[\s-]+(?=x[\s-]|small|large)", ""),
     (r"(?<=\b[2-6]) (?=x[sl]\b)|\b1(?=xl\b)", ""),
     (r"\b1x\b", "xl"),

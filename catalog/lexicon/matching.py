@@ -126,9 +126,9 @@ class Lexicon:
         # Its synonyms hold a renamed style's old name.
         synonyms = (e.synonyms for e in self.entries if (e.attribute, e.name) == ("style", style))
         for spelling in (style, *next(synonyms, ())):
-            if name := _STARTER.canonical("style", spelling):
+            if name := STARTER.canonical("style", spelling):
                 return STYLE_ITEMS[name]
-            for mention in reversed(_STARTER.find(spelling)):
+            for mention in reversed(STARTER.find(spelling)):
                 if mention.attribute == "style":
                     return STYLE_ITEMS[mention.value]
                 if mention.attribute == "item":
@@ -136,4 +136,4 @@ class Lexicon:
         return None
 
 
-_STARTER = Lexicon()
+STARTER = Lexicon()

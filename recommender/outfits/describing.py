@@ -67,7 +67,7 @@ class Catalogue:
     def having(self, attribute: str, name: str) -> Mask:
         """As the snapshot's, and for "name", the garments that are called so."""
         if attribute != "name":
-            return self.snapshot.having(attribute, name)
+            return self.snapshot.having_kind_of(attribute, name)
         spellings = {_searchable(name), _searchable(name.replace(" ", ""))}
         return np.any([np.strings.find(self.names, words) >= 0 for words in spellings], axis=0)
 

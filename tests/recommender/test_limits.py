@@ -25,6 +25,26 @@ CASES = [
     (Limit.BUDGET, {"budget": "19.99"}, {"price": "20"}, {"price": "19.99"}),
     (Limit.BUDGET, {"budget": 0}, {"price": 1}, {"price": None}),
     (Limit.RULES, {"ruled_out": [["material", "Leather"]]}, {"material": "Wool|Leather"}, {}),
+    (
+        Limit.RULES,
+        {"ruled_out": [["colour", "Black"]]},
+        {"colour": "Black Nubuck"},
+        {"colour": "Blackberry"},
+    ),
+    (Limit.RULES, {"ruled_out": [["colour", "Blue"]]}, {"colour": "Navy"}, {"colour": "Red"}),
+    (Limit.RULES, {"ruled_out": [["colour", "Navy"]]}, {"colour": "Dark navy"}, {"colour": "Blue"}),
+    (
+        Limit.RULES,
+        {"ruled_out": [["material", "Leather"]]},
+        {"material": "Nappa leather"},
+        {"material": "Faux leather"},
+    ),
+    (
+        Limit.RULES,
+        {"ruled_out": [["style", "Shirt"]]},
+        {"style": "Oxford shirt"},
+        {"style": "Shirt dress"},
+    ),
 ]
 
 

@@ -13,7 +13,7 @@ def rules_out(wanted, stocked):
     ("name", "spellings"),
     [
         ("S", ["s", "Small", " SMALL ", "Sm"]),
-        ("M", ["m", "Medium", "Men's Medium"]),
+        ("M", ["m", "Medium", "Men's Medium", "00M/0OS"]),
         ("XS", ["xs", "X-Small", "Extra small", "xsmall"]),
         ("XXS", ["2xs", "XX-Small"]),
         ("XL", ["X-Large", "extra large", "1X", "1XL"]),

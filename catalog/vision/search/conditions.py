@@ -24,7 +24,7 @@ def meeting(condition: Condition, snapshot: Snapshot) -> Mask:
     has = np.zeros(len(snapshot), bool)
     for attribute, name in condition.values:
         also = ("Unisex",) if attribute == "gender" and not condition.negated else ()
-        has |= snapshot.having(attribute, name, *also)
+        has |= snapshot.having_kind_of(attribute, name, *also)
     return ~has if condition.negated else has
 
 

@@ -8,6 +8,7 @@ from itertools import groupby, pairwise
 from price_parser import Price
 
 from catalog.lexicon import Lexicon
+from catalog.lexicon.refusals import REFUSING
 from catalog.lexicon.spelling import stems
 
 MAX_QUERY_LENGTH = 200
@@ -32,9 +33,7 @@ _AT_MOST = re.compile(
 _AT_LEAST = re.compile(
     rf"(?:\b(?:{_ABOVE}|at least|minimum|min)|>=?)\s?{_AMOUNT}|{_AMOUNT}\sor (?:more|over)\b", re.I
 )
-_NEGATION = re.compile(
-    r"\b(?:no|not|non|without|except|anything but)[\s-]+(?:(?:in|an?)\s+)?$", re.I
-)
+_NEGATION = re.compile(rf"(?:{REFUSING}|\bnon)[\s-]+(?:(?:in|an?|any|anything|made of)\s+)*$", re.I)
 _ALTERNATIVE = re.compile(r"\s*(?:,|/|&|,? ?\b(?:or|nor|and)\b)\s*", re.I)
 # What follows these is another garment or a detail: "a jacket to wear with blue jeans".
 _ASIDE = re.compile(r"\b(?:with|over|under|to match|matching)\b", re.I)
@@ -94,7 +93,7 @@ def read_query(text: str, lexicon: Lexicon) -> Query:
     text, lowest, highest = _take_prices(text)
     conditions = []
     meaning, free = list(text), list(text)
-    for phrase in _join_alternatives(_find_phrases(text, lexicon), text):
+    for phrase in _find_phrases(text, lexicon):
         negation = _NEGATION.search(text, 0, phrase.start)
         start = negation.start() if negation else phrase.start
         conditions.append(Condition(phrase.values, negated=bool(negation)))
@@ -142,11 +141,16 @@ def _find_phrases(text: str, lexicon: Lexicon) -> list[_Phrase]:
         if text[start:end] not in ("only", "Only"):  # The brand spells itself ONLY.
             phrases.append(_Phrase(start, end, tuple(values.items())))
     kinds = [phrase for phrase in phrases if phrase.attributes & _KINDS]
-    if aside := _ASIDE.search(text, kinds[0].end if kinds else len(text)):
-        phrases = [p for p in phrases if p.start < aside.start() or p.attributes <= _SAFE_IN_ASIDES]
     # English puts the thing itself last: a shirt dress is not a shirt.
     modifiers = [a for a, b in pairwise(kinds) if text[a.end : b.start] in (" ", "-")]
-    return [phrase for phrase in phrases if phrase not in modifiers]
+    phrases = _join_alternatives([phrase for phrase in phrases if phrase not in modifiers], text)
+    aside = _ASIDE.search(text, kinds[0].end if kinds else len(text))
+    end = aside.start() if aside else len(text)
+    return [
+        p
+        for p in phrases
+        if p.start < end or p.attributes <= _SAFE_IN_ASIDES or is_negated(text, p.start)
+    ]
 
 
 def _join_alternatives(phrases: list[_Phrase], text: str) -> list[_Phrase]:
@@ -154,14 +158,17 @@ def _join_alternatives(phrases: list[_Phrase], text: str) -> list[_Phrase]:
     joined: list[_Phrase] = []
     for phrase in phrases:
         last = joined[-1] if joined else None
-        if last and _are_alternatives(last, phrase, text[last.end : phrase.start]):
+        if last and _are_alternatives(last, phrase, text):
             joined[-1] = _Phrase(last.start, phrase.end, last.values + phrase.values)
         else:
             joined.append(phrase)
     return joined
 
 
-def _are_alternatives(first: _Phrase, second: _Phrase, between: str) -> bool:
+def _are_alternatives(first: _Phrase, second: _Phrase, text: str) -> bool:
+    between = text[first.end : second.start]
+    if is_negated(text, first.start) and between.strip(" ,").lower() in ("or", "nor"):
+        return True
     are_kinds = first.attributes & _KINDS and second.attributes & _KINDS
     are_alike = are_kinds or first.attributes & second.attributes
     return bool(are_alike and (_ALTERNATIVE.fullmatch(between) or between == " "))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from price_parser import Price
 
 from catalog.lexicon import Lexicon, Mention
+from catalog.lexicon.refusals import REFUSING
 from recommender.outfits.dressing import occasions
 from recommender.outfits.dressing.composing import Plan
 from recommender.outfits.dressing.occasions import Setting
@@ -29,11 +30,7 @@ _BUDGET = re.compile(
 _NO_LIMIT = 10**10  # No price is this high.
 _DEGREES = re.compile(r"((?:-|minus )?\d{1,3}) ?(?:° ?|degrees? ?|(?=[cf]\b))(c|f)?(?:\w*)")
 _HIGHEST_CELSIUS = 45  # A higher figure with no unit is Fahrenheit.
-_REFUSAL = re.compile(
-    r"""\b(?:no|not|without|nothing|never|avoid|except|anything\ but|hate|don['’]?t\ (?:like|want))
-    \b(.*?)(?=[,.;!]|\b(?:but|with|for|please|just)\b|$)""",
-    re.VERBOSE,
-)
+_REFUSAL = re.compile(rf"{REFUSING}(.*?)(?=[,.;!]|\b(?:but|with|for|please|just)\b|$)")
 _BREAK = re.compile(r"[,.;]|\b(?:with|for|to|at|on)\b")
 _NAMING = ("style", "item")
 _DESCRIBING = ("colour", "keyword", "material", "fit", "sleeve", "length", "brand")
@@ -75,7 +72,7 @@ def read_prompt(prompt: str, lexicon: Lexicon) -> Brief:
     budget = _budget(text)
     text = _BUDGET.sub(",", text)
     refusals = [wish for part in _REFUSAL.findall(text) for wish in _refusals(part, lexicon)]
-    text = _REFUSAL.sub(",", text)
+    text = _REFUSAL.sub(lambda clause: "," + _after_refusal(clause[1], lexicon), text)
 
     found = {*occasions.SETTINGS.find(text)}
     occasion = next((setting for setting in occasions.OCCASIONS if setting in found), None)
@@ -112,6 +109,13 @@ def _refusals(text: str, lexicon: Lexicon) -> list[Wish]:
     # Whoever wants no jacket does not want a coat instead.
     no_jacket = Wish(Slot.OUTERWEAR, (("style", "Jacket"),))
     return [wish._replace(values=()) if wish == no_jacket else wish for wish in refusals]
+
+
+def _after_refusal(clause: str, lexicon: Lexicon) -> str:
+    """What follows the refused thing: "no heels wedding" is still for a wedding."""
+    phrases = _phrases(clause, lexicon)
+    rest = clause[phrases[-1][-1].end :] if phrases else ""
+    return "" if re.search(rf"\b(?:or|nor)\b|{REFUSING}", rest) else rest
 
 
 def _wishes(text: str, lexicon: Lexicon) -> list[Wish]:

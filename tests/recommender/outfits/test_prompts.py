@@ -76,6 +76,21 @@ def test_describing_words_belong_to_their_garment(prompt, wishes):
     assert list(read(prompt).wishes) == wishes
 
 
+@pytest.mark.parametrize(
+    "prompt",
+    ["I can't wear heels, wedding", "I don’t wear heels for a wedding", "no heels wedding"],
+)
+def test_a_refusal_in_any_words_leaves_the_occasion(prompt):
+    brief = read(prompt)
+    assert (brief.refusals, brief.wishes) == ((wish(Slot.SHOES, style="Heels"),), ())
+    assert brief.settings == read("wedding").settings != ()
+
+
+@pytest.mark.parametrize("prompt", ["not too formal", "no heels or anything formal"])
+def test_a_refused_occasion_is_not_asked_for(prompt):
+    assert read(prompt).settings == ()
+
+
 def test_what_is_refused_is_neither_wished_for_nor_shown_to_the_encoder():
     brief = read("party, no heels or red dresses, but a blazer")
     assert brief.refusals == (wish(Slot.SHOES, style="Heels"), wish(Slot.DRESS, colour="Red"))
