@@ -54,6 +54,7 @@ class GarmentDraft:
     in_stock: bool = True
     sizes: str = ""  # those in stock, as "S|M"
     variants: tuple[Variant, ...] = ()
+    uncounted: frozenset[str] = frozenset()  # sizes whose stock the file does not state
     attributes: dict[str, str] = field(default_factory=dict)  # "a|b"; blank ones are left out
     sources: dict[str, str] = field(default_factory=dict)  # FILE or TEXT, for each of `attributes`
 

@@ -83,6 +83,15 @@ class Folding:
         self._trim_sizes_from_names(drafts, members)
         return drafts
 
+    def mark_blank_stock(self, drafts: list[GarmentDraft]) -> None:
+        """So that a blank cell does not put back on sale what an earlier file sold out."""
+        stock, sizes = self._column("stock").tolist(), self._each("size", cells.read_sizes)
+        for draft, rows in zip(drafts, self._members(), strict=True):
+            if blank := [row for row in rows if not stock[row]]:
+                draft.uncounted = frozenset(size for row in blank for size in sizes[row])
+                if len(blank) == len(rows):
+                    draft.given -= {"in_stock"}
+
     def _members(self) -> list[list[int]]:
         members: list[list[int]] = [[] for _ in self._keys]
         for position, code in enumerate(self._codes.tolist()):

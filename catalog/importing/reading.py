@@ -10,7 +10,7 @@ from catalog.attributes import ATTRIBUTES
 from catalog.importing import formats
 from catalog.importing.columns import check_mapping, choose_columns
 from catalog.importing.describing import describe_drafts
-from catalog.importing.drafts import GarmentDraft, Reading, UnreadableFile
+from catalog.importing.drafts import Reading, UnreadableFile
 from catalog.importing.folding import Folding
 from catalog.importing.formats import stylist, table
 from catalog.importing.formats.sheet import Sheet
@@ -68,7 +68,7 @@ def _read_variants(
     folding = Folding(variants)
     drafts = folding.drafts(shop_address)
     if not known:  # In a shop system's export, a blank is stock that it does not count.
-        _leave_blank_stock_alone(drafts, folding)
+        folding.mark_blank_stock(drafts)
     new_terms = describe_drafts(drafts, folding, lexicon)
     has_paths = any(link.startswith("/") for link in folding.first("link"))
     return Reading(
@@ -90,9 +90,3 @@ def _with_other_columns(
     chosen = {field: sheet.table[column] for field, column in mapping.items() if column}
     unused = [field for field, column in mapping.items() if not column]
     return variants.assign(**added | chosen).drop(columns=unused, errors="ignore")
-
-
-def _leave_blank_stock_alone(drafts: list[GarmentDraft], folding: Folding) -> None:
-    for draft, stock in zip(drafts, folding.first("stock"), strict=True):
-        if not stock and "in_stock" in draft.given:
-            draft.given -= {"in_stock"}

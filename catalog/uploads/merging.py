@@ -1,9 +1,10 @@
 """Work out what a file changes about a garment that the shop already has."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
-from catalog.attributes import ATTRIBUTES
+from catalog.attributes import ATTRIBUTES, join_values, split_values
 from catalog.importing.drafts import ADULT, PUBLISHED, RETIRED, GarmentDraft
 from catalog.sources import FILE, STAFF, TEXT, may_replace
 
@@ -18,7 +19,7 @@ def find_changes(old: Values, draft: GarmentDraft, *, photos: list[str], is_new:
     Neither a missing column nor a blank cell erases anything. `is_new` says that the garment is
     only waiting in an unpublished batch.
     """
-    facts = dict(_facts(draft, photos))
+    facts = dict(_facts(_still_sold_out(draft, old), photos))
     if "status" in draft.given or is_new or old["status"] == RETIRED:
         facts["status"] = draft.status
     changes = _differences(old, facts, FILE)
@@ -65,6 +66,20 @@ def variants_of(draft: GarmentDraft) -> list[Values]:
     return [
         {"sku": sku, "size": size, "in_stock": in_stock} for sku, size, in_stock in draft.variants
     ]
+
+
+def _still_sold_out(draft: GarmentDraft, old: Values) -> GarmentDraft:
+    """The draft, less the sold-out sizes that it gives no stock for."""
+    gone = draft.uncounted and draft.uncounted.intersection(
+        {v["size"] for v in old["variants"]} - {v["size"] for v in old["variants"] if v["in_stock"]}
+    )
+    if not gone:
+        return draft
+    variants = tuple(v._replace(in_stock=False) if v.size in gone else v for v in draft.variants)
+    sizes = join_values(size for size in split_values(draft.sizes) if size not in gone)
+    return replace(
+        draft, variants=variants, sizes=sizes, in_stock=any(v.in_stock for v in variants)
+    )
 
 
 def _facts(draft: GarmentDraft, photos: list[str]) -> Iterator[tuple[str, Any]]:

@@ -269,6 +269,18 @@ def test_a_blank_stock_cell_leaves_a_sold_out_garment_sold_out(published):
     assert on_sale() == ["B"]
 
 
+def test_a_blank_stock_cell_beside_filled_ones_keeps_that_size_as_it_was(published):
+    def offer(*stock):
+        rows = zip("SML", stock, strict=True)
+        published(*({"sku": f"T-{s}", "name": "Tee", "size": s, "stock": n} for s, n in rows))
+        return Garment.objects.values_list("sizes", "in_stock").get()
+
+    assert offer("0", "1", "1") == ("M|L", True)
+    assert offer("", "", "0") == ("M", True)
+    assert offer("", "0", "") == ("", False)
+    assert offer("2", "", "") == ("S", True)
+
+
 def tee(colour, *, stock="1", price="20"):
     return [
         {"Handle": "tee", "Title": "Tee", "Option1 Name": "Size", "Option1 Value": size}
