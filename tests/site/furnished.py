@@ -76,7 +76,7 @@ def upload_garments(staff_client, prefix, count):
         for item, style in STYLES.items()
         for n in range(count)
     ]
-    rows.append([f"{prefix}-bad", "Top", "Jumper", NASTY, *same])
+    rows.append([f"{prefix}-bad", "Top", "Jumper", f"={MARKUP}", *same])
     file = table(f"{MARKUP}.csv", [header.split(), *rows])
     staff_client.post(reverse("batches:list"), {"files": [file]})
     return Batch.objects.latest("pk")

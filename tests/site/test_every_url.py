@@ -47,6 +47,14 @@ SWITCHED_OFF = {
     "health": 503, "mail_webhook": 404, "staff_label_consult": 404, "mfa_deactivate_totp": 404,
     "mfa_download_recovery_codes": 404, "mfa_view_recovery_codes": 404,
 }  # fmt: skip
+# What sends a visitor who is signed in, and in the middle of no flow, somewhere else.
+REDIRECTS = {
+    "about_you", "account_complete_password_reset", "account_confirm_login_code",
+    "account_confirm_password_reset_code", "account_confirm_reauthentication_code",
+    "account_email_verification_sent", "account_login", "account_request_login_code",
+    "account_set_password", "account_signup", "batches:columns", "home", "mfa_activate_totp",
+    "mfa_authenticate", "mfa_generate_recovery_codes", "mfa_reauthenticate", "sheet",
+}  # fmt: skip
 WRITE = re.compile(r'^(INSERT|UPDATE|DELETE)(?!.{0,20}"(django_session|cache)")')
 
 
@@ -100,7 +108,9 @@ def test_pages_open_without_writing_and_keep_text_as_text(
         for query in [{}] if path.startswith("/admin/") else [{}, typed]:
             with CaptureQueriesContext(connection) as captured:
                 response = client.get(path, query)
-            assert response.status_code in {200, 302, 405, SWITCHED_OFF.get(name)}, path
+            expected = 302 if name in REDIRECTS else SWITCHED_OFF.get(name, 200)
+            is_post_only = response.get("Allow") == "POST"
+            assert response.status_code == (405 if is_post_only else expected), path
             assert [q["sql"] for q in captured if WRITE.match(q["sql"])] == [], path
             if response["Content-Type"].startswith("text/html"):
                 assert MARKUP not in response.text, path
@@ -112,7 +122,9 @@ def test_pages_open_without_writing_and_keep_text_as_text(
 def test_another_shopper_sees_nothing_of_the_first(paths, shopper):
     other = client_of(make_shopper().user)
     for name in ("picks", "saved_outfits", "wardrobe", "your_style", "settings"):
-        page = other.get(paths[name]).text
+        response = other.get(paths[name])
+        assert response.status_code == 200, name
+        page = response.text
         assert shopper.user.email not in page
         assert "/garments/" not in page
         assert paths["own_photo"] not in page
@@ -129,8 +141,10 @@ def test_mail_and_spreadsheets_keep_text_as_text(paths, staff_client):
     downloads = [
         staff_client.get(paths[name]) for name in ("batches:problems", "staff_customer_skipped")
     ]
+    assert [download.status_code for download in downloads] == [200, 200]
     for text in [exported.getvalue(), *(download.getvalue().decode() for download in downloads)]:
         cells = [cell for row in csv.reader(io.StringIO(text)) for cell in row]
+        assert len(cells) > 2
         assert not [cell for cell in cells if cell.startswith("=")]
     assert "=1+1" in exported.getvalue()
 

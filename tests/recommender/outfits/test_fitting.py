@@ -15,8 +15,11 @@ def stock(db):
     return stock_shop()
 
 
-def dress(shopper, prompt="", **options):
+def dress(shopper, prompt="", *, expected=3, **options):
+    """The count is checked here, since what holds for all of no outfits proves nothing."""
     outfits = Fitting(shopper, prompt=prompt, **options).outfits(3)
+    assert len(outfits) == expected
+    assert all(outfit.garment_ids for outfit in outfits)
     return [list(Garment.objects.filter(pk__in=outfit.garment_ids)) for outfit in outfits]
 
 
@@ -37,7 +40,6 @@ def change(garments, **fields):
 
 def test_a_rainy_friday_under_200(stock, shopper):
     outfits = dress(shopper, "smart casual for a rainy Friday, under 250")
-    assert len(outfits) == 3
     for outfit in outfits:
         assert sum(garment.price for garment in outfit) <= 250
         assert {"Outerwear", "Shoes"} <= values([outfit], "item")
@@ -66,7 +68,6 @@ def test_every_piece_may_be_suggested(stock):
     change(Garment.objects.filter(colour="White"), in_stock=False)
     judge(shopper, Garment.objects.filter(style="Shirt"), Verdict.DISLIKED)
     outfits = dress(shopper, "a white shirt with jeans and boots")
-    assert len(outfits) == 3
     assert values(outfits, "gender") == {"Male"}
     assert "White" not in values(outfits, "colour")
     assert not values(outfits, "style") & {"Shirt", "Jeans", "Boots"}
@@ -95,7 +96,7 @@ def test_a_budget_never_hides_behind_a_missing_price(stock, shopper):
 
 
 def test_an_empty_shop_has_no_outfits(shopper):
-    assert dress(shopper, "a red dress under 50") == []
+    assert dress(shopper, "a red dress under 50", expected=0) == []
 
 
 def test_a_swap_changes_one_piece_and_does_not_come_straight_back(stock, shopper):
@@ -138,6 +139,5 @@ def test_a_look_is_completed_around_a_garment_already_liked(stock, shopper):
 def test_a_look_is_completed_around_the_shoppers_own_garment(stock, shopper):
     own = OwnGarment({"item": ["Bottom"], "style": ["Shorts"], "colour": ["Teal"]}, None)
     outfits = dress(shopper, around=own)
-    assert len(outfits) == 3
     assert {"Top", "Shoes"} <= values(outfits, "item") <= {"Top", "Shoes", "Bag", "Outerwear"}
     assert "Coat" not in values(outfits, "style")

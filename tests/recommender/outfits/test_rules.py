@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from recommender.outfits.dressing.composing import Plan, compose
@@ -22,6 +22,14 @@ RAIL = rail_of(STOCK)
 slots = st.frozensets(st.sampled_from(Slot))
 
 
+@given(seed=st.integers(0, 2**32), plan=st.builds(Plan, slots))
+def test_a_full_shop_always_gives_three_outfits_within_the_rules(seed, plan):
+    appeal = np.random.default_rng(seed).normal(0, 5, len(STOCK))
+    drafts = compose(Search(RAIL, appeal), plan, count=3)
+    assert len(drafts) == 3
+    check_rules(drafts, plan, in_stock=np.isfinite(appeal), budget=None)
+
+
 @settings(max_examples=100)
 @given(
     seed=st.integers(0, 2**32),
@@ -30,12 +38,16 @@ slots = st.frozensets(st.sampled_from(Slot))
     budget=st.none() | st.integers(1, 40_000),
     shortlist=st.integers(1, 20),
 )
-def test_no_outfit_breaks_a_rule(seed, share_in_stock, plan, budget, shortlist):
+def test_no_outfit_from_a_thin_shop_breaks_a_rule(seed, share_in_stock, plan, budget, shortlist):
     rng = np.random.default_rng(seed)
     in_stock = rng.random(len(STOCK)) < share_in_stock
     appeal = np.where(in_stock, rng.normal(0, 5, len(STOCK)), -np.inf)
     drafts = compose(Search(RAIL, appeal, budget=budget, shortlist=shortlist), plan, count=3)
+    assume(drafts)  # Hypothesis fails the test if too few cases give an outfit.
+    check_rules(drafts, plan, in_stock=in_stock, budget=budget)
 
+
+def check_rules(drafts, plan, *, in_stock, budget):
     assert len({frozenset(draft.rows) for draft in drafts}) == len(drafts)
     for draft in drafts:
         pieces = [STOCK[row] for row in draft.rows]

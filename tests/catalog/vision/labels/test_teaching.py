@@ -219,19 +219,21 @@ def test_the_command_refuses_what_it_cannot_teach(stock, teach, name, rows, comp
 
 
 def test_the_real_encoder_labels_photos_in_an_empty_shop_and_a_stocked_one(db, real_model):
+    """Processors round the encoder's products differently, so each case must be a clear one."""
     pieces = [(piece.row(), piece) for piece in opening_stock()]
     coat, sandals = (
         draw(next(piece for row, piece in pieces if word in row["name"].lower()).design)
-        for word in ("wool coat", "sandal")
+        for word in ("puffer jacket", "sandal")
     )
 
     def weathers():
         found = label_photos(encode_images([coat, sandals]))
         assert all(tags["aesthetic"] and tags["occasion"] for tags in found)
+        assert all(tags["weather"][0]["confidence"] > 0.8 for tags in found)
         return [[tag["value"] for tag in tags["weather"]] for tags in found]
 
     assert weathers() == [["Cold Weather"], ["Warm Weather"]]
-    stocked = make_pictured_garment(coat, name="Wool coat", item="Outerwear")
+    stocked = make_pictured_garment(coat, name="Padded coat", item="Outerwear")
     make_pictured_garment(sandals, name="Sandals", item="Shoes")
     index_catalogue()
     apply_labels()
