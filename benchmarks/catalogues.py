@@ -5,9 +5,9 @@ import re
 import sys
 from pathlib import Path
 
-from catalog.importing.reading import read_catalogue
-from catalog.lexicon import Lexicon
-from catalog.lexicon.hints import ADULT
+from catalog.formats.catalogue_file import read_catalogue
+from catalog.language import Lexicon
+from catalog.language.hints import ADULT
 
 
 def true_counts(data: Path) -> dict[Path, int]:

@@ -117,7 +117,7 @@ def compare_tagging(
     encoders: dict[str, Encoder], data: Path, count: int
 ) -> list[dict[str, object]]:
     """In an empty shop, so that the tagger has learned from neither encoder's vectors."""
-    from catalog.vision.indexing import ready_tagger
+    from catalog.vision.indexer import ready_tagger
 
     rows = read_set(data, "hm").query("split == 'test'").head(count)
     vectors = {name: in_batches(encoders[name], list(rows["image"])) for name in (REFERENCE, OURS)}

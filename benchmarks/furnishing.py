@@ -15,12 +15,12 @@ ROWS = 1000
 
 
 def furnish(*, garments: int, shoppers: int) -> None:
-    from catalog.vision.labels.applying import apply_labels
-    from stylist.accounts.staff import create_staff
+    from catalog.labels.apply import apply_labels
+    from stylist.accounts.staff_logins import create_staff
     from stylist.mail.mailings import start_weekly
     from stylist.mail.models import State
     from stylist.mail.planning import plan_next_chunk
-    from stylist.mail.progress import close_if_done
+    from stylist.mail.tally import close_if_done
     from stylist.staff.results.tasks import refresh
 
     search_speed.build(garments, shoppers)
@@ -69,10 +69,10 @@ def print_visitors(waiting: Path) -> None:
     """As JSON: signed-in sessions, and the ids that addresses need."""
     from django.test import Client
 
+    from catalog.batches.read import read_batch
+    from catalog.batches.start import start_claimed
+    from catalog.labels.models import Label
     from catalog.models import Batch, Garment, Term
-    from catalog.uploads.reading import read_batch
-    from catalog.uploads.starting import start_claimed
-    from catalog.vision.labels.models import Label
     from stylist.accounts.models import User
     from stylist.mail.links import token_for
     from stylist.mail.models import Mailing

@@ -32,7 +32,7 @@ class Run(NamedTuple):
 
 def upload_importer() -> Importer:
     """Read, stage and publish: all that an upload in the browser waits for."""
-    from stylist.staff.batches.publishing import import_catalogue
+    from stylist.publishing.publish_and_mail import import_catalogue
 
     def run(path: Path) -> None:
         import_catalogue(path=path, download=False)
@@ -44,7 +44,7 @@ def stylist_importer() -> Importer:
     """The whole command, which goes on to work out every garment's labels."""
     from django.core.management import call_command
 
-    from stylist.staff.management.commands.import_catalog import Command
+    from stylist.management.commands.import_catalog import Command
 
     return lambda path: call_command(Command(), path, no_download=True, stderr=io.StringIO())
 

@@ -93,7 +93,7 @@ class Trial:
 
 
 def forget_labels() -> None:
-    from catalog.vision.labels.models import Label
+    from catalog.labels.models import Label
 
     Label.objects.all().delete()
 
@@ -125,9 +125,9 @@ def group_table(trial: Trial) -> Iterator[str]:
 
 def ask_or_draw(trial: Trial, style: str, seed: int, *, asks: bool) -> Iterator[float]:
     """One label's F1 after each count of further examples, as the teaching page gathers them."""
+    from catalog.labels.teach import give_verdict, teach_label
+    from catalog.labels.trained_labels import TrainedLabels
     from catalog.models import Garment
-    from catalog.vision.labels.lesson import Lesson
-    from catalog.vision.labels.teaching import give_verdict, teach_label
 
     ids = dict(Garment.objects.values_list("sku", "pk"))
     pool = (trial.train == style).rename(ids).sample(frac=1, random_state=seed)
@@ -135,19 +135,19 @@ def ask_or_draw(trial: Trial, style: str, seed: int, *, asks: bool) -> Iterator[
     pool = pool.drop(first.index)
     forget_labels()
     label = teach_label(name=style, verdicts=first.to_dict())
-    lesson = Lesson.of(label)
-    tested = lesson.snapshot.rows_of(trial.test.index.map(ids).to_numpy())
-    in_pool = np.isin(lesson.snapshot.ids, pool.index)
+    trained = TrainedLabels.of(label)
+    tested = trained.snapshot.rows_of(trial.test.index.map(ids).to_numpy())
+    in_pool = np.isin(trained.snapshot.ids, pool.index)
     for before, count in zip((0, *QUESTIONS), QUESTIONS, strict=False):
         if asks:
             for _ in range(before, count):
-                pk = int(lesson.snapshot.ids[lesson.question(label, among=in_pool)])
-                lesson = give_verdict(label=label, garment_id=pk, applies=bool(pool[pk]))
+                pk = int(trained.snapshot.ids[trained.question(label, among=in_pool)])
+                trained = give_verdict(label=label, garment_id=pk, applies=bool(pool[pk]))
         else:
-            lesson = Lesson.of(
+            trained = TrainedLabels.of(
                 label := teach_label(name=style, verdicts=pool.head(count).to_dict())
             )
-        yield f1_score(trial.test == style, lesson.labelled(label)[tested])
+        yield f1_score(trial.test == style, trained.labelled(label)[tested])
 
 
 def asking_table(trial: Trial, draws: int) -> Iterator[str]:

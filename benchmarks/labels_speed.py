@@ -21,15 +21,15 @@ ANSWERS = 12
 
 def stock_shop(count: int) -> dict[int, int]:
     """Give every garment a description and a photo vector near a style's. Returns styles by id."""
-    from catalog.bulk import update_rows
+    from catalog.labels.learning.appearance import unit
+    from catalog.labels.learning.style_traits import TRAIT_PROMPTS
     from catalog.models import Garment
-    from catalog.versions import CATALOG, bump
     from catalog.vision.encoder import encode_prompts
-    from catalog.vision.labels.learning.looks import unit
-    from catalog.vision.labels.learning.traits import TRAIT_PROMPTS
     from catalog.vision.model_files import prepare_model
     from catalog.vision.models import VECTORS
     from catalog.vision.vectors import save_vectors
+    from core.bulk import update_rows
+    from core.versions import bump
 
     prepare_model(progress=lambda *_: None)
     synthetic.add_garments(count)
@@ -43,7 +43,6 @@ def stock_shop(count: int) -> dict[int, int]:
     styles, centres = rng.integers(STYLES, size=count), encode_prompts(TRAIT_PROMPTS[:STYLES])
     vectors = centres[styles] + 0.05 * rng.standard_normal((count, centres.shape[1]), np.float32)
     save_vectors(digests=digests, vectors=unit(vectors), colours=np.zeros((count, 1)))
-    bump(CATALOG)
     bump(VECTORS)
     return dict(zip(ids, styles.tolist(), strict=True))
 
@@ -51,7 +50,7 @@ def stock_shop(count: int) -> dict[int, int]:
 def time_teaching(styles: dict[int, int]) -> Iterator[tuple[str, list[float]]]:
     from django.test import Client
 
-    from catalog.vision.labels.teaching import teach_label
+    from catalog.labels.teach import teach_label
     from stylist.accounts.models import User
 
     client = Client(headers={"Host": "localhost", "HX-Request": "true"})
@@ -86,16 +85,14 @@ def time_teaching(styles: dict[int, int]) -> Iterator[tuple[str, list[float]]]:
 
 
 def time_all(garments: int) -> Iterator[tuple[str, list[float]]]:
-    from catalog.versions import CATALOG, bump
-    from catalog.vision.labels.applying import apply_labels
-    from catalog.vision.labels.catalogue import current_catalogue
+    from catalog.labels.apply import apply_labels
+    from catalog.labels.catalogue_features import current_catalogue
     from catalog.vision.vectors import current_vectors
 
     styles = stock_shop(garments)
     current_vectors()
     yield "Read the catalogue, once in a process", [seconds_of(current_catalogue)]
     apply_labels()
-    bump(CATALOG)
     current_vectors()
     yield "Read it again after a change of stock", [seconds_of(current_catalogue)]
     yield "Apply the 18 ready labels", [seconds_of(apply_labels)]

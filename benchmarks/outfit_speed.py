@@ -31,13 +31,13 @@ SEARCH_HEADER = """\
 
 def invent_photos() -> np.ndarray:
     """Give each garment a vector: what its attributes look like, a hidden mood, and noise."""
-    from catalog.bulk import update_rows
     from catalog.models import Garment
     from catalog.snapshot import current_snapshot
-    from catalog.versions import CATALOG, bump
     from catalog.vision.colours import colour_shares
     from catalog.vision.models import VECTORS
     from catalog.vision.vectors import save_vectors
+    from core.bulk import update_rows
+    from core.versions import bump
 
     snapshot, normal = current_snapshot(), np.random.default_rng(0).standard_normal
     moods = normal((len(snapshot), 16))
@@ -49,7 +49,6 @@ def invent_photos() -> np.ndarray:
     update_rows(Garment, ["photos"], covers)
     colours = np.tile(colour_shares(Image.new("RGB", (8, 8))), (len(digests), 1))
     save_vectors(digests=digests, vectors=vectors, colours=colours)
-    bump(CATALOG)
     bump(VECTORS)
     return moods
 
@@ -71,17 +70,19 @@ def invent_looks(count: int, moods: np.ndarray) -> None:
 
 def compare_searches(shoppers: Iterable[Any], prompts: Iterable[str]) -> str:
     """The same beam search, on the shortlist and on every garment of each slot, as table rows."""
-    from recommender.outfits.dressing.composing import compose
-    from recommender.outfits.dressing.search import SHORTLIST, Search
-    from recommender.outfits.fitting import Fitting
+    from recommender.outfits.composer import OutfitComposer
+    from recommender.outfits.dressing.beam_search import SHORTLIST, Search
+    from recommender.outfits.dressing.compose import compose
 
     names = ("Exhaustive", f"Shortlist of {SHORTLIST}")
     measures: dict[str, list[tuple[float, ...]]] = {name: [] for name in names}
     for shopper, prompt in zip(itertools.cycle(shoppers), prompts):
-        fitting, exhaustive = Fitting(shopper, prompt=prompt), []
-        for name, size in zip(names, (len(fitting.rail), SHORTLIST), strict=True):
+        fitting, exhaustive = OutfitComposer(shopper, prompt=prompt), []
+        for name, size in zip(names, (len(fitting.outfit_index), SHORTLIST), strict=True):
             started = time.perf_counter()
-            search = Search(fitting.rail, fitting.appeal, budget=fitting.budget, shortlist=size)
+            search = Search(
+                fitting.outfit_index, fitting.appeal, budget=fitting.budget, shortlist=size
+            )
             drafts = compose(search, fitting.brief.plan, count=3)
             seconds = time.perf_counter() - started
             found = [frozenset(draft.rows) for draft in drafts]
@@ -100,7 +101,7 @@ def time_pages(shoppers: list[Any], prompts: list[str]) -> None:
     from django.test import Client
     from django.urls import reverse
 
-    from recommender.outfits.fitting import Fitting
+    from recommender.outfits.composer import OutfitComposer
 
     clients = [Client(SERVER_NAME="localhost") for _ in shoppers]
     for client, shopper in zip(clients, shoppers, strict=True):
@@ -118,7 +119,7 @@ def time_pages(shoppers: list[Any], prompts: list[str]) -> None:
         client, shopper = clients[number % len(clients)], shoppers[number % len(clients)]
         prompt = f"idea {number}: {words}"
         seconds = {"Three outfits": seconds_of(partial(ask, client.get, page, prompt=prompt))}
-        ids = Fitting(shopper, prompt=prompt).outfits(1)[0].garment_ids
+        ids = OutfitComposer(shopper, prompt=prompt).outfits(1)[0].garment_ids
         swap = {"number": 1, "prompt": prompt, "piece": ids, "swap": ids[-1]}
         seconds["Swapping a piece"] = seconds_of(partial(ask, client.post, change, **swap))
         look = reverse("complete_the_look", args=[ids[0]])
@@ -143,7 +144,7 @@ def main() -> None:
     with synthetic.throwaway_shop():
         from catalog.vision.encoder import is_available
         from recommender.models import Shopper
-        from recommender.outfits.training import retrain_outfits
+        from recommender.outfits.retrain import retrain_outfits
 
         synthetic.build_shop(garments=options.garments, shoppers=20)
         invent_looks(options.looks, invent_photos())

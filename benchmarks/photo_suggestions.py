@@ -56,15 +56,13 @@ def score(arrivals: pd.DataFrame) -> np.ndarray:
 def score_each_way(arrivals: pd.DataFrame) -> dict[str, tuple[np.ndarray, str]]:
     """Each way's scores, and the way to compare it with."""
     from catalog.models import Garment
-    from catalog.versions import CATALOG, bump
-    from catalog.vision.indexing import index_catalogue
+    from catalog.vision.indexer import index_catalogue
 
     ways = {FILE: (score(arrivals), FILE)}
     index_catalogue()
     ways["The file's, with blanks filled from photos"] = (score(arrivals), FILE)
     arriving = Garment.objects.filter(sku__in=set(arrivals["sku"]))
     arriving.update(sources={}, **dict.fromkeys(ATTRIBUTES, ""))
-    bump(CATALOG)
     ways[BARE] = (score(arrivals), BARE)
     index_catalogue()
     return ways | {"All filled from photos": (score(arrivals), BARE)}

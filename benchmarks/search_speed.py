@@ -35,14 +35,14 @@ QUERIES = (
 
 
 def build(garments: int, shoppers: int) -> list[dict[str, object]]:
-    from catalog.bulk import in_chunks, update_rows
     from catalog.models import Garment
-    from catalog.versions import CATALOG, bump
     from catalog.vision.colours import colour_shares
     from catalog.vision.encoder import encode_images
-    from catalog.vision.indexing import index_catalogue
+    from catalog.vision.indexer import index_catalogue
     from catalog.vision.models import VECTORS
     from catalog.vision.vectors import current_vectors, save_vectors
+    from core.bulk import in_chunks, update_rows
+    from core.versions import bump
 
     call_command("download_model", stdout=io.StringIO())
     synthetic.build_shop(garments=garments, shoppers=shoppers)
@@ -55,7 +55,6 @@ def build(garments: int, shoppers: int) -> list[dict[str, object]]:
         digests = [f"{pk:032x}" for pk in ids]
         save_vectors(digests=digests, vectors=vectors, colours=colours[like])
         update_rows(Garment, ["photos"], (([d], pk) for d, pk in zip(digests, ids, strict=True)))
-    bump(CATALOG)
     bump(VECTORS)
     steps = {"Write the shared matrix": current_vectors, "Fit the tagger and fill": index_catalogue}
     return [{"Step": step, "Seconds": f"{seconds_of(run):.1f}"} for step, run in steps.items()]

@@ -26,7 +26,7 @@ import numpy as np
 from PIL import Image
 
 from catalog.attributes import ATTRIBUTES
-from catalog.lexicon import Lexicon
+from catalog.language import Lexicon
 
 Row = dict[str, Any]
 
@@ -105,10 +105,9 @@ def add_garments(count: int, *, seed: int = 0) -> None:
     """Publish one batch. Give each batch its own seed. All its garments share one photo."""
     from django.utils import timezone
 
-    from catalog.bulk import insert_rows
     from catalog.models import Batch, Garment
     from catalog.photos import store_photo
-    from catalog.versions import CATALOG, bump
+    from core.bulk import insert_rows
 
     photo, now = io.BytesIO(), timezone.now()
     Image.new("RGB", (600, 800), "#d9d2c5").save(photo, "PNG")
@@ -122,13 +121,12 @@ def add_garments(count: int, *, seed: int = 0) -> None:
     }
     rows = [g | shared | {"import_key": g["sku"]} for g in invent_garments(count, seed=seed)]
     insert_rows(Garment, list(rows[0]), (list(row.values()) for row in rows))
-    bump(CATALOG)
 
 
 def add_shoppers(count: int, *, verdicts: int = 40, seed: int = 0) -> None:
     """Add shoppers after those that are there, with their verdicts, and refit."""
     from recommender.models import Shopper
-    from recommender.refitting import refit_taste
+    from recommender.refit import refit_taste
 
     first = Shopper.objects.count()
     for start in range(first, first + count, STEP):
@@ -142,10 +140,10 @@ def _add_accounts(numbers: range, rng: np.random.Generator) -> list[Row]:
     from allauth.account.models import EmailAddress
     from django.utils import timezone
 
-    from catalog.bulk import insert_rows
+    from core.bulk import insert_rows
     from recommender.models import Shopper
     from stylist.accounts.models import User
-    from stylist.mail.models import Subscription
+    from stylist.customers.models import Subscription
 
     now = timezone.now()
     emails = [f"shopper{number}@example.com" for number in numbers]
@@ -182,9 +180,9 @@ def _invent_profile(rng: np.random.Generator, year: int) -> Row:
 
 
 def _add_verdicts(profiles: list[Row], each: int, rng: np.random.Generator) -> None:
-    from catalog.bulk import insert_rows
     from catalog.snapshot import current_snapshot
-    from recommender.limits import in_departments
+    from core.bulk import insert_rows
+    from recommender.eligibility import in_departments
     from recommender.models import Departments, Feedback
     from recommender.taste.bayes import terms_of_pairs
 

@@ -14,8 +14,8 @@ import pandas as pd
 from benchmarks.measuring import print_table
 from benchmarks.photo_shop import new_shop, photo_arguments, read_set
 from catalog.attributes import ATTRIBUTES, split_values
-from catalog.lexicon import Lexicon
-from catalog.lexicon.cells import CellReader
+from catalog.language import Lexicon
+from catalog.language.attribute_cells import CellReader
 from catalog.vision.tagging.tagger import SURE
 
 SCORED = {

@@ -60,8 +60,8 @@ def time_loop() -> float:
 
 def time_scoring() -> float:
     """Shoppers a second, doing what the loop does, from verdicts that are already in memory."""
-    from catalog.bulk import in_chunks
-    from recommender.bulk import Candidates
+    from core.bulk import in_chunks
+    from recommender.bulk_picks import Candidates
     from recommender.histories import load_history
     from recommender.models import Shopper
 
@@ -97,7 +97,7 @@ def time_ledger() -> tuple[float, float]:
 
 
 def time_refit() -> tuple[float, float]:
-    from recommender.refitting import refit_taste
+    from recommender.refit import refit_taste
 
     return seconds_of(refit_taste), peak_megabytes()
 

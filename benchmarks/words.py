@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 
 from catalog.attributes import ATTRIBUTES, split_values
-from catalog.importing.reading import read_catalogue
-from catalog.importing.tables import read_table
-from catalog.lexicon import Lexicon
+from catalog.formats.catalogue_file import read_catalogue
+from catalog.language import Lexicon
+from core.tables.frames import read_table
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ from catalog.corrections import correct_garment, spell_attribute
 from catalog.forms import TermForm
 from catalog.models import Batch, Garment, Term
 from catalog.photos import photo_url
+from core.admin import ReadOnly
 
 
 class KeptForGood(admin.ModelAdmin):
@@ -117,7 +118,7 @@ class TermAdmin(KeptForGood):
 
 
 @admin.register(Batch)
-class BatchAdmin(KeptForGood):
+class BatchAdmin(ReadOnly, admin.ModelAdmin):
     list_display = ["name", "origin", "state", "created_at", "created_count", "updated_count"]
     list_filter = ["state", "origin"]
     fields = [
@@ -127,12 +128,6 @@ class BatchAdmin(KeptForGood):
 
     def view_on_site(self, batch: Batch) -> str:
         return reverse("batches:detail", args=[batch.pk])
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 def _images(digests: list[str], *, height: int) -> str:

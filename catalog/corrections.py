@@ -8,11 +8,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from catalog.attributes import ATTRIBUTES
-from catalog.lexicon import Entry
-from catalog.lexicon.cells import CLOSED_ATTRIBUTES, CellReader
+from catalog.language import TermEntry
+from catalog.language.attribute_cells import CLOSED_ATTRIBUTES, CellReader
 from catalog.models import Garment
 from catalog.sources import STAFF
-from catalog.versions import CATALOG, bump
 from catalog.vocabulary import add_terms, current_lexicon
 
 # These go stale, so the next file always has the last word on them.
@@ -30,7 +29,6 @@ def correct_garment(*, garment: Garment, values: Mapping[str, Any]) -> None:
     for field, value in values.items():
         setattr(garment, field, value)
     garment.save(update_fields=values)
-    bump(CATALOG)
 
 
 def clean_correction(field: str, value: Any) -> Any:
@@ -42,7 +40,7 @@ def clean_correction(field: str, value: Any) -> Any:
     return cell
 
 
-def spell_attribute(attribute: str, typed: str) -> tuple[str, list[Entry]]:
+def spell_attribute(attribute: str, typed: str) -> tuple[str, list[TermEntry]]:
     """What staff typed as the vocabulary spells it, and the values in it that are new."""
     lexicon = current_lexicon()
     reader = CellReader(lexicon)

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from django.conf import settings
 
 from catalog.attributes import ATTRIBUTES, SEPARATOR
-from catalog.importing.spreadsheet import csv_lines
+from catalog.labels.export_column import label_cells
 from catalog.models import Garment
 from catalog.photos import photo_url
-from catalog.vision.labels.exporting import label_cells
+from core.tables.csv_output import csv_lines
 
 COLUMNS = (
     *("sku", "product", "name", "price", *ATTRIBUTES, "labels", "description", "link", "status"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import models
@@ -9,26 +10,40 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from catalog.attributes import ATTRIBUTES, split_values
-from catalog.jobs import Job
-from catalog.versions import Version  # noqa: F401  (Django finds an app's models here)
+from core.jobs import FileJob, Job
+from core.queries import ids_by
+from core.versions import Versioned, VersionedQuerySet
+
+# The version stamps that any write to a garment, or to a term, changes.
+CATALOG = "catalog"
+VOCABULARY = "vocabulary"
 
 ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
 
 
-class GarmentQuerySet(models.QuerySet["Garment"]):
+class GarmentQuerySet(VersionedQuerySet["Garment"]):
     def on_sale(self) -> GarmentQuerySet:
         """What shoppers may be shown: published adult clothing that is in stock."""
         return self.filter(
             status=Garment.Status.PUBLISHED, in_stock=True, audience=Garment.Audience.ADULT
         )
 
+    def visible(self) -> GarmentQuerySet:
+        """What is or once was on the site. Drafts are for staff's eyes only."""
+        return self.exclude(status=Garment.Status.DRAFT)
+
     def accepted(self) -> GarmentQuerySet:
         """All but the drafts that wait in an unpublished batch."""
         return self.filter(Q(batch=None) | Q(batch__state=Batch.State.PUBLISHED))
 
+    def ids_by_sku(self, skus: Iterable[str]) -> dict[str, int]:
+        return ids_by(self, "sku", skus)
 
-class Garment(models.Model):
+
+class Garment(Versioned):
     """One product in one colour: the thing that is shown, liked and scored."""
+
+    VERSION = CATALOG
 
     class Status(models.TextChoices):
         DRAFT = "draft"
@@ -85,12 +100,16 @@ class Garment(models.Model):
         return split_values(getattr(self, attribute))
 
 
-class Term(models.Model):
+class Term(Versioned):
     """One value of an attribute, with the other words that mean it."""
+
+    VERSION = VOCABULARY
 
     attribute = models.CharField(max_length=12, choices=ATTRIBUTE_CHOICES)
     name = models.TextField()
     synonyms = models.JSONField(default=list, blank=True)
+
+    objects = VersionedQuerySet.as_manager()
 
     class Meta:
         ordering = ["attribute", "name"]
@@ -110,7 +129,7 @@ class BatchQuerySet(models.QuerySet["Batch"]):
         return self.filter(has_entries, state=Batch.State.DISCARDED)
 
 
-class Batch(Job):
+class Batch(FileJob):
     """One upload, on its way from a file to the shop."""
 
     LEASE = timedelta(minutes=1)
@@ -141,19 +160,12 @@ class Batch(Job):
     shop_address = models.TextField(blank=True)
     downloads_photos = models.BooleanField(default=True)
 
-    # How far the reading has come.
-    attempts = models.PositiveSmallIntegerField(default=0)
-    step = models.TextField(blank=True)
-    done = models.PositiveIntegerField(default=0)
-    total = models.PositiveIntegerField(default=0)
-
     # What it found.
     format = models.TextField(blank=True)
     samples = models.JSONField(default=list, blank=True)  # [column, its first values] pairs.
     notes = models.JSONField(default=list, blank=True)
     new_terms = models.JSONField(default=dict, blank=True)  # Attribute -> unknown values.
     needs_shop_address = models.BooleanField(default=False)
-    error = models.TextField(blank=True)
     product_count = models.PositiveIntegerField(default=0)
     garment_count = models.PositiveIntegerField(default=0)
     created_count = models.PositiveIntegerField(default=0)
@@ -226,16 +238,6 @@ class Problem(models.Model):
 
     def __str__(self) -> str:
         return f"Row {self.row}: {self.message}" if self.row else self.message
-
-
-class RememberedMapping(models.Model):
-    """The columns that staff chose for a table, kept for the next one with the same headers."""
-
-    headers_digest = models.CharField(max_length=64, primary_key=True)
-    mapping = models.JSONField()
-
-    def __str__(self) -> str:
-        return ", ".join(f"{field}={column}" for field, column in self.mapping.items())
 
 
 class DownloadedPhoto(models.Model):

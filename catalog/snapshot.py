@@ -7,14 +7,13 @@ from functools import cached_property
 import numpy as np
 from django.db.models import FloatField
 from django.db.models.functions import Cast
-from numpy.typing import NDArray
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES, split_values
-from catalog.garbage import collecting_cycles_rarely
-from catalog.lexicon.kinds import is_kind_of
-from catalog.models import Garment
-from catalog.versions import CATALOG, cached_on
+from catalog.language.value_kinds import is_kind_of
+from catalog.models import CATALOG, Garment
+from core.arrays import Floats, Indices, Mask
+from core.versions import cached_on
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +24,12 @@ class Snapshot:
     several values share one unit of evidence and a blank attribute has none.
     """
 
-    ids: NDArray[np.int64]
-    on_sale: NDArray[np.bool_]
-    prices: NDArray[np.float64]  # NaN where there is none
-    products: NDArray[np.intp]  # equal for the colours of one product
+    ids: Indices
+    on_sale: Mask
+    prices: Floats  # NaN where there is none
+    products: Indices  # equal for the colours of one product
     size_lists: list[str]  # each distinct "S|M"
-    size_list_of: NDArray[np.intp]  # a row's index into size_lists
+    size_list_of: Indices  # a row's index into size_lists
     values: list[tuple[str, str]]  # a column's attribute and name, grouped by attribute
     matrix: sparse.csr_array
 
@@ -42,7 +41,7 @@ class Snapshot:
         return {value: column for column, value in enumerate(self.values)}
 
     @cached_property
-    def attribute_of(self) -> NDArray[np.intp]:
+    def attribute_of(self) -> Indices:
         """Each column's index into ATTRIBUTES."""
         return np.array([ATTRIBUTES.index(attribute) for attribute, _ in self.values], np.intp)
 
@@ -50,7 +49,7 @@ class Snapshot:
     def _by_column(self) -> sparse.csc_array:
         return self.matrix.tocsc()
 
-    def having(self, attribute: str, *names: str) -> NDArray[np.bool_]:
+    def having(self, attribute: str, *names: str) -> Mask:
         """Which rows have any of these values."""
         mask = np.zeros(len(self), bool)
         starts, rows = self._by_column.indptr, self._by_column.indices
@@ -59,13 +58,13 @@ class Snapshot:
                 mask[rows[starts[column] : starts[column + 1]]] = True
         return mask
 
-    def having_kind_of(self, attribute: str, *names: str) -> NDArray[np.bool_]:
+    def having_kind_of(self, attribute: str, *names: str) -> Mask:
         """What a shopper means by these values: "blue" takes in Navy and Denim blue."""
         theirs = [value for held, value in self.values if held == attribute]
         kinds = [value for name in names for value in theirs if is_kind_of(attribute, value, name)]
         return self.having(attribute, *names, *kinds)
 
-    def rows_of(self, ids: Sequence[int] | NDArray[np.int64]) -> NDArray[np.intp]:
+    def rows_of(self, ids: Sequence[int] | Indices) -> Indices:
         """The row of each garment id, or -1 for a garment newer than this snapshot."""
         if not len(self):
             return np.full(len(ids), -1)
@@ -80,7 +79,6 @@ class Snapshot:
 
 
 @cached_on(CATALOG)
-@collecting_cycles_rarely()
 def current_snapshot() -> Snapshot:
     fields = ("pk", "amount", "product", "sizes", *ATTRIBUTES)
     garments = Garment.objects.annotate(amount=Cast("price", FloatField())).order_by("pk")
@@ -105,7 +103,7 @@ def current_snapshot() -> Snapshot:
     )
 
 
-def _factorise(cells: Sequence[str]) -> tuple[list[str], NDArray[np.intp]]:
+def _factorise(cells: Sequence[str]) -> tuple[list[str], Indices]:
     """The distinct cells, and each cell's index among them."""
     codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
     return list(codes), np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells))

@@ -2,13 +2,13 @@ from contextlib import suppress
 
 from celery import shared_task
 
-from catalog.jobs import LeaseLost, unclaimed, wake
 from catalog.models import Batch
+from core.jobs import LeaseLost, unclaimed, wake
 
 
-@shared_task
+@shared_task(name="read_batch")
 def read(batch_id: int) -> None:
-    from catalog.uploads.reading import read_batch  # It loads pandas.
+    from catalog.batches.read import read_batch  # It loads pandas.
 
     batch = Batch(pk=batch_id)
     if batch.claim(state=Batch.State.READING):
@@ -16,14 +16,14 @@ def read(batch_id: int) -> None:
             read_batch(batch=batch)
 
 
-@shared_task
+@shared_task(name="clear_discarded_batches")
 def clear() -> None:
-    from catalog.uploads.publishing import clear_discarded
+    from catalog.batches.publish import clear_discarded
 
     clear_discarded()
 
 
-@shared_task
+@shared_task(name="sweep_batches")
 def sweep() -> None:
     """Queue the batches whose message was lost or whose reader died. A feed is read anew."""
     waiting = Batch.objects.filter(unclaimed(), state=Batch.State.READING)

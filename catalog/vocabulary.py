@@ -8,11 +8,11 @@ from django.db import transaction
 from django.db.models import Count
 
 from catalog.attributes import SEPARATOR, join_values, split_values
-from catalog.bulk import insert_rows, update_rows
-from catalog.lexicon import Lexicon, spelling_key
-from catalog.lexicon.cells import CLOSED_ATTRIBUTES, MAX_VALUE_LENGTH
-from catalog.models import Garment, Term
-from catalog.versions import CATALOG, VOCABULARY, bump, cached_on
+from catalog.language import Lexicon, spelling_key
+from catalog.language.attribute_cells import CLOSED_ATTRIBUTES, MAX_VALUE_LENGTH
+from catalog.models import VOCABULARY, Garment, Term
+from core.bulk import insert_rows, update_rows
+from core.versions import cached_on
 
 
 @cached_on(VOCABULARY)
@@ -20,11 +20,8 @@ def current_lexicon() -> Lexicon:
     return Lexicon(Term.objects.order_by("pk").values_list("attribute", "name", "synonyms"))
 
 
-@transaction.atomic
 def add_terms(entries: Iterable[tuple[str, str, Sequence[str]]]) -> None:
-    fields = ["attribute", "name", "synonyms"]
-    if insert_rows(Term, fields, entries, unique=["attribute", "name"]):
-        bump(VOCABULARY)
+    insert_rows(Term, ["attribute", "name", "synonyms"], entries, unique=["attribute", "name"])
 
 
 def adopt_values(*, values: dict[str, list[str]]) -> None:
@@ -91,7 +88,6 @@ def _save(term: Term, name: str, synonyms: Sequence[str]) -> None:
     distinct.pop(spelling_key(name), None)
     term.name, term.synonyms = name, list(distinct.values())
     term.save()
-    bump(VOCABULARY)
 
 
 def _replace_in_garments(attribute: str, old: str, new: str) -> None:
@@ -102,4 +98,3 @@ def _replace_in_garments(attribute: str, old: str, new: str) -> None:
         if old in (values := split_values(cell))
     ]
     update_rows(Garment, [attribute], rows)
-    bump(CATALOG)

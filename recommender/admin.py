@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from core.admin import DeleteOnly
 from recommender.models import Feedback, Shopper
 
 
@@ -44,7 +45,7 @@ class ShopperAdmin(admin.ModelAdmin):
 
 
 @admin.register(Feedback)
-class FeedbackAdmin(admin.ModelAdmin):
+class FeedbackAdmin(DeleteOnly, admin.ModelAdmin):
     """Verdicts are the shopper's word: staff can look them up and delete them, not write them."""
 
     list_display = ["shopper", "garment", "verdict", "origin", "at"]
@@ -54,7 +55,6 @@ class FeedbackAdmin(admin.ModelAdmin):
     ordering = ["-pk"]
     sortable_by = ()
     paginator = CappedPaginator
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Feedback]:
         # With joins, SQLite may choose to sort the whole table.
@@ -67,9 +67,3 @@ class FeedbackAdmin(admin.ModelAdmin):
         if "@" in (term := search_term.strip()):
             return queryset.filter(shopper__user__email=term.lower()), False
         return queryset.filter(garment__sku=term) if term else queryset, False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Feedback | None = None) -> bool:
-        return False

@@ -1,4 +1,4 @@
-"""The catalogue and the fitted model, as each process keeps them until either changes."""
+"""The catalogue and the fitted taste model, cached in each process until either changes."""
 
 import io
 import json
@@ -11,19 +11,20 @@ from django.core.exceptions import ImproperlyConfigured
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES
-from catalog.lexicon import Lexicon
-from catalog.models import Garment
+from catalog.language import Lexicon
+from catalog.models import CATALOG, VOCABULARY, Garment
 from catalog.snapshot import Snapshot, current_snapshot
-from catalog.versions import CATALOG, VOCABULARY, cached_on
 from catalog.vocabulary import current_lexicon
+from core.arrays import Indices, Mask
+from core.versions import cached_on
+from recommender.eligibility import Limits, in_departments
 from recommender.histories import DEPARTMENTS
-from recommender.limits import Limits, in_departments
 from recommender.models import TasteFit
-from recommender.taste.bayes import Columns, Indices, Mask
-from recommender.taste.choosing import Groups, Variety
+from recommender.taste.assortment import Assortment
+from recommender.taste.bayes import Columns
 from recommender.taste.cohorts import Crowd
 from recommender.taste.model import PAPER, Settings, TasteModel
-from recommender.taste.stock import Stock
+from recommender.taste.selection import Groups, Variety
 
 TASTE = "taste"
 
@@ -35,8 +36,8 @@ class Engine:
     model: TasteModel
 
     @property
-    def stock(self) -> Stock:
-        return self.model.stock
+    def assortment(self) -> Assortment:
+        return self.model.assortment
 
     @cached_property
     def limits(self) -> Limits:
@@ -65,7 +66,7 @@ class Engine:
 
     def _lead_values(self, attribute: str, rows: Indices) -> Indices:
         """One of each garment's values, as its column plus one, or 0 for a blank."""
-        held = self.stock.matrix[rows].tocoo()
+        held = self.assortment.matrix[rows].tocoo()
         theirs = self.snapshot.attribute_of[held.col] == ATTRIBUTES.index(attribute)
         leads = np.zeros(len(rows), int)
         leads[held.row[theirs]] = held.col[theirs] + 1
@@ -75,22 +76,22 @@ class Engine:
 @cached_on(CATALOG, VOCABULARY, TASTE)
 def current_engine() -> Engine:
     snapshot, lexicon = current_snapshot(), current_lexicon()
-    stock = stock_of(snapshot)
+    assortment = assortment_of(snapshot)
     match settings.STYLIST_TASTE_PRIOR:
         case "even":
-            model = TasteModel(stock, PAPER, crowd=None)
+            model = TasteModel(assortment, PAPER, crowd=None)
         case "cohort":
-            model = TasteModel(stock, *_load_fit(snapshot, lexicon))
+            model = TasteModel(assortment, *_load_fit(snapshot, lexicon))
         case other:
             raise ImproperlyConfigured(f"STYLIST_TASTE_PRIOR is {other!r}: use cohort or even.")
     return Engine(snapshot, lexicon, model)
 
 
-def stock_of(snapshot: Snapshot) -> Stock:
+def assortment_of(snapshot: Snapshot) -> Assortment:
     matrix = snapshot.matrix.astype(np.float32)
     matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix, np.int32)
     offered = [snapshot.on_sale & in_departments(snapshot, name) for name in DEPARTMENTS]
-    return Stock(matrix, Columns(snapshot.attribute_of), snapshot.products, np.array(offered))
+    return Assortment(matrix, Columns(snapshot.attribute_of), snapshot.products, np.array(offered))
 
 
 def pack_fit(fitted: Settings, crowd: Crowd, snapshot: Snapshot) -> bytes:

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.db.models import OuterRef, Q
 from django.utils import timezone
 
-from catalog.bulk import insert_rows
 from catalog.models import Garment
-from recommender.models import Feedback, Origin, Shopper, Verdict
+from core.bulk import insert_rows
+from core.queries import has_row
+from recommender.models import Feedback, Origin, PhotoLike, Shopper, Verdict
 
 Given = tuple[int, int, int, datetime]  # shopper id, garment id, verdict, when
 
@@ -47,3 +49,9 @@ def record_feedback_in_bulk(*, rows: Iterable[Given], origin: str) -> int:
 def undo_feedback(*, shopper: Shopper, garment: Garment) -> None:
     """Afterwards the garment counts as unseen."""
     Feedback.objects.filter(shopper=shopper, garment=garment).delete()
+
+
+def has_taste() -> Q:
+    """A filter for shoppers or users who have a like. Nobody else is sent suggestions."""
+    likes = Feedback.objects.filter(shopper=OuterRef("pk"), verdict=Verdict.LIKED)
+    return has_row(likes) | has_row(PhotoLike.objects.filter(shopper=OuterRef("pk")))

@@ -1,17 +1,16 @@
 """Read shoppers' feedback into arrays, in two queries however many shoppers there are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 from typing import Any
 
 import numpy as np
 from django.db import connection
 from django.db.models import Case, FloatField, Func, When
-from django.db.models.expressions import RawSQL
 from django.utils import timezone
 from scipy import sparse
 
-from catalog.lexicon import Lexicon
+from catalog.language import Lexicon
 from catalog.snapshot import Snapshot
 from recommender.models import Departments, Feedback, Origin, PhotoLike, Shopper
 from recommender.taste.cohorts import cohort_of
@@ -28,11 +27,6 @@ class Days(Func):
 
     def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
         return self.as_sql(compiler, connection, template="JULIANDAY(%(expressions)s)", **context)
-
-
-def id_list(ids: Iterable[int]) -> RawSQL:
-    """For `__in`. Django checks a list id by id, which takes longer than the query itself."""
-    return RawSQL(",".join(f"{pk:d}" for pk in ids) or "NULL", ())
 
 
 def load_history(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon) -> History:
@@ -56,7 +50,7 @@ def load_history(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexic
 
 def _read_feedback(shopper_ids: list[int]) -> np.ndarray:
     """Five rows of numbers, with a column for each verdict."""
-    feedback = Feedback.objects.filter(shopper__in=id_list(shopper_ids)).values_list(
+    feedback = Feedback.objects.filter(shopper__in=shopper_ids).values_list(
         "shopper",
         "garment",
         "verdict",
@@ -75,7 +69,7 @@ def _profiles(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon)
     photo_counts = np.zeros(len(shoppers), int)
     shape = len(shoppers), len(snapshot.values)
     photo_values = sparse.lil_array(shape, dtype=np.float32)
-    photos = PhotoLike.objects.filter(shopper__in=id_list(positions))
+    photos = PhotoLike.objects.filter(shopper__in=list(positions))
     for shopper_id, attributes in photos.values_list("shopper", "attributes"):
         photo_counts[positions[shopper_id]] += any(attributes.values())
         for attribute, names in attributes.items():

@@ -48,14 +48,6 @@ def birth_year_at(age: int) -> int:
     return timezone.now().year - age
 
 
-class ShopperQuerySet(models.QuerySet["Shopper"]):
-    def with_taste(self) -> "ShopperQuerySet":
-        """Those with a like. Nobody else is sent suggestions."""
-        likes = Feedback.objects.filter(shopper=models.OuterRef("pk"), verdict=Verdict.LIKED)
-        photos = PhotoLike.objects.filter(shopper=models.OuterRef("pk"))
-        return self.filter(models.Exists(likes) | models.Exists(photos))
-
-
 class Shopper(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="shopper"
@@ -72,8 +64,6 @@ class Shopper(models.Model):
     ruled_out = models.JSONField(default=list, blank=True)
     # The picking sheet's garment ids, kept so that it is the same when the shopper comes back.
     sheet = models.JSONField(default=list, blank=True, editable=False)
-
-    objects = ShopperQuerySet.as_manager()
 
     def __str__(self) -> str:
         return str(self.user)

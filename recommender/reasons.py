@@ -6,15 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from catalog.attributes import ATTRIBUTES
+from core.arrays import Floats, Indices
 from recommender.engine import Engine
-from recommender.taste.bayes import Floats, Indices, terms_of_pairs
+from recommender.reason_words import Counts, word_evidence, word_others_taste
+from recommender.taste.bayes import terms_of_pairs
 from recommender.taste.history import History
 from recommender.taste.model import Tastes
-from recommender.wording import Counts, word_evidence, word_hearsay
 
 NO_REASON = "something different to try"
 
-_CLEAR_HEARSAY = 1.1  # other shoppers are cited only where they move a value by a tenth
+_CLEAR_PULL_OF_OTHERS = 1.1  # other shoppers are cited only where they move a value by a tenth
 _FAINTEST = 0.02  # log-odds
 _LEANINGS_EACH_WAY = 4
 
@@ -30,13 +31,17 @@ class Point(NamedTuple):
 
 
 class Evidence:
-    """Whole counts of what some shoppers did, beside the tastes learned from it."""
+    """Plain counts of what some shoppers liked and saw, for explaining their scores."""
 
     def __init__(self, engine: Engine, history: History, tastes: Tastes) -> None:
-        self._stock, self._values, self._tastes = engine.stock, engine.snapshot.values, tastes
+        self._assortment, self._values, self._tastes = (
+            engine.assortment,
+            engine.snapshot.values,
+            tastes,
+        )
         everything = np.ones_like(history.liked)
         liked, seen, bought = (
-            history.count_values(counted, self._stock.presence).toarray()
+            history.count_values(counted, self._assortment.presence).toarray()
             for counted in (history.liked, everything, history.liked & history.bought)
         )
         # A photo with two colours gives each a half. Rounding down never overstates.
@@ -45,19 +50,21 @@ class Evidence:
         self._like_rate = history.count(history.liked) / np.maximum(history.count(everything), 1)
         self._has_passes = history.count(~history.liked) > 0
         # Departments already account for gender.
-        self._is_telling = self._stock.columns.attribute_of != ATTRIBUTES.index("gender")
+        self._is_telling = self._assortment.columns.attribute_of != ATTRIBUTES.index("gender")
         self.seen: Floats = seen
 
     def reasons(self, shoppers: Indices, rows: Indices) -> list[str]:
         """For each pair, the strongest point in favour: the shopper's own, failing that others'."""
         if not self._values:
             return [NO_REASON] * len(rows)
-        terms = terms_of_pairs(self._tastes.log_odds, shoppers, self._stock.matrix[rows]).tocoo()
+        terms = terms_of_pairs(
+            self._tastes.log_odds, shoppers, self._assortment.matrix[rows]
+        ).tocoo()
         owners, columns = shoppers[terms.row], terms.col
         is_own = self._speaks_for(owners, columns)
-        is_hearsay = self._tastes.borrowed[owners, columns] > _CLEAR_HEARSAY
+        is_others_taste = self._tastes.borrowed[owners, columns] > _CLEAR_PULL_OF_OTHERS
         usable = np.flatnonzero(
-            (is_own | is_hearsay) & self._is_telling[columns] & (terms.data > 0)
+            (is_own | is_others_taste) & self._is_telling[columns] & (terms.data > 0)
         )
         # Four dresses out of four make a better reason than one rare print.
         liked, _, _, photos = self._counts[owners, columns].T
@@ -74,7 +81,7 @@ class Evidence:
 
     def points(self, shopper: int, row: int) -> list[Point]:
         """What counts for and against a garment, from the most in favour to the most against."""
-        garment = self._stock.matrix[[row]]
+        garment = self._assortment.matrix[[row]]
         terms = terms_of_pairs(self._tastes.log_odds, np.array([shopper]), garment)
         points = [
             self._point(shopper, column, term)
@@ -94,7 +101,7 @@ class Evidence:
         leanings = {}
         for index, attribute in enumerate(ATTRIBUTES):
             liked, unliked = (
-                c[self._stock.columns.attribute_of[c] == index] for c in (towards, away)
+                c[self._assortment.columns.attribute_of[c] == index] for c in (towards, away)
             )
             if shown := [*liked[:_LEANINGS_EACH_WAY], *unliked[-_LEANINGS_EACH_WAY:]]:
                 leanings[attribute] = [self._point(shopper, c, log_odds[c]) for c in shown]
@@ -112,8 +119,8 @@ class Evidence:
         is_for = self._speaks_for(np.array([shopper]), np.array([column]))[0]
         is_own = is_for if in_favour else counts.seen > 0 and not is_for
         borrowed = self._tastes.borrowed[shopper, column] ** (1 if in_favour else -1)
-        if not is_own and borrowed > _CLEAR_HEARSAY:
-            text = word_hearsay(attribute, name, in_favour=in_favour)
+        if not is_own and borrowed > _CLEAR_PULL_OF_OTHERS:
+            text = word_others_taste(attribute, name, in_favour=in_favour)
         else:
             text = word_evidence(attribute, name, counts, bool(self._has_passes[shopper]))
         return Point(attribute, name, float(log_odds), counts, text)
@@ -123,4 +130,4 @@ class Evidence:
 def _word_reason(value: tuple[str, str], is_own: bool, has_passes: bool, *counts: int) -> str:
     if is_own:
         return word_evidence(*value, Counts(*counts), has_passes)
-    return word_hearsay(*value, in_favour=True)
+    return word_others_taste(*value, in_favour=True)

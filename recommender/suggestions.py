@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from catalog.models import Garment
+from core.arrays import Floats, Indices, Mask
+from recommender.eligibility import Limit, may_suggest
 from recommender.engine import Engine, current_engine
 from recommender.histories import load_history
-from recommender.limits import Limit
 from recommender.models import Shopper
 from recommender.reasons import Evidence, Point
-from recommender.taste.bayes import Floats, Indices, Mask
-from recommender.taste.choosing import choose_varied, teaching_worth
 from recommender.taste.history import PASSED
+from recommender.taste.selection import choose_varied, teaching_worth
 
 _PASSED_SETBACK = 1e6  # log-odds: behind everything unseen
 
@@ -35,17 +35,15 @@ class Taste:
     def scores(self) -> Floats:
         """The log-odds of a like."""
         log_odds, base, _ = self._tastes
-        return (self.engine.stock.matrix @ log_odds[0]).astype(np.float64) + base[0]
+        return (self.engine.assortment.matrix @ log_odds[0]).astype(np.float64) + base[0]
 
     @cached_property
     def within_limits(self) -> Mask:
-        """On sale and hidden by no limit: what may be shown, though it may be rated already."""
-        return self.snapshot.on_sale & ~self.engine.limits.hidden_from(self.shopper)
+        return self.engine.limits.within(self.shopper)
 
     @cached_property
     def allowed(self) -> Mask:
-        """May be suggested: within the limits, and neither liked nor disliked."""
-        return self.within_limits & ~self._judged(self._history.verdicts != PASSED)
+        return may_suggest(self.engine.limits, [self.shopper], self._history, passed_too=True)[0]
 
     @cached_property
     def passed(self) -> Mask:
@@ -106,8 +104,10 @@ class Taste:
     def next_to_rate(self) -> Garment | None:
         """The garment whose verdict would teach the most. Passed ones wait until the end."""
         model, department = self.engine.model, self._history.profiles.departments[0]
-        importance = model.value_weights**2 * np.sqrt(model.stock.mix[department])
-        worth = teaching_worth(model.stock.matrix, self.scores, self._evidence.seen[0], importance)
+        importance = model.value_weights**2 * np.sqrt(model.assortment.mix[department])
+        worth = teaching_worth(
+            model.assortment.matrix, self.scores, self._evidence.seen[0], importance
+        )
         rated = np.isin(self.snapshot.products, self.snapshot.products[self._history.garments])
         setbacks = 4 * self.passed + 2 * ~self.engine.has_photo + rated
         rows = np.flatnonzero(self.allowed)

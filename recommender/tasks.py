@@ -1,8 +1,8 @@
 from celery import shared_task
 
 
-@shared_task
+@shared_task(name="refit_taste")
 def refit() -> None:
-    from recommender.refitting import refit_taste  # SciPy and pandas are slow to load
+    from recommender.refit import refit_taste  # SciPy and pandas are slow to load
 
     refit_taste()

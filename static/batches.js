@@ -44,10 +44,6 @@ document.addEventListener("drop", async (event) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.matches(".dropzone input")) checkLimits(target);
-  if (target.matches(".mapping select")) {
-    const samples = JSON.parse(document.getElementById("samples").textContent);
-    target.parentElement.querySelector("[data-sample]").textContent = samples[target.value] ?? "";
-  }
 });
 
 document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {

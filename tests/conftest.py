@@ -1,3 +1,4 @@
+import textwrap
 from importlib import import_module
 from pathlib import Path
 
@@ -9,8 +10,8 @@ from django.test import Client
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
-from catalog.lexicon import STARTER_TERMS
-from catalog.vision.labels.models import Label
+from catalog.labels.models import Label
+from catalog.language import STARTER_TERMS
 from catalog.vocabulary import add_terms
 from tests.factories import make_shopper, make_user
 from tests.services import require_program
@@ -27,7 +28,7 @@ def restore_starting_rows(sender, **_):
     if sender.label == "catalog":
         add_terms(STARTER_TERMS)
     if sender.label == "labels" and not Label.objects.exists():
-        migration = import_module("catalog.vision.labels.migrations.0002_ready_labels")
+        migration = import_module("catalog.labels.migrations.0002_ready_labels")
         migration.add_ready_labels(apps, None)
 
 
@@ -78,3 +79,16 @@ def page(chromium, request):
         page.screenshot(path=Path("test-results", f"{request.node.name}.png"), full_page=True)
     context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def save(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+
+    def save(content):
+        if isinstance(content, str):
+            content = textwrap.dedent(content).lstrip("\n").encode()
+        path.write_bytes(content)
+        return path
+
+    return save

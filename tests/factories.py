@@ -6,7 +6,6 @@ from allauth.account.models import EmailAddress
 from django.contrib.auth.hashers import make_password
 
 from catalog.models import Garment
-from catalog.versions import CATALOG, bump
 from recommender.models import Departments, Shopper, birth_year_at
 from stylist.accounts.models import User
 
@@ -40,6 +39,4 @@ def make_garment(**fields):
         "gender": "Female",
         "item": "Top",
     }
-    garment = Garment.objects.create(sku=sku, **defaults | fields)
-    bump(CATALOG)
-    return garment
+    return Garment.objects.create(sku=sku, **defaults | fields)

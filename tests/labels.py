@@ -2,8 +2,8 @@
 
 import pytest
 
-from catalog.vision.labels.models import Label
-from catalog.vision.labels.shown import current_labels
+from catalog.labels.models import Label
+from catalog.labels.shown import current_labels
 from tests.factories import make_garment
 
 KINDS = {

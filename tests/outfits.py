@@ -4,10 +4,10 @@ import numpy as np
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES, split_values
-from recommender.outfits.dressing.rail import Rail
+from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.dressing.traits import NEEDED, read_traits
-from recommender.outfits.matching.features import Garments
-from recommender.outfits.matching.model import Model
+from recommender.outfits.matching.compatibility import Model
+from recommender.outfits.matching.garment_features import Garments
 from tests.factories import make_garment
 
 # Item, style, material, price.
@@ -62,8 +62,8 @@ def garments_of(rows, photos=None):
     return Garments(traits_of(rows), photos.astype(np.float32), attributes, values)
 
 
-def rail_of(rows, photos=None, lessons=()):
+def index_of(rows, photos=None, lessons=()):
     garments, ids = garments_of(rows, photos), np.arange(len(rows))
     model = Model.fit(garments, ids, lessons)
     cents = np.array([row.get("price", 0) * 100 for row in rows], np.int64)
-    return Rail(model.hashing, garments.traits, *model.place(garments, ids), cents, ids)
+    return OutfitIndex(model.hashing, garments.traits, *model.place(garments, ids), cents, ids)

@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from PIL import Image
 
 from catalog.attributes import ATTRIBUTES
+from catalog.batches.read import read_batch
+from catalog.batches.start import start_claimed
 from catalog.models import Batch
-from catalog.uploads.reading import read_batch
-from catalog.uploads.starting import start_claimed
 
 
 def photo_bytes(colour="red", *, size=(30, 40), format="PNG", mode="RGB", **options):

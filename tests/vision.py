@@ -10,11 +10,11 @@ import pytest
 from PIL import Image
 
 from catalog.photos import store_photo
-from catalog.versions import CATALOG, bump
 from catalog.vision.colours import colour_shares
 from catalog.vision.model_files import model_files
 from catalog.vision.models import VECTORS
 from catalog.vision.vectors import save_vectors
+from core.versions import bump
 from stylist.demo.drawing import draw
 from stylist.demo.drawing.design import Design
 from tests.factories import make_garment
@@ -47,7 +47,6 @@ def plant_vectors(garments, vectors):
         vectors=vectors / np.linalg.norm(vectors, axis=1, keepdims=True),
         colours=np.tile(colour_shares(Image.new("RGB", (8, 8))), (len(garments), 1)),
     )
-    bump(CATALOG)
     bump(VECTORS)
 
 
@@ -87,6 +86,6 @@ def make_pictured_garment(image, **fields):
     return make_garment(photos=[store_photo(jpeg(image))], **fields)
 
 
-def make_rail():
+def make_undescribed_garments():
     """Each of DESIGNS as a garment that has a photo and nothing else to describe it."""
     return {name: make_pictured_garment(picture(name), item="", gender="") for name in DESIGNS}

@@ -10,11 +10,11 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from PIL import Image
 
-from catalog.photos.decoding import LONGEST_SIDE, PhotoFile, open_photo, read_photo_bytes, shrink
+from catalog.photos.decoder import LONGEST_SIDE, PhotoFile, open_photo, read_photo_bytes, shrink
 
 
 @dataclass(frozen=True)
-class Size:
+class PhotoSize:
     longest_side: int
     extension: str
     options: dict[str, Any]
@@ -22,10 +22,10 @@ class Size:
 
 # Largest first: each is shrunk from the one before it.
 SIZES = {
-    "large": Size(LONGEST_SIDE, "jpg", {"format": "JPEG", "quality": 88}),
-    "card": Size(720, "webp", {"format": "WEBP", "quality": 80, "method": 1}),
-    "mail": Size(720, "jpg", {"format": "JPEG", "quality": 82}),
-    "thumb": Size(240, "webp", {"format": "WEBP", "quality": 78, "method": 1}),
+    "large": PhotoSize(LONGEST_SIDE, "jpg", {"format": "JPEG", "quality": 88}),
+    "card": PhotoSize(720, "webp", {"format": "WEBP", "quality": 80, "method": 1}),
+    "mail": PhotoSize(720, "jpg", {"format": "JPEG", "quality": 82}),
+    "thumb": PhotoSize(240, "webp", {"format": "WEBP", "quality": 78, "method": 1}),
 }
 PHOTO_PATH = re.compile(r"photos/(?P<digest>[0-9a-f]{32})/(?P<size>[a-z]+)\.(?P<extension>[a-z]+)")
 

@@ -1,4 +1,4 @@
-"""What a garment looks like: the image-text encoder, tagging and search."""
+"""What a garment looks like: the image-text encoder and tagging."""
 
 import os
 

@@ -11,8 +11,8 @@ from django.conf import settings
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from catalog.progress import Listener
 from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, TEXT_GRAPH, WEIGHTS
+from core.progress import Listener
 
 # Raise this when the graphs are built differently, so that cached ones are built again.
 RECIPE = 1
@@ -81,7 +81,7 @@ def _fingerprint(folder: Path) -> str:
 
 
 def _build(files: ModelFiles, progress: Listener) -> None:
-    from catalog.vision.network.building import build_towers
+    from catalog.vision.network.builder import build_towers
 
     if files.are_ready():
         return

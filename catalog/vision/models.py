@@ -3,8 +3,8 @@
 from django.db import models
 from django.db.models import Q
 
-from catalog.jobs import Job
 from catalog.models import ATTRIBUTE_CHOICES, Garment
+from core.jobs import ReportingJob
 
 VECTORS = "vectors"  # the names of version stamps
 TAGGER = "tagger"
@@ -57,12 +57,9 @@ class Guess(models.Model):
         return f"{self.attribute} {self.value}?"
 
 
-class Indexing(Job):
+class Indexing(ReportingJob):
     """The shop's one job of fetching the model, encoding photos and filling attributes."""
 
-    step = models.TextField(blank=True)
-    done = models.PositiveIntegerField(default=0)
-    total = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
     failures = models.PositiveIntegerField(default=0)
     retry_at = models.DateTimeField(null=True, blank=True)

@@ -9,15 +9,15 @@ import numpy as np
 from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.fields.json import KT
-from numpy.typing import NDArray
 
-from catalog.bulk import insert_rows
-from catalog.models import Garment
+from catalog.models import CATALOG, Garment
 from catalog.snapshot import Snapshot, current_snapshot
-from catalog.versions import CATALOG, cached_on, stamps
 from catalog.vision.encoder import write_whole
 from catalog.vision.model_files import model_files
 from catalog.vision.models import VECTORS, PhotoVector
+from core.arrays import Floats, Mask
+from core.bulk import insert_rows
+from core.versions import cached_on, stamps
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,8 +25,8 @@ class Vectors:
     """A unit vector for the cover of each row of `snapshot`, and zeros where there is none."""
 
     snapshot: Snapshot
-    matrix: NDArray[np.float32]  # read-only; it has no columns until some photo is encoded
-    known: NDArray[np.bool_]
+    matrix: Floats  # read-only; it has no columns until some photo is encoded
+    known: Mask
 
 
 def current_vectors() -> Vectors:
@@ -54,7 +54,7 @@ def save_vectors(*, digests: Sequence[str], vectors: np.ndarray, colours: np.nda
     )
 
 
-def unpack(blobs: Iterable[bytes | memoryview]) -> NDArray[np.float32]:
+def unpack(blobs: Iterable[bytes | memoryview]) -> Floats:
     """Stored vectors as rows."""
     return np.array([np.frombuffer(blob, np.float16) for blob in blobs], np.float32)
 
@@ -79,7 +79,7 @@ def _load_vectors() -> Vectors:
     return Vectors(snapshot, np.asarray(matrix), matrix[:, :16].any(axis=1))
 
 
-def _read_matrix(covers: list[str | None]) -> NDArray[np.float32]:
+def _read_matrix(covers: list[str | None]) -> Floats:
     wanted = set(covers)
     rows = stored_vectors().values_list("digest", "vector").iterator(5000)
     blobs = {digest: blob for digest, blob in rows if digest in wanted}

@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.http import HttpRequest
 
+from core.admin import DeleteOnly
 from recommender.outfits.models import Look, Outfit, Piece
 
 
@@ -22,16 +23,9 @@ class PieceInline(admin.TabularInline):
 
 
 @admin.register(Outfit)
-class OutfitAdmin(admin.ModelAdmin):
+class OutfitAdmin(DeleteOnly, admin.ModelAdmin):
     list_display = ["shopper", "prompt", "is_saved", "verdict", "created_at"]
     list_filter = ["is_saved", "verdict"]
     list_select_related = ["shopper__user"]
     search_fields = ["=shopper__user__email"]
-    show_full_result_count = False
     inlines = [PieceInline]
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Outfit | None = None) -> bool:
-        return False

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.db import transaction
 
-from catalog.bulk import in_chunks, insert_rows
-from catalog.importing.drafts import Problem, UnreadableFile
-from catalog.importing.formats.sheet import Sheet
-from catalog.importing.tables import drop_overflowing, read_table
 from catalog.models import Garment
+from core.bulk import in_chunks, insert_rows
+from core.tables.columns import Field
+from core.tables.problems import RowProblem
+from core.tables.rows import read_columns
 from recommender.outfits.models import FEWEST_PIECES, MOST_PIECES, Look, signature_of
 
 _STEP = 1000
@@ -22,33 +22,29 @@ _WRONG_SIZE = f"A look needs from {FEWEST_PIECES} to {MOST_PIECES} garments."
 class Imported(NamedTuple):
     added: int
     known: int
-    problems: list[Problem]
+    problems: list[RowProblem]
 
     def __str__(self) -> str:
         return f"Looks added: {self.added:,}. Already here: {self.known:,}."
 
 
-def import_looks(*, path: Path) -> Imported:
+def import_looks(*, path: Path, encoding: str = "") -> Imported:
     """Add the looks in a table of `look, sku` rows. A look is its garments, whatever its name."""
-    sheet, problems = read_columns(path, "look", "sku")
-    skus = sheet.get("sku")
-    ids = ids_by_sku(skus)
+    rows = read_columns(path, [Field.named("look"), Field.named("sku")], encoding=encoding)
+    names, skus = rows.table.get("look"), rows.table.get("sku")
+    rows.set_aside(names == "", "It names no look.")
+    ids = rows.look_up(skus, Garment.objects.ids_by_sku(skus), "garment")
     looks: dict[str, dict[int, int]] = {}  # name -> garment id -> its row in the file
-    for row, name, sku in zip(skus.index, sheet.get("look"), skus, strict=True):
-        if not name:
-            problems.append(Problem(row, "It names no look."))
-        elif sku not in ids:
-            problems.append(Problem(row, f"No garment is {sku!r}."))
-        else:
-            looks.setdefault(name, {})[ids[sku]] = row
+    for row, name, garment_id in rows.usable(name=names, garment=ids).itertuples():
+        looks.setdefault(name, {})[garment_id] = row
 
-    usable = []
+    problems, usable = rows.problems, []
     for name, pieces in looks.items():
         if FEWEST_PIECES <= len(pieces) <= MOST_PIECES:
             usable.append((name, list(pieces)))
         else:
             message = f"{_WRONG_SIZE} Look {name!r} has {len(pieces)}."
-            problems.append(Problem(min(pieces.values()), message))
+            problems.append(RowProblem(min(pieces.values()), message))
     added = sum(_add_looks(step, Look.Origin.IMPORT) for step in in_chunks(usable, _STEP))
     return Imported(added, len(usable) - added, sorted(problems))
 
@@ -58,22 +54,6 @@ def add_look(*, name: str, garment_ids: Collection[int]) -> None:
         raise ValidationError(_WRONG_SIZE)
     if not _add_looks([(name, garment_ids)], Look.Origin.STAFF):
         raise ValidationError("There is already a look of these garments.")
-
-
-def read_columns(path: Path, *columns: str) -> tuple[Sheet, list[Problem]]:
-    table, problems = drop_overflowing(read_table(path))
-    sheet = Sheet(table)
-    if missing := [column for column in columns if not sheet.has(column)]:
-        raise UnreadableFile(f"The file has no {' or '.join(missing)} column.")
-    return sheet, problems
-
-
-def ids_by_sku(skus: Iterable[str]) -> dict[str, int]:
-    return {
-        sku: pk
-        for chunk in in_chunks(list(set(skus)), 5000)
-        for sku, pk in Garment.objects.filter(sku__in=chunk).values_list("sku", "pk")
-    }
 
 
 @transaction.atomic

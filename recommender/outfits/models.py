@@ -74,7 +74,7 @@ class OutfitFit(models.Model):
 
     fitted_at = models.DateTimeField(default=timezone.now)
     look_count = models.PositiveIntegerField()
-    # Of everything that it was trained on, so that a change of price does not retrain it.
+    # A hash of all the training data, so that a change of price does not retrain it.
     fingerprint = models.CharField(max_length=64)
     arrays = models.BinaryField()
 

@@ -1,44 +1,47 @@
-"""The catalogue, placed by the trained model, as each process keeps it until either changes."""
+"""Every garment's vector and code, cached until the catalogue or the outfit model changes."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
+from catalog.models import CATALOG
 from catalog.snapshot import Snapshot
-from catalog.versions import CATALOG, cached_on
 from catalog.vision.models import VECTORS
-from recommender.outfits.describing import Catalogue, current_catalogue
-from recommender.outfits.dressing.rail import Rail
-from recommender.outfits.dressing.traits import Floats
-from recommender.outfits.matching.model import Model
-from recommender.outfits.matching.storing import Trained
+from core.arrays import Floats
+from core.versions import cached_on
+from recommender.outfits.described_garments import DescribedGarments, current_described_garments
+from recommender.outfits.dressing.outfit_index import OutfitIndex
+from recommender.outfits.matching.compatibility import Model
+from recommender.outfits.matching.trained_model import Trained
 from recommender.outfits.models import OUTFIT_MODEL, OutfitFit
-from recommender.outfits.training import train
+from recommender.outfits.retrain import train
 
 
 @dataclass(frozen=True, eq=False)
 class Wardrobe:
-    catalogue: Catalogue
+    catalogue: DescribedGarments
     model: Model
-    rail: Rail  # a row for each of the snapshot's
+    outfit_index: OutfitIndex  # a row for each of the snapshot's
 
     @property
     def snapshot(self) -> Snapshot:
         return self.catalogue.snapshot
 
-    def rail_with(self, attributes: Mapping[str, list[str]], photo: Floats | None) -> Rail:
-        """The rail with a shopper's own garment, which costs nothing, as one more row."""
+    def index_with(self, attributes: Mapping[str, list[str]], photo: Floats | None) -> OutfitIndex:
+        """The index with a shopper's own garment, which costs nothing, as one more row."""
         garment = self.catalogue.describe(attributes, photo)
         nobody = np.array([-1])
         placed = self.model.place(garment, nobody)
-        own = Rail(self.model.hashing, garment.traits, *placed, np.zeros(1, np.int64), nobody)
-        return self.rail + own
+        own = OutfitIndex(
+            self.model.hashing, garment.traits, *placed, np.zeros(1, np.int64), nobody
+        )
+        return self.outfit_index + own
 
 
 @cached_on(CATALOG, VECTORS, OUTFIT_MODEL)
 def current_wardrobe() -> Wardrobe:
-    catalogue = current_catalogue()
+    catalogue = current_described_garments()
     snapshot, garments = catalogue.snapshot, catalogue.garments
     # Until the first training on a real catalogue, a model without looks is quick to make here.
     trained = _stored_training()
@@ -46,8 +49,10 @@ def current_wardrobe() -> Wardrobe:
         trained = train(catalogue, [])
     cents = np.nan_to_num(snapshot.prices * 100).round().astype(np.int64)
     placed = trained.place(garments, snapshot.ids)
-    rail = Rail(trained.model.hashing, garments.traits, *placed, cents, snapshot.products)
-    return Wardrobe(catalogue, trained.model, rail)
+    outfit_index = OutfitIndex(
+        trained.model.hashing, garments.traits, *placed, cents, snapshot.products
+    )
+    return Wardrobe(catalogue, trained.model, outfit_index)
 
 
 @cached_on(OUTFIT_MODEL)

@@ -3,17 +3,11 @@
 A value is one attribute with one name, such as the colour Green. Arrays have a column for each.
 """
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES
-
-Floats = NDArray[np.floating[Any]]
-Indices = NDArray[np.integer[Any]]
-Mask = NDArray[np.bool_]
+from core.arrays import Floats, Indices
 
 _TINY = 1e-20
 # The product of this many shoppers with a catalogue can be transposed inside the processor's cache.

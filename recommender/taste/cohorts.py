@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from recommender.taste.bayes import Floats, Indices
+from core.arrays import Floats, Indices
+from recommender.taste.assortment import Assortment
 from recommender.taste.history import History
-from recommender.taste.stock import Stock
 
 _GENDERS = {"Female": 0, "Male": 1}
 _ANY_GENDER = 2
@@ -63,47 +63,47 @@ class Crowd:
         """(cohorts, values): likes over expected likes. A value that nobody has seen gets 1."""
         return (self.liked + _LIKES_TO_TRUST) / (self.expected + _LIKES_TO_TRUST)
 
-    def baseline(self, stock: Stock) -> Floats:
+    def baseline(self, assortment: Assortment) -> Floats:
         """(departments, cohorts, values): each value's share of what is seen and not liked."""
-        return stock.columns.shares(self.unliked + _PASSES_TO_TRUST * stock.mix[:, None])
+        return assortment.columns.shares(self.unliked + _PASSES_TO_TRUST * assortment.mix[:, None])
 
 
-def learn_crowd(history: History, stock: Stock) -> Crowd:
-    liked = history.count_values(history.liked, stock.matrix)
-    unliked = history.count_values(~history.liked, stock.matrix)
+def learn_crowd(history: History, assortment: Assortment) -> Crowd:
+    liked = history.count_values(history.liked, assortment.matrix)
+    unliked = history.count_values(~history.liked, assortment.matrix)
     likes, unlikes = history.count(history.liked), history.count(~history.liked)
     unrecorded = PASSES_A_LIKE * np.maximum(likes - unlikes, 0)
     # By each shopper's own rate, so that a generous shopper does not flatter what they saw.
     rate = likes / np.maximum(likes + unlikes + unrecorded, 1)
 
     kinship = _KINSHIP[:, history.profiles.cohorts]
-    departments = np.eye(len(stock.mix), dtype=np.float32)[history.profiles.departments]
-    walked_past = (kinship * rate * unrecorded) @ departments @ _typical_garment(stock)
+    departments = np.eye(len(assortment.mix), dtype=np.float32)[history.profiles.departments]
+    walked_past = (kinship * rate * unrecorded) @ departments @ _typical_garment(assortment)
     sums = (kinship @ liked, (kinship * rate) @ (liked + unliked) + walked_past, kinship @ unliked)
     crowd = Crowd(*sums, directions=np.empty(0))
-    return Crowd(*sums, directions=_related_tastes(history, stock, crowd))
+    return Crowd(*sums, directions=_related_tastes(history, assortment, crowd))
 
 
-def _typical_garment(stock: Stock) -> Floats:
+def _typical_garment(assortment: Assortment) -> Floats:
     """(departments, values): the mean row, in which blanks count as they do in a real one."""
-    offered = stock.offered.astype(np.float32)
-    return offered @ stock.matrix / np.maximum(offered.sum(axis=1, keepdims=True), 1)
+    offered = assortment.offered.astype(np.float32)
+    return offered @ assortment.matrix / np.maximum(offered.sum(axis=1, keepdims=True), 1)
 
 
-def _related_tastes(history: History, stock: Stock, crowd: Crowd) -> Floats:
+def _related_tastes(history: History, assortment: Assortment, crowd: Crowd) -> Floats:
     """The leading eigenvectors of how surprises covary across different likes of one shopper.
 
     A surprise is a liked garment's row less its cohort's usual like. Pairs from a single garment
     are left out: that jeans are denim says nothing about anyone's taste.
     """
     likes = history.where(history.liked & (history.shoppers < _RELATED_SHOPPERS))
-    rows = stock.matrix[likes.garments]
+    rows = assortment.matrix[likes.garments]
     common = np.argsort(-rows.sum(axis=0), kind="stable")[:_RELATED_VALUES]
-    usual = stock.columns.shares(crowd.baseline(stock) * crowd.lift())[..., common]
+    usual = assortment.columns.shares(crowd.baseline(assortment) * crowd.lift())[..., common]
     usual = usual[
         likes.profiles.departments[likes.shoppers], likes.profiles.cohorts[likes.shoppers]
     ]
-    known = (rows @ stock.columns.members)[:, stock.columns.attribute_of[common]]
+    known = (rows @ assortment.columns.members)[:, assortment.columns.attribute_of[common]]
     scale = np.sqrt(usual.sum(axis=0) / max(len(usual), 1) + 0.02)
     damping = np.sqrt(likes.count(likes.liked) + 3)[likes.shoppers, None]
     surprises = (rows[:, common].toarray() - known * usual) / scale / damping
@@ -114,7 +114,7 @@ def _related_tastes(history: History, stock: Stock, crowd: Crowd) -> Floats:
     strengths, vectors = np.linalg.eigh(covariance)
     strengths, vectors = np.maximum(strengths[-_DIRECTIONS:], 0), vectors[:, -_DIRECTIONS:]
 
-    directions = np.zeros((len(strengths), len(stock.columns)), np.float32)
+    directions = np.zeros((len(strengths), len(assortment.columns)), np.float32)
     directions[:, common] = (vectors * np.sqrt(strengths / strengths.max(initial=1e-9))).T / scale
     return directions
 

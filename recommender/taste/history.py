@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy import sparse
 
-from recommender.taste.bayes import Floats, Indices, Mask
+from core.arrays import Floats, Indices, Mask
 
 LIKED, PASSED, DISLIKED = 1, 0, -1
 

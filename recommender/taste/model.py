@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from catalog.attributes import ATTRIBUTES
-from recommender.taste.bayes import Floats, class_log_odds, value_log_odds
+from core.arrays import Floats
+from recommender.taste.assortment import Assortment
+from recommender.taste.bayes import class_log_odds, value_log_odds
 from recommender.taste.cohorts import Crowd
 from recommender.taste.history import DISLIKED, History, Profiles
-from recommender.taste.stock import Stock
 
 _LIKES_TO_TRUST = 20
 _STEEPEST_TILT = 3
 _USUAL_BREADTH = 8
-# For a liked value, however rare. Otherwise one check coat outweighs six black pieces out of six.
+# A floor for rare values. Without it, one liked check coat outweighs six liked black pieces.
 _LEAST_PSEUDO_LIKES = np.float32(0.5)
 
 
@@ -47,12 +48,12 @@ class Tastes(NamedTuple):
 class TasteModel:
     """With no crowd at all, every value gets one pseudo-count, as in the paper."""
 
-    stock: Stock
+    assortment: Assortment
     settings: Settings
     crowd: Crowd | None
 
     def learn(self, history: History) -> Tastes:
-        settings, matrix, profiles = self.settings, self.stock.matrix, history.profiles
+        settings, matrix, profiles = self.settings, self.assortment.matrix, history.profiles
         weights = np.exp2(-history.days_old / settings.half_life)
         weights[history.verdicts == DISLIKED] *= settings.dislike_weight
         like_weights, unlike_weights = weights * history.liked, weights * ~history.liked
@@ -70,7 +71,9 @@ class TasteModel:
             like_prior *= caution
             unlike_prior = settings.pass_strength * baseline * caution
             borrowed = wanted / baseline
-        log_odds = value_log_odds(liked + like_prior, unliked + unlike_prior, self.stock.columns)
+        log_odds = value_log_odds(
+            liked + like_prior, unliked + unlike_prior, self.assortment.columns
+        )
         return Tastes(
             log_odds * self.value_weights,
             class_log_odds(likes, history.count(~history.liked)),
@@ -80,18 +83,18 @@ class TasteModel:
     @cached_property
     def value_weights(self) -> Floats:
         weights = np.array(self.settings.attribute_weights, np.float32)
-        return weights[self.stock.columns.attribute_of]
+        return weights[self.assortment.columns.attribute_of]
 
     @cached_property
     def _like_strengths(self) -> Floats:
         """Sixty brands need more pseudo-counts than three sleeves, or one like decides too much."""
-        return self.settings.like_strength * (self.stock.breadth / _USUAL_BREADTH) ** 0.4
+        return self.settings.like_strength * (self.assortment.breadth / _USUAL_BREADTH) ** 0.4
 
     def _shares(
         self, crowd: Crowd, profiles: Profiles, liked: Floats, likes: Floats
     ) -> tuple[Floats, Floats]:
         """How to spread the pseudo-counts of each shopper's likes, and of their passes."""
-        columns = self.stock.columns
+        columns = self.assortment.columns
         group = profiles.departments, profiles.cohorts
         baseline, usual, favoured = (table[group] for table in self._tables)
         surprise = liked - columns.spread(columns.totals(liked)) * usual
@@ -104,6 +107,6 @@ class TasteModel:
     def _tables(self) -> tuple[Floats, Floats, Floats]:
         """By department and cohort: shares of passes, of likes, and of likes with their power."""
         assert self.crowd is not None
-        baseline, lift = self.crowd.baseline(self.stock), self.crowd.lift()
+        baseline, lift = self.crowd.baseline(self.assortment), self.crowd.lift()
         power = np.clip(np.log(lift) * self.settings.cohort_power, -_STEEPEST_TILT, _STEEPEST_TILT)
-        return baseline, self.stock.columns.shares(baseline * lift), baseline * np.exp(power)
+        return baseline, self.assortment.columns.shares(baseline * lift), baseline * np.exp(power)

@@ -10,15 +10,17 @@ from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import models, transaction
+from django.db import models
 from django.db.models.fields.files import FieldFile
 
 from catalog.models import Garment
 from stylist.accounts.models import User
-from stylist.mail.consent import forget
 
 SECRET_FIELDS = {
     "accounts.User.password",
+    "mail.AccountMail.subject",
+    "mail.AccountMail.text",
+    "mail.AccountMail.html",
     "mfa.Authenticator.data",
     "account.EmailConfirmation.key",
 }
@@ -41,12 +43,11 @@ def export_account(user: User) -> io.BytesIO:
     return output
 
 
-def delete_account(*, user: User) -> None:
+def erase_account(*, user: User) -> None:
+    """Delete the user with all their rows and files."""
     for file in _files(list(_owned_rows(user))):
         file.delete(save=False)
-    with transaction.atomic():
-        forget(user=user)
-        user.delete()
+    user.delete()
 
 
 def _owned_rows(user: User) -> Iterator[models.QuerySet[Any]]:

@@ -13,10 +13,7 @@ from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import HttpRequest
 
-from recommender.models import Departments, Shopper, birth_year_at
 from stylist.accounts.models import User
-from stylist.mail.consent import choose_mail
-from stylist.mail.models import ConsentOrigin
 
 SESSION_KEY = "signup_answers"
 
@@ -41,27 +38,14 @@ def begin_signup(*, request: HttpRequest, answers: Answers) -> User:
 
 
 @transaction.atomic
-def finish_signup(*, request: HttpRequest, user: User) -> None:
-    """Apply the answers that this session gave for the address that it has now proved."""
+def finish_signup(*, request: HttpRequest, user: User) -> Answers | None:
+    """Set the password of a new account whose address is now proved, and return its answers."""
     answers: Answers | None = request.session.pop(SESSION_KEY, None)
     if answers is None or answers["email"] != user.email:
-        return
+        return None
     if user.last_login:
         messages.info(request, "You already had an account, so we signed you in to it unchanged.")
-        return
+        return None
     user.password = answers["password_hash"]
     user.save(update_fields=["password"])
-    describe_shopper(user=user, gender=answers["gender"], age=answers["age"], mail=answers["mail"])
-
-
-@transaction.atomic
-def describe_shopper(*, user: User, gender: str, age: int, mail: str) -> None:
-    Shopper.objects.update_or_create(
-        user=user,
-        defaults={
-            "gender": gender,
-            "birth_year": birth_year_at(age),
-            "departments": Departments.preset_for(gender),
-        },
-    )
-    choose_mail(user=user, choice=mail, origin=ConsentOrigin.SIGNUP)
+    return answers

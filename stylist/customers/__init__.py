@@ -1,1 +1,1 @@
-"""A shop's existing customers and their orders, brought in from its own exports."""
+"""The shop's customers, their consent to mail and their orders."""

@@ -1,9 +1,13 @@
+from django.conf import settings
 from django.core.files.storage import storages
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from catalog.jobs import Job
+from core.jobs import FileJob
+
+# Rows of a file that one transaction writes.
+WRITE_STEP = 10_000
 
 
 class Purchase(models.Model):
@@ -29,7 +33,7 @@ class Purchase(models.Model):
         return f"{self.shopper} bought {self.garment}"
 
 
-class CustomerUpload(Job):
+class CustomerUpload(FileJob):
     """A file of customers or orders, on its way from upload through review to import."""
 
     class Kind(models.TextChoices):
@@ -56,9 +60,6 @@ class CustomerUpload(Job):
     samples = models.JSONField(default=dict)  # field -> a few values; wiped with the file
     vouched = models.BooleanField(default=False, help_text="Staff said that everyone consents.")
     counts = models.JSONField(default=list)  # [label, number] pairs
-    progress = models.PositiveSmallIntegerField(default=0, help_text="Per cent written.")
-    attempts = models.PositiveSmallIntegerField(default=0)
-    error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -70,6 +71,11 @@ class CustomerUpload(Job):
     @property
     def is_working(self) -> bool:
         return self.state in self.WORKING
+
+    def finish(self, state: str, error: str = "") -> None:
+        """The state changes first: a crash then leaves only a file, which the sweep deletes."""
+        self.release(state=state, error=error, samples={})
+        self.delete_file()
 
     def delete_file(self) -> None:
         storages["uploads"].delete(self.stored_as)
@@ -83,3 +89,73 @@ class SkippedRow(models.Model):
 
     def __str__(self) -> str:
         return f"Row {self.row}: {self.message}"
+
+
+class Consent(models.TextChoices):
+    GIVEN = "given", "Subscribed"
+    NOT_GIVEN = "not_given", "Not subscribed"
+    UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
+    BOUNCED = "bounced", "Address bounced"
+    COMPLAINED = "complained", "Reported as spam"
+
+
+class ConsentOrigin(models.TextChoices):
+    SIGNUP = "signup", "Signup"
+    SETTINGS = "settings", "Settings page"
+    MAIL = "mail", "Link in an email"
+    IMPORT = "import", "Imported"
+    PROVIDER = "provider", "Mail provider"
+    STAFF = "staff", "Staff"
+
+
+class Frequency(models.TextChoices):
+    ALL = "all", "New arrivals and weekly picks"
+    WEEKLY = "weekly", "Weekly picks only"
+
+
+class Subscription(models.Model):
+    """A user's latest word on mail. A user without one is not subscribed."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="subscription"
+    )
+    consent = models.CharField(max_length=12, choices=Consent, default=Consent.NOT_GIVEN)
+    decided_at = models.DateTimeField(default=timezone.now)
+    origin = models.CharField(max_length=8, choices=ConsentOrigin)
+    evidence = models.TextField(blank=True, help_text="For imported consent, its file and column.")
+    frequency = models.CharField(max_length=6, choices=Frequency, default=Frequency.ALL)
+    paused_until = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        db_table = "mail_subscription"
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.get_consent_display().lower()}"
+
+    @property
+    def is_subscribed(self) -> bool:
+        return self.consent == Consent.GIVEN
+
+    @property
+    def is_paused(self) -> bool:
+        return self.paused_until is not None and self.paused_until > timezone.now()
+
+
+class Suppression(models.Model):
+    """An address that no import may subscribe. It outlives the account, as a keyed hash."""
+
+    class Reason(models.TextChoices):
+        UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
+        BOUNCED = "bounced", "Address bounced"
+        COMPLAINED = "complained", "Reported as spam"
+        DELETED = "deleted", "Deleted their account"
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    reason = models.CharField(max_length=12, choices=Reason)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "mail_suppression"
+
+    def __str__(self) -> str:
+        return f"{self.digest[:12]}: {self.get_reason_display().lower()}"

@@ -5,44 +5,44 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from catalog.importing.cells import is_yes
-from catalog.importing.formats.sheet import Sheet, spread
-from catalog.importing.prices import PriceReader
-from catalog.importing.tables import convert_cells, map_distinct
+from core.tables.cells import is_yes
+from core.tables.frames import convert_cells, map_distinct
+from core.tables.prices import PriceReader
+from core.tables.table import Table, spread
 
 _UNDONE = re.compile(r"refunded|void|cancel|return|restock|expired|failed|charge.?back", re.I)
 # A refund is of what was paid, which a discount brings below the line's listed price.
 _LOWEST_SHARE_PAID = 0.7
 
 
-def of_the_order(sheet: Sheet, field: str) -> pd.Series:
+def of_the_order(table: Table, field: str) -> pd.Series:
     """Shopify writes what holds for a whole order on its first line only."""
-    own, orders = sheet.get(field), sheet.get("order")
-    if not sheet.has(field) or not sheet.has("order"):
+    own, orders = table.get(field), table.get("order")
+    if not table.has(field) or not table.has("order"):
         return own
     return own.where((own != "") | (orders == ""), spread(own, orders))
 
 
-def refunded_lines(sheet: Sheet) -> pd.Series:
-    statuses = of_the_order(sheet, "status")
-    refunded = _test(statuses, _is_undone) | _test(sheet.get("line_status"), _is_undone)
-    refunded |= _test(of_the_order(sheet, "cancelled"), is_yes)
-    refunded |= _test(sheet.get("refunded"), lambda cell: is_yes(cell.strip("0.,")))
-    return refunded | _covered_by_partial_refund(sheet)
+def refunded_lines(table: Table) -> pd.Series:
+    statuses = of_the_order(table, "status")
+    refunded = _test(statuses, _is_undone) | _test(table.get("line_status"), _is_undone)
+    refunded |= _test(of_the_order(table, "cancelled"), is_yes)
+    refunded |= _test(table.get("refunded"), lambda cell: is_yes(cell.strip("0.,")))
+    return refunded | _covered_by_partial_refund(table)
 
 
 def _is_undone(status: str) -> bool:
     return bool(_UNDONE.search(status)) and not status.lower().startswith(("partial", "not"))
 
 
-def _covered_by_partial_refund(sheet: Sheet) -> pd.Series:
+def _covered_by_partial_refund(table: Table) -> pd.Series:
     """An export gives a refund's amount, but not its lines.
 
     A line at exactly that price is the one. Failing that, each line that the amount could cover
     counts as refunded: a missed like does less harm than a false one.
     """
-    amounts, prices = _amounts(of_the_order(sheet, "refunded_amount")), _amounts(sheet.get("price"))
-    orders = sheet.get("order")
+    amounts, prices = _amounts(of_the_order(table, "refunded_amount")), _amounts(table.get("price"))
+    orders = table.get("order")
     exact = (amounts > 0) & (amounts == prices)
     explained = orders.isin(set(orders[exact]) - {""})
     covered = (amounts > 0) & ~(amounts < prices * _LOWEST_SHARE_PAID)

@@ -3,22 +3,22 @@ from datetime import timedelta
 from celery import shared_task
 from django.utils import timezone
 
-from catalog.jobs import unclaimed, wake
+from core.jobs import unclaimed, wake
 from stylist.customers.models import CustomerUpload
 
 # A file holds addresses and phone numbers, so it may not wait for review for ever.
 REVIEW_PERIOD = timedelta(days=1)
 
 
-@shared_task
+@shared_task(name="advance_customer_upload")
 def advance(upload_id: int) -> None:
-    from stylist.customers.uploads import advance_upload  # pandas is slow to load
+    from stylist.customers.upload_job import advance_upload  # pandas is slow to load
 
     if upload := CustomerUpload.objects.filter(pk=upload_id).first():
         advance_upload(upload=upload)
 
 
-@shared_task
+@shared_task(name="sweep_customer_uploads")
 def sweep() -> None:
     """Queue work that was lost, and delete files that nobody needs."""
     State = CustomerUpload.State

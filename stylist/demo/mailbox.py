@@ -11,7 +11,7 @@ from django.conf import settings
 
 
 @dataclass(frozen=True)
-class Letter:
+class SavedMail:
     name: str
     arrived: datetime
     message: EmailMessage
@@ -27,6 +27,6 @@ def letter_files() -> list[Path]:
     return sorted(files, key=lambda file: file.stat().st_mtime, reverse=True)
 
 
-def read_letter(file: Path) -> Letter:
+def read_letter(file: Path) -> SavedMail:
     message = email.message_from_bytes(file.read_bytes(), policy=email.policy.default)
-    return Letter(file.stem, datetime.fromtimestamp(file.stat().st_mtime, UTC), message)
+    return SavedMail(file.stem, datetime.fromtimestamp(file.stat().st_mtime, UTC), message)

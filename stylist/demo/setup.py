@@ -9,13 +9,13 @@ from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from recommender.outfits.looks import import_looks
-from recommender.outfits.training import retrain_outfits
-from recommender.refitting import refit_taste
+from recommender.outfits.retrain import retrain_outfits
+from recommender.refit import refit_taste
 from stylist.accounts.models import User
-from stylist.accounts.staff import create_staff
+from stylist.accounts.staff_logins import create_staff
 from stylist.demo.shoppers import SHOPPER_EMAIL, add_sample_shoppers
+from stylist.publishing.publish_and_mail import import_catalogue
 from stylist.shop.models import Shop
-from stylist.staff.batches.publishing import import_catalogue
 
 STAFF_EMAIL = "staff@example.com"
 ARRIVALS = settings.DATA_DIR / "new-arrivals.zip"

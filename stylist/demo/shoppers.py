@@ -12,10 +12,10 @@ from django.utils import timezone
 from catalog.attributes import ATTRIBUTES
 from catalog.models import Garment
 from recommender.models import Gender, Shopper
-from recommender.sheet import answer_sheet, sheet_of
+from recommender.picking_sheet import answer_sheet, sheet_of
 from stylist.accounts.models import User
-from stylist.accounts.signup import describe_shopper
-from stylist.mail.consent import Choice
+from stylist.customers.consent import Choice
+from stylist.customers.membership import describe_shopper
 
 SHOPPER_EMAIL = "shopper@example.com"
 SAMPLE_SIZE = 30

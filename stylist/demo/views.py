@@ -2,11 +2,12 @@ from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from stylist.accounts.access import Request, public
-from stylist.demo.mailbox import Letter, letter_files, read_letter
+from stylist.demo.mailbox import SavedMail, letter_files, read_letter
 from stylist.demo.setup import ARRIVALS, STAFF_EMAIL
 from stylist.demo.shoppers import SHOPPER_EMAIL
-from stylist.mail.framing import show_mail
+from stylist.web.access import public
+from stylist.web.mail_frame import show_mail
+from stylist.web.request import Request
 
 
 @public
@@ -38,7 +39,7 @@ def letter_html(request: Request, name: str) -> HttpResponseBase:
     return show_mail(request, _find(name).body("html"))
 
 
-def _find(name: str) -> Letter:
+def _find(name: str) -> SavedMail:
     for file in letter_files():
         if file.stem == name:
             return read_letter(file)

@@ -1,1 +1,1 @@
-"""Consent, mailings, the delivery ledger and sending."""
+"""Mailings, the delivery ledger and sending."""

@@ -12,12 +12,12 @@ from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from catalog.jobs import wake
+from core.jobs import wake
 from stylist.accounts.models import User
+from stylist.mail.delivery.outcomes import Result, changes_after, expire_leases
+from stylist.mail.delivery.transports import Transport, new_transport
 from stylist.mail.message import Message, Sender
 from stylist.mail.models import AccountMail, State, lease_end
-from stylist.mail.outcomes import changes_after, expire_leases
-from stylist.mail.transports import Result, Transport, new_transport
 from stylist.shop.models import Shop
 
 KEPT_FOR = timedelta(days=7)
@@ -36,12 +36,25 @@ class QueuedBackend(BaseEmailBackend):
                     subject=str(message.subject),
                     text=str(message.body),
                     html=bodies.get("text/html", ""),
+                    user=getattr(message, "user", None),
                 )
         return len(email_messages)
 
 
-def queue_mail(*, to: str, subject: str, text: str, html: str = "", is_test: bool = False) -> None:
-    AccountMail.objects.create(to=to, subject=subject, text=text, html=html, is_test=is_test)
+def queue_mail(
+    *,
+    to: str,
+    subject: str,
+    text: str,
+    html: str = "",
+    user: User | None = None,
+    is_test: bool = False,
+) -> None:
+    """Name the `user` when the mail goes to an address that is not yet theirs."""
+    user = user or User.objects.filter(email=to.lower()).first()
+    AccountMail.objects.create(
+        to=to, user=user, subject=subject, text=text, html=html, is_test=is_test
+    )
     wake(send_account_mail)
 
 
@@ -54,7 +67,7 @@ def has_sent_test_mail() -> bool:
     return AccountMail.objects.filter(is_test=True, state=State.SENT).exists()
 
 
-@shared_task
+@shared_task(name="send_account_mail")
 def send_account_mail() -> None:
     if not settings.MAIL_IS_CONFIGURED:
         return

@@ -1,36 +1,10 @@
 """The ledger is there to read. Changing it by hand could mail somebody twice."""
 
-from typing import Any
-
 from django.contrib import admin
-from django.db.models import QuerySet
-from django.http import HttpRequest
 from django.urls import reverse
 
-from stylist.mail.consent import withdraw_consent
-from stylist.mail.models import (
-    AccountMail,
-    ConsentOrigin,
-    Delivery,
-    MailedGarment,
-    Mailing,
-    Subscription,
-)
-
-
-class ReadOnly:
-    show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        # Deleting a user on the user's own page must be able to take their rows along.
-        page = request.resolver_match
-        return page is not None and not (page.url_name or "").startswith("mail_")
+from core.admin import ReadOnly
+from stylist.mail.models import AccountMail, Delivery, MailedGarment, Mailing
 
 
 @admin.register(Mailing)
@@ -56,19 +30,6 @@ class DeliveryAdmin(ReadOnly, admin.ModelAdmin):
     search_fields = ["user__email__exact"]
     search_help_text = "A whole address, in lower case."
     inlines = [MailedGarmentInline]
-
-
-@admin.register(Subscription)
-class SubscriptionAdmin(ReadOnly, admin.ModelAdmin):
-    list_display = ["user", "consent", "decided_at", "origin", "frequency", "paused_until"]
-    list_filter = ["consent", "origin", "frequency"]
-    search_fields = ["user__email"]
-    actions = ["unsubscribe"]
-
-    @admin.action(description="Unsubscribe the selected shoppers")
-    def unsubscribe(self, request: HttpRequest, subscriptions: QuerySet[Subscription]) -> None:
-        for subscription in subscriptions.select_related("user"):
-            withdraw_consent(user=subscription.user, origin=ConsentOrigin.STAFF)
 
 
 @admin.register(AccountMail)

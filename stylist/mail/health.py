@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from stylist.mail.limits import left_today
+from stylist.mail.delivery.rate_limits import left_today
 from stylist.mail.models import Mailing, Outbox, State
 from stylist.shop.models import Shop
 
@@ -52,7 +52,7 @@ def is_mail_stuck() -> bool:
 
 
 def note_idleness() -> None:
-    """Time spent rightly waiting must not count towards being stuck."""
+    """Reset the clock while no mail should move, so that idle time never counts as stuck."""
     is_stale = Outbox.current().moved_at < timezone.now() - STUCK_AFTER / 10
     if is_stale and not _should_be_moving():
         Outbox.change(moved_at=timezone.now())

@@ -1,16 +1,16 @@
 """Starting mailings, and what staff can do to them. Each action is safe to repeat."""
 
-from datetime import datetime, time, timedelta
-
 from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from catalog.jobs import wake
 from catalog.models import Batch
-from stylist.mail.audience import audience_of, subscribers
+from core.jobs import wake
+from stylist.mail.kinds import KINDS
+from stylist.mail.kinds.arrivals import Arrivals
 from stylist.mail.models import Delivery, Mailing, Outbox, State
-from stylist.mail.running import work_on_mailings
+from stylist.mail.runner import work_on_mailings
+from stylist.mail.weekly_schedule import iso_week, start_due_digest
 from stylist.shop.models import Shop
 
 Kind, Status = Mailing.Kind, Mailing.Status
@@ -34,13 +34,13 @@ def count_recipients(batch: Batch) -> int:
     """The most that announcing it would mail: those whom nothing in it suits are left out later."""
     if not batch.arrivals().exists():
         return 0
-    most = subscribers(Kind.ARRIVALS).count()
-    return most if most > CHECKED_ONE_BY_ONE else audience_of(Kind.ARRIVALS, Shop.current()).count()
+    most = Arrivals().subscribers().count()
+    return most if most > CHECKED_ONE_BY_ONE else Arrivals().audience(Shop.current()).count()
 
 
 def start_weekly() -> Mailing:
     """This week's digest, now. If it has run already, it is extended to whoever it still owes."""
-    week = _iso_week(timezone.localtime(timezone=Shop.current().zone))
+    week = iso_week(timezone.localtime(timezone=Shop.current().zone))
     mailing, _ = Mailing.objects.get_or_create(kind=Kind.WEEKLY, week=week)
     stopped_by_staff = Q(status=Status.CANCELLED) | Q(status=Status.PAUSED, problem="")
     Mailing.objects.filter(~stopped_by_staff, pk=mailing.pk).update(
@@ -48,29 +48,6 @@ def start_weekly() -> Mailing:
     )
     mailing.refresh_from_db()
     return mailing
-
-
-def start_due_digest() -> None:
-    """Start the digest that last fell due, however late, unless it or a later one exists."""
-    due_at = latest_digest_time(Shop.current())
-    week = _iso_week(due_at)
-    digests = Mailing.objects.filter(kind=Kind.WEEKLY)
-    outbox, _ = Outbox.objects.get_or_create(pk=1)
-    if due_at >= outbox.opened_at and not digests.filter(week__gte=week).exists():
-        Mailing.objects.get_or_create(kind=Kind.WEEKLY, week=week)
-
-
-def next_digest_time(shop: Shop) -> datetime:
-    due_at = latest_digest_time(shop) + timedelta(weeks=1)
-    is_done = Mailing.objects.filter(kind=Kind.WEEKLY, week=_iso_week(due_at)).exists()
-    return due_at + timedelta(weeks=is_done)
-
-
-def latest_digest_time(shop: Shop) -> datetime:
-    now = timezone.localtime(timezone=shop.zone)
-    day = now.date() - timedelta(days=now.weekday() - shop.digest_day)
-    this_week = datetime.combine(day, time(shop.digest_hour), shop.zone)
-    return this_week if this_week <= now else this_week - timedelta(weeks=1)
 
 
 @transaction.atomic
@@ -89,7 +66,7 @@ def invite_customers(*, kind: Mailing.Kind) -> Mailing:
 
 def count_invitees(kind: Mailing.Kind, shop: Shop) -> int:
     had_it = Delivery.objects.filter(mailing__kind=kind).exclude(state=State.SKIPPED)
-    audience = set(audience_of(kind, shop).values_list("pk", flat=True))
+    audience = set(KINDS[kind].audience(shop).values_list("pk", flat=True))
     return len(audience.difference(had_it.values_list("user", flat=True)))
 
 
@@ -133,8 +110,3 @@ def release_hold(*, cancel_unfinished: bool) -> None:
             cancel_mailing(mailing=mailing)
     Outbox.change(held=False, moved_at=timezone.now())
     wake(work_on_mailings)
-
-
-def _iso_week(moment: datetime) -> str:
-    year, week, _ = moment.isocalendar()
-    return f"{year}-W{week:02}"

@@ -1,4 +1,4 @@
-"""Who may be mailed, and the ledger of what was mailed to whom."""
+"""Mailings, and the ledger of what was mailed to whom."""
 
 from datetime import datetime, timedelta
 
@@ -7,71 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from catalog.jobs import Job
-
-
-class Consent(models.TextChoices):
-    GIVEN = "given", "Subscribed"
-    NOT_GIVEN = "not_given", "Not subscribed"
-    UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
-    BOUNCED = "bounced", "Address bounced"
-    COMPLAINED = "complained", "Reported as spam"
-
-
-class ConsentOrigin(models.TextChoices):
-    SIGNUP = "signup", "Signup"
-    SETTINGS = "settings", "Settings page"
-    MAIL = "mail", "Link in an email"
-    IMPORT = "import", "Imported"
-    PROVIDER = "provider", "Mail provider"
-    STAFF = "staff", "Staff"
-
-
-class Frequency(models.TextChoices):
-    ALL = "all", "New arrivals and weekly picks"
-    WEEKLY = "weekly", "Weekly picks only"
-
-
-class Subscription(models.Model):
-    """A user's latest word on mail. A user without one is not subscribed."""
-
-    user = models.OneToOneField(
-        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="subscription"
-    )
-    consent = models.CharField(max_length=12, choices=Consent, default=Consent.NOT_GIVEN)
-    decided_at = models.DateTimeField(default=timezone.now)
-    origin = models.CharField(max_length=8, choices=ConsentOrigin)
-    evidence = models.TextField(blank=True, help_text="For imported consent, its file and column.")
-    frequency = models.CharField(max_length=6, choices=Frequency, default=Frequency.ALL)
-    paused_until = models.DateTimeField(null=True, blank=True)
-
-    def __str__(self) -> str:
-        return f"{self.user}: {self.get_consent_display().lower()}"
-
-    @property
-    def is_subscribed(self) -> bool:
-        return self.consent == Consent.GIVEN
-
-    @property
-    def is_paused(self) -> bool:
-        return self.paused_until is not None and self.paused_until > timezone.now()
-
-
-class Suppression(models.Model):
-    """An address that no import may subscribe. It outlives the account, as a keyed hash."""
-
-    class Reason(models.TextChoices):
-        UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
-        BOUNCED = "bounced", "Address bounced"
-        COMPLAINED = "complained", "Reported as spam"
-        DELETED = "deleted", "Deleted their account"
-
-    digest = models.CharField(max_length=64, primary_key=True)
-    reason = models.CharField(max_length=12, choices=Reason)
-    at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return f"{self.digest[:12]}: {self.get_reason_display().lower()}"
+from core.jobs import Job
 
 
 class Mailing(Job):
@@ -119,10 +55,6 @@ class Mailing(Job):
         if self.kind == self.Kind.ARRIVALS:
             return f"{self.get_kind_display()}, upload {self.batch_id}"
         return f"{self.get_kind_display()} {self.week}".strip()
-
-    @property
-    def suggests_garments(self) -> bool:
-        return self.kind in (self.Kind.ARRIVALS, self.Kind.WEEKLY)
 
     @property
     def is_open(self) -> bool:
@@ -208,6 +140,10 @@ class AccountMail(Outgoing):
     """A code, a password reset, a note to staff or a test. It never waits behind a mailing."""
 
     to = models.EmailField()
+    # So that the row, and the address in it, is deleted with the account.
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="account_mails"
+    )
     # The words may hold a code, so they are wiped once the message has left.
     subject = models.TextField(blank=True)
     text = models.TextField(blank=True)

@@ -2,15 +2,15 @@
 
 from celery import shared_task
 
-from catalog.jobs import wake
+from core.jobs import wake
 from stylist.mail.account_mail import is_account_mail_due, send_account_mail, tidy_account_mail
 from stylist.mail.health import note_idleness
-from stylist.mail.mailings import start_due_digest
 from stylist.mail.models import Mailing
-from stylist.mail.running import work_on_mailings
+from stylist.mail.runner import work_on_mailings
+from stylist.mail.weekly_schedule import start_due_digest
 
 
-@shared_task
+@shared_task(name="sweep_mail")
 def sweep() -> None:
     """Find whatever the broker has lost, or was never told."""
     tidy_account_mail()

@@ -10,9 +10,9 @@ from django.urls import resolve
 from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 
-from stylist.accounts.access import public
-from stylist.mail.consent import block_address
-from stylist.mail.models import Suppression
+from stylist.customers.consent import block_address
+from stylist.customers.models import Suppression
+from stylist.web.access import public
 
 REASON_BY_EVENT = {
     EventType.BOUNCED: Suppression.Reason.BOUNCED,

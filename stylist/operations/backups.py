@@ -25,7 +25,7 @@ from tqdm import tqdm
 from catalog.models import Garment
 from stylist.accounts.models import User
 from stylist.mail.health import hold_mail
-from stylist.operations import tables
+from stylist.operations import table_dumps
 
 FORMAT = 1
 MANIFEST = "stylist-backup.json"
@@ -68,7 +68,7 @@ def restore(*, path: Path) -> None:
     call_command("migrate", verbosity=0, skip_checks=True)
     hold_mail()
     _skip_user_ids()
-    tables.gather_statistics()
+    table_dumps.gather_statistics()
 
 
 @transaction.atomic
@@ -76,15 +76,15 @@ def _skip_user_ids() -> None:
     """Links in mail name a user by id, and those who joined after the backup still have theirs."""
     newest = User.objects.aggregate(pk=Max("pk", default=0))["pk"]
     marker = User.objects.create(pk=newest + 10**6 + secrets.randbelow(10**8))
-    tables.continue_ids([User])
+    table_dumps.continue_ids([User])
     marker.delete()
 
 
 def _write_tables(archive: ZipFile) -> None:
-    with tables.one_moment():
-        for name, model in tqdm(tables.tables_of(apps).items(), "Tables", disable=None):
+    with table_dumps.one_moment():
+        for name, model in tqdm(table_dumps.tables_of(apps).items(), "Tables", disable=None):
             with archive.open(f"tables/{name}.jsonl", "w", force_zip64=True) as member:
-                member.writelines(tables.dump_table(model))
+                member.writelines(table_dumps.dump_table(model))
 
 
 def _write_files(archive: ZipFile) -> None:
@@ -139,12 +139,13 @@ def _read_files(archive: ZipFile) -> None:
 
 def _read_tables(archive: ZipFile, migrations: list[Any]) -> None:
     """Load the rows into the schema that they were written from."""
+    table_dumps.drop_all_tables()  # The empty shop may have been migrated further than that.
     executor = MigrationExecutor(connection)
     executor.migrate(migrations)
-    models = tables.tables_of(executor.loader.project_state(migrations).apps)
+    models = table_dumps.tables_of(executor.loader.project_state(migrations).apps)
     with transaction.atomic():
-        tables.empty_tables(models)
+        table_dumps.empty_tables(models)
         for name, model in tqdm(models.items(), "Tables", disable=None):
             with archive.open(f"tables/{name}.jsonl") as member:
-                tables.load_table(model, member)
-        tables.continue_ids(models.values())
+                table_dumps.load_table(model, member)
+        table_dumps.continue_ids(models.values())

@@ -4,12 +4,12 @@ from django.contrib.sessions.backends.db import SessionStore
 from stylist.operations.heartbeats import record_heartbeat
 
 
-@shared_task
+@shared_task(name="record_beat")
 def tick() -> None:
     """That this runs at all shows that beat and the broker work."""
     record_heartbeat("beat")
 
 
-@shared_task
+@shared_task(name="clear_sessions")
 def clear_sessions() -> None:
     SessionStore.clear_expired()

@@ -5,9 +5,9 @@ from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from stylist.accounts.access import public
 from stylist.mail.health import is_mail_stuck
 from stylist.operations.heartbeats import silent_processes
+from stylist.web.access import public
 
 logger = logging.getLogger(__name__)
 

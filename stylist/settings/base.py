@@ -12,20 +12,20 @@ INSTALLED_APPS = [
     "stylist",
     "stylist.accounts",
     "stylist.customers",
-    "stylist.demo",
     "stylist.mail",
     "stylist.operations",
-    "stylist.outfits",
-    "stylist.search",
+    "stylist.publishing",
     "stylist.shop",
     "stylist.staff",
     "stylist.staff.results",
-    "stylist.storefront",
+    "stylist.storefront.own_photos",
+    "stylist.web",
     "recommender",
     "recommender.outfits",
     "catalog",
     "catalog.vision",
-    "catalog.vision.labels",
+    "catalog.labels",
+    "core",
     "allauth",
     "allauth.account",
     "allauth.mfa",
@@ -52,7 +52,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "stylist.shop.middleware.ShopMiddleware",
+    "stylist.web.middleware.ShopMiddleware",
 ]
 
 ROOT_URLCONF = "stylist.urls"
@@ -68,12 +68,12 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "stylist.shop.context.shop",
+                "stylist.web.context.shop",
             ],
         },
     }
 ]
-FORM_RENDERER = "stylist.forms.FormRenderer"
+FORM_RENDERER = "stylist.web.form_renderer.FormRenderer"
 FORMS_URLFIELD_ASSUME_HTTPS = True
 
 STATIC_URL = "/static/"

@@ -12,8 +12,8 @@ LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 
-ACCOUNT_ADAPTER = "stylist.accounts.adapter.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "stylist.accounts.forms.SignupForm"}
+ACCOUNT_ADAPTER = "stylist.storefront.account.adapter.AccountAdapter"
+ACCOUNT_FORMS = {"signup": "stylist.storefront.account.forms.SignupForm"}
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]

@@ -24,36 +24,36 @@ else:
     # Each queue has one worker here, and with a limit it would pause for seconds between tasks.
     CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 
-CELERY_TASK_DEFAULT_QUEUE = "bulk"
-CELERY_TASK_ROUTES = {
-    "catalog.vision.*": {"queue": "vision"},
-    "recommender.outfits.*": {"queue": "vision"},
-    # Only quick tasks may share a queue with sign-in codes.
-    "stylist.mail.account_mail.*": {"queue": "account"},
-    "stylist.operations.tasks.tick": {"queue": "account"},
-    "*.sweep": {"queue": "account"},
-}
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # what is due is in the database, not in a file
 
-_SECONDS_BETWEEN_RUNS = {
-    "stylist.operations.tasks.tick": 5,
-    "stylist.mail.tasks.sweep": 10,
-    "stylist.customers.tasks.sweep": 15,
-    "catalog.tasks.sweep": 15,
-    "catalog.vision.tasks.sweep": 15,
-    "catalog.vision.labels.tasks.sweep": 30,
-    "stylist.staff.tasks.read_feed": 300,
-    "recommender.outfits.tasks.retrain": 300,
-    "stylist.staff.results.tasks.refresh": 900,
-    "recommender.tasks.refit": 3600,
-    "stylist.operations.tasks.clear_sessions": 3600,
+# Every task by name, with its queue and, if beat starts it, the seconds between its runs.
+TASKS: dict[str, tuple[str, int | None]] = {
+    # Only quick tasks may share a queue with sign-in codes.
+    "send_account_mail": ("account", None),
+    "record_beat": ("account", 5),
+    "sweep_mail": ("account", 10),
+    "sweep_batches": ("account", 15),
+    "sweep_customer_uploads": ("account", 15),
+    "read_batch": ("bulk", None),
+    "clear_discarded_batches": ("bulk", None),
+    "advance_customer_upload": ("bulk", None),
+    "work_on_mailings": ("bulk", None),
+    "read_feed": ("bulk", 300),
+    "refresh_results": ("bulk", 900),
+    "refit_taste": ("bulk", 3600),
+    "clear_sessions": ("bulk", 3600),
+    "index_photos": ("vision", 15),
+    "apply_labels": ("vision", 30),
+    "retrain_outfits": ("vision", 300),
 }
+CELERY_TASK_ROUTES = {name: {"queue": queue} for name, (queue, _) in TASKS.items()}
 # A run that no worker took before the next one is dropped, so runs never pile up.
 CELERY_BEAT_SCHEDULE = {
-    task: {"task": task, "schedule": seconds, "options": {"expires": seconds}}
-    for task, seconds in _SECONDS_BETWEEN_RUNS.items()
+    name: {"task": name, "schedule": seconds, "options": {"expires": seconds}}
+    for name, (_, seconds) in TASKS.items()
+    if seconds
 }

@@ -4,13 +4,13 @@ from typing import Self
 from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
+from babel.numbers import format_currency
 from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
 
 from catalog.models import Garment
 
-CURRENCY_SIGNS = {"EUR": "€", "GBP": "£", "INR": "₹", "JPY": "¥", "KRW": "₩", "USD": "$"}
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -79,9 +79,14 @@ class Shop(models.Model):
     def money(self, price: Decimal | float | None) -> str:
         if price is None:
             return ""
-        amount = f"{price:,.2f}".removesuffix(".00")
-        sign = CURRENCY_SIGNS.get(self.currency)
-        return f"{sign}{amount}" if sign else f"{amount}\N{NO-BREAK SPACE}{self.currency}"
+        is_whole = price == int(price)  # It is then written without decimals.
+        return format_currency(
+            price,
+            self.currency,
+            format="¤#,##0" if is_whole else None,
+            locale="en",
+            currency_digits=not is_whole,
+        )
 
     def link_to(self, garment: Garment, medium: str) -> str:
         """The garment's page in the online shop, tagged for the shop's analytics."""

@@ -1,1 +1,1 @@
-"""The pages where staff upload, review, publish and see results."""
+"""Every page that staff see."""

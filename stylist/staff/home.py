@@ -6,12 +6,14 @@ from django.views.decorators.http import require_POST
 
 from catalog.models import Batch, Garment
 from recommender.models import Shopper
-from stylist.accounts.access import Request, staff_required
+from stylist.customers.models import Consent, Subscription
 from stylist.mail.health import mail_warnings
-from stylist.mail.models import Consent, Mailing, Subscription
+from stylist.mail.models import Mailing
 from stylist.operations.heartbeats import silent_processes
-from stylist.staff.batches.feed import stock_warning
+from stylist.publishing.feed import stock_warning
 from stylist.staff.checklist import TICKED_BY_STAFF, Checklist, tick_step
+from stylist.web.access import staff_required
+from stylist.web.request import Request
 
 AWAITING_STAFF = (Batch.State.MAPPING, Batch.State.REVIEW)
 

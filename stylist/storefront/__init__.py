@@ -1,1 +1,1 @@
-"""The pages where shoppers pick, rate and browse garments."""
+"""Every page that shoppers see."""

@@ -6,19 +6,18 @@ import numpy as np
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
-from numpy.typing import NDArray
 
 from catalog.attributes import ATTRIBUTES, ITEMS
+from catalog.labels.shown import current_labels
 from catalog.snapshot import Snapshot
-from catalog.vision.labels.shown import current_labels
+from core.arrays import Mask
 from recommender.models import Origin
 from recommender.suggestions import taste_of
-from stylist.accounts.access import Request, shopper_required
+from stylist.web.access import shopper_required
+from stylist.web.request import Request
 
 PAGE_SIZE = 24
 OPTIONS_A_FILTER = 60
-
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from django.shortcuts import redirect, render
 from catalog.models import Garment
 from recommender.models import Origin, Shopper
 from recommender.suggestions import taste_of
-from stylist.accounts.access import Request, public, shopper_required
 from stylist.storefront.params import ids_in
+from stylist.web.access import public, shopper_required
+from stylist.web.request import Request
 
 PAGE_SIZE = 24
 LONGEST_LIST = 10 * PAGE_SIZE

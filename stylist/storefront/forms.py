@@ -5,13 +5,13 @@ from django import forms
 from django.db import transaction
 
 from catalog.snapshot import current_snapshot
-from recommender.limits import size_choices
+from recommender.eligibility import size_choices
 from recommender.models import Departments, Gender, Shopper, birth_year_at
+from recommender.reason_words import name_things
 from recommender.sizes import distinct_sizes
-from recommender.wording import name_things
-from stylist.accounts.forms import age_field
-from stylist.mail.consent import Choice, choose_mail, current_choice
-from stylist.mail.models import ConsentOrigin
+from stylist.customers.consent import Choice, choose_mail, current_choice
+from stylist.customers.models import ConsentOrigin
+from stylist.storefront.account.forms import age_field
 
 
 class PreferencesForm(forms.Form):

@@ -3,11 +3,12 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from catalog.attributes import ATTRIBUTES, split_values
-from catalog.vision.labels.shown import current_labels
+from catalog.labels.shown import current_labels
 from recommender.models import Origin
 from recommender.suggestions import taste_of
-from stylist.accounts.access import Request, shopper_required
 from stylist.storefront.params import visible_garment
+from stylist.web.access import shopper_required
+from stylist.web.request import Request
 
 MOST_COLOURS = 12
 

@@ -13,5 +13,4 @@ def ids_in(texts: Iterable[str]) -> list[int]:
 
 
 def visible_garment(pk: int) -> Garment:
-    """A garment that is or once was on the site. Drafts are for staff's eyes only."""
-    return get_object_or_404(Garment.objects.exclude(status=Garment.Status.DRAFT), pk=pk)
+    return get_object_or_404(Garment.objects.visible(), pk=pk)

@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from catalog.snapshot import current_snapshot
-from stylist.accounts.access import Request, shopper_required
 from stylist.storefront.forms import PreferencesForm
+from stylist.web.access import shopper_required
+from stylist.web.request import Request
 
 RULE_ATTRIBUTES = (
     "material",

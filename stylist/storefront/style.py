@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from catalog.vision.labels.shown import current_labels
+from catalog.labels.shown import current_labels
 from recommender.reasons import Point
 from recommender.suggestions import taste_of
-from stylist.accounts.access import Request, shopper_required
+from stylist.web.access import shopper_required
+from stylist.web.request import Request
 
 MOST_LABELS = 6
 HEADINGS = {
@@ -26,7 +27,7 @@ HEADINGS = {
 
 
 @dataclass(frozen=True)
-class Bar:
+class LeaningBar:
     """A point drawn from the middle of a plot 100 wide: to the right if it is in favour."""
 
     point: Point
@@ -54,6 +55,6 @@ def your_style(request: Request) -> HttpResponse:
     return render(request, "storefront/style.html", context)
 
 
-def _bar(point: Point, longest: float) -> Bar:
+def _bar(point: Point, longest: float) -> LeaningBar:
     width = round(max(1, 50 * abs(point.log_odds) / longest), 1)
-    return Bar(point, 50 if point.log_odds > 0 else round(50 - width, 1), width)
+    return LeaningBar(point, 50 if point.log_odds > 0 else round(50 - width, 1), width)

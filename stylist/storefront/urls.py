@@ -1,12 +1,23 @@
-from django.urls import path
+from django.urls import include, path
 
-from stylist.storefront import browse, for_you, garment, preferences, sheet, style, verdicts
+from recommender.models import Verdict
+from stylist.storefront import (
+    browse,
+    for_you,
+    garment,
+    mail_links,
+    preferences,
+    search,
+    sheet_pages,
+    style,
+    verdicts,
+)
 
 urlpatterns = [
     path("", for_you.home, name="home"),
     path("for-you/", for_you.for_you, name="for_you"),
-    path("pick/", sheet.resume, name="sheet"),
-    path("pick/<int:number>/", sheet.page, name="sheet_page"),
+    path("pick/", sheet_pages.resume, name="sheet"),
+    path("pick/<int:number>/", sheet_pages.page, name="sheet_page"),
     path("rate/", verdicts.rate, name="rate"),
     path("rate/<int:pk>/", verdicts.answer, name="rate_answer"),
     path("browse/", browse.browse, name="browse"),
@@ -16,4 +27,23 @@ urlpatterns = [
     path("you/picks/", verdicts.picks, name="picks"),
     path("you/settings/", preferences.preferences, name="settings"),
     path("you/settings/rules/", preferences.change_rules, name="change_rules"),
+    path("search/", search.search, name="search"),
+    path("garments/<int:pk>/similar/", search.more_like_this, name="more_like_this"),
+    # Mail that has been sent links here for good: these three paths must never change.
+    path("m/<token>/unsubscribe/", mail_links.unsubscribe, name="unsubscribe"),
+    path(
+        "m/<token>/like/<int:garment_id>/",
+        mail_links.give_verdict,
+        {"verdict": Verdict.LIKED},
+        name="mail_like",
+    ),
+    path(
+        "m/<token>/dislike/<int:garment_id>/",
+        mail_links.give_verdict,
+        {"verdict": Verdict.DISLIKED},
+        name="mail_dislike",
+    ),
+    path("", include("stylist.storefront.account.urls")),
+    path("", include("stylist.storefront.outfits.urls")),
+    path("", include("stylist.storefront.own_photos.urls")),
 ]

@@ -11,8 +11,9 @@ from catalog.models import Garment
 from recommender.feedback import record_feedback, undo_feedback
 from recommender.models import Origin, Verdict
 from recommender.suggestions import taste_of
-from stylist.accounts.access import Request, shopper_required
 from stylist.storefront.params import ids_in, visible_garment
+from stylist.web.access import shopper_required
+from stylist.web.request import Request
 
 VERDICTS = {verdict.name.lower(): verdict for verdict in Verdict}
 CARD_ORIGINS = {Origin.FOR_YOU, Origin.BROWSE}

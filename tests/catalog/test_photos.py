@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from catalog.photos import BadPhoto, open_photo, photo_url, read_photo, storage, store_photo
-from catalog.photos.decoding import MAX_PHOTO_BYTES
+from catalog.photos.decoder import MAX_PHOTO_BYTES
 from tests.uploading import photo_bytes
 
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "MPO"]

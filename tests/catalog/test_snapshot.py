@@ -1,6 +1,8 @@
 import pytest
 
+from catalog.models import Garment
 from catalog.snapshot import current_snapshot
+from core.bulk import update_rows
 from tests.factories import make_garment
 
 pytestmark = pytest.mark.django_db
@@ -28,3 +30,25 @@ def test_it_is_kept_until_the_catalogue_changes():
 def test_an_empty_catalogue_has_a_snapshot():
     assert len(current_snapshot()) == 0
     assert current_snapshot().rows_of([1]).tolist() == [-1]
+
+
+def test_every_way_of_writing_a_garment_shows_in_the_snapshot(db):
+    garment = make_garment(price=1)
+    writes = {
+        2: lambda: Garment.objects.update(price=2),
+        3: lambda: update_rows(Garment, ["price"], [(3, garment.pk)]),
+        4: lambda: Garment(**Garment.objects.values().get() | {"price": 4}).save(),
+        5: lambda: Garment.objects.bulk_update([Garment(pk=garment.pk, price=5)], ["price"]),
+    }
+    for price, write in writes.items():
+        current_snapshot()
+        write()
+        assert current_snapshot().prices.tolist() == [price]
+    Garment.objects.all().delete()
+    assert not len(current_snapshot())
+
+
+def test_a_write_that_changes_no_row_keeps_the_snapshot(db):
+    before = current_snapshot()
+    Garment.objects.filter(sku="none").update(price=2)
+    assert current_snapshot() is before

@@ -1,5 +1,5 @@
 from catalog.models import Garment
-from recommender.bulk import Candidates, suggest_in_bulk
+from recommender.bulk_picks import Candidates, suggest_in_bulk
 from recommender.feedback import record_feedback
 from recommender.models import Origin
 from recommender.suggestions import taste_of

@@ -1,9 +1,9 @@
 import pytest
 
 from recommender.models import Origin
+from recommender.reason_words import Counts, name_things, word_evidence
 from recommender.reasons import NO_REASON
 from recommender.suggestions import taste_of
-from recommender.wording import Counts, name_things, word_evidence
 from tests.factories import make_garment
 from tests.recommender.helpers import judge
 

@@ -1,8 +1,8 @@
 import pytest
 
 from catalog.models import Garment
-from catalog.versions import CATALOG, bump
-from recommender.bulk import Candidates, Pick, still_suggestible, suggest_in_bulk
+from recommender.bulk_picks import Candidates, Pick, still_suggestible, suggest_in_bulk
+from recommender.feedback import has_taste
 from recommender.models import PhotoLike, Shopper
 from recommender.suggestions import taste_of
 from tests.factories import make_garment, make_shopper
@@ -69,7 +69,7 @@ def test_a_shopper_with_no_like_is_not_mailed(shopper):
     make_garment()
     assert on_page(shopper)
     assert in_mail(shopper) == []
-    assert not Shopper.objects.with_taste().exists()
+    assert not Shopper.objects.filter(has_taste()).exists()
 
 
 def test_own_photos_count_as_likes(shopper):
@@ -78,7 +78,7 @@ def test_own_photos_count_as_likes(shopper):
     PhotoLike.objects.create(shopper=shopper, attributes={"colour": ["Green"], "style": ["Sari"]})
     assert in_mail(shopper)[0] == green
     assert taste_of(shopper).suggest(1)[0].reason == "your own photos include one green piece"
-    assert Shopper.objects.with_taste().get() == shopper
+    assert Shopper.objects.filter(has_taste()).get() == shopper
 
 
 def test_bulk_picks_are_each_shoppers_own_and_cost_no_query_a_shopper(
@@ -140,6 +140,5 @@ def test_six_likes_of_a_common_value_outweigh_one_of_a_rare_one(shopper):
     assert on_page(shopper, 1)[0].colour == "Black"
 
     Garment.objects.filter(pk=rare.pk).update(colour="Black")
-    bump(CATALOG)
     [top] = taste_of(shopper).suggest(1)
     assert (top.garment, top.reason) == (rare, "you liked all 6 black pieces you saw")

@@ -13,16 +13,16 @@ from django.core.management import call_command
 from django.test import Client
 from django.urls import reverse
 
+from catalog.labels.models import Label
 from catalog.models import Batch, Feed, Garment
-from catalog.vision.labels.models import Label
 from catalog.vision.models import PhotoVector
 from catalog.vocabulary import current_lexicon
 from recommender.models import Shopper, Verdict
 from recommender.outfits.models import Look
 from stylist.accounts.models import User
-from stylist.customers.models import Purchase
-from stylist.mail.consent import Choice, current_choice, find_suppressed
-from stylist.mail.models import Mailing, Subscription
+from stylist.customers.consent import Choice, current_choice, find_suppressed
+from stylist.customers.models import Purchase, Subscription
+from stylist.mail.models import Mailing
 from stylist.shop.models import Shop
 
 FOLDER = Path(__file__).with_name("format-1")
@@ -123,7 +123,7 @@ def check_mailing():
 def check_labels_and_looks():
     label = Label.objects.get(name="Coastal", is_published=True)
     assert label.description.startswith("Breezy stripes.")
-    assert set(label.verdicts.values_list("garment__sku", "applies")) == {
+    assert set(label.examples.values_list("garment__sku", "applies")) == {
         ("TEE-M", True),
         ("BOOTS-6", False),
     }

@@ -13,23 +13,22 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import get_resolver, reverse
 from PIL import Image
 
+from catalog.labels.apply import apply_labels
+from catalog.labels.models import Label, LabelExample
 from catalog.models import Batch, Entry, Feed, Garment, Term
 from catalog.photos import store_photo
-from catalog.vision.labels.applying import apply_labels
-from catalog.vision.labels.models import Label
-from catalog.vision.labels.models import Verdict as LabelVerdict
 from catalog.vision.models import Guess
 from recommender.models import PhotoLike
 from recommender.outfits.models import Look
 from recommender.outfits.reactions import react_to_outfit
-from recommender.sheet import answer_sheet, sheet_of
+from recommender.picking_sheet import answer_sheet, sheet_of
+from stylist.customers.consent import Choice, choose_mail
 from stylist.customers.models import CustomerUpload
-from stylist.mail.consent import Choice, choose_mail
 from stylist.mail.links import token_for
 from stylist.mail.models import Mailing
-from stylist.search.models import OwnPhoto
 from stylist.shop.models import Shop
 from stylist.staff.results.tasks import refresh
+from stylist.storefront.own_photos.models import OwnPhoto
 
 MARKUP = "<i id=planted>"
 NASTY = f'=1+1 "{MARKUP}'
@@ -158,7 +157,7 @@ def _furnish_shopper(shopper, garments):
 def _furnish_staff(garments):
     label = Label.objects.create(name=NASTY, key="nasty", description=NASTY, is_published=True)
     for garment in garments[:6]:
-        LabelVerdict.objects.create(label=label, garment=garment, applies=garment in garments[:3])
+        LabelExample.objects.create(label=label, garment=garment, applies=garment in garments[:3])
     apply_labels()
     look = Look.objects.create(name=NASTY, origin=Look.Origin.STAFF, signature="look")
     look.garments.set(garments[::3])

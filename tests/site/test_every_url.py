@@ -121,7 +121,7 @@ def test_pages_open_without_writing_and_keep_text_as_text(
 
 def test_another_shopper_sees_nothing_of_the_first(paths, shopper):
     other = client_of(make_shopper().user)
-    for name in ("picks", "saved_outfits", "wardrobe", "your_style", "settings"):
+    for name in ("picks", "saved_outfits", "own_photos", "your_style", "settings"):
         response = other.get(paths[name])
         assert response.status_code == 200, name
         page = response.text

@@ -1,8 +1,8 @@
 import gc
 import weakref
 
+from catalog.models import Garment
 from catalog.snapshot import current_snapshot
-from catalog.versions import CATALOG, bump
 from tests.outfits import stock_shop
 from tests.recommender.helpers import judge
 
@@ -16,8 +16,8 @@ def test_a_replaced_catalogue_is_freed_without_the_cycle_collector(shopper, shop
     snapshots = []
     gc.disable()
     try:
-        for _ in range(3):
-            bump(CATALOG)
+        for price in range(3):
+            Garment.objects.update(price=40 + price)
             assert {shopper_client.get(page).status_code for page in PAGES} == {200}
             snapshots.append(weakref.ref(current_snapshot()))
         assert [snapshot() is None for snapshot in snapshots] == [True, True, False]

@@ -12,8 +12,8 @@ from PIL import Image
 from tokenizers import Tokenizer
 
 from catalog.vision.network.graph import Graph, Linear
+from catalog.vision.network.int8_products import dynamic_int8
 from catalog.vision.network.layout import IMAGE_GRAPH, TEXT_GRAPH
-from catalog.vision.network.products import dynamic_int8
 
 # The names that Hugging Face's own ONNX exports use, so that those run here too.
 PIXELS, TOKENS, POOLED = "pixel_values", "input_ids", "pooler_output"

@@ -1,9 +1,9 @@
 from django.conf import settings
 
-from catalog.versions import cached_on
 from catalog.vision.model_files import model_files
 from catalog.vision.models import TAGGER, TaggerFit
 from catalog.vision.tagging.tagger import Tagger
+from core.versions import cached_on
 
 
 def current_tagger() -> Tagger | None:

@@ -7,14 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from catalog.attributes import split_values
 from catalog.models import Garment
 from catalog.sources import PHOTO, STAFF, TEXT
-from catalog.vision.tagging.heads import Floats
 from catalog.vision.tagging.tagger import TAGGED
 from catalog.vision.vectors import Vectors
+from core.arrays import Floats, Indices
 
 # The cost of fitting grows with the cube of this.
 MOST_EXAMPLES = 4000
@@ -31,7 +30,7 @@ Labels = dict[str, list[str]]
 class Examples:
     photos: Floats
     labels: list[Labels]
-    products: NDArray[np.intp]
+    products: Indices
 
     def counts(self, attribute: str) -> Counter[str]:
         return Counter(value for labels in self.labels for value in labels.get(attribute, ()))

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.floating]
+from core.arrays import Floats, Indices
 
 GAMMA = 2.0
 
@@ -22,7 +21,7 @@ def behind_best(scores: Floats) -> Floats:
 @dataclass(frozen=True, eq=False)
 class Prompts:
     vectors: Floats  # every value's prompts, one value after another
-    starts: NDArray[np.intp]  # where each value's begin
+    starts: Indices  # where each value's begin
     head_starts: Floats
 
     def fits(self, photos: Floats) -> Floats:

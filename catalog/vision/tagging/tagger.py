@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from catalog.attributes import ATTRIBUTES, ITEMS
-from catalog.vision.tagging.heads import Floats, Head, Prompts, behind_best, likeness
+from catalog.vision.tagging.heads import Head, Prompts, behind_best, likeness
+from core.arrays import Floats, Mask
 
 TAGGED = tuple(attribute for attribute in ATTRIBUTES if attribute != "brand")
 SURE = 0.85  # the confidence from which a value is filled in without asking
@@ -20,8 +20,6 @@ ONLY_FOR = {
     "length": ("Bottom", "Dress", "Outerwear"),
     "fit": ("Top", "Bottom", "Dress", "Outerwear"),
 }
-
-Mask = NDArray[np.bool_]
 
 
 class Tag(NamedTuple):

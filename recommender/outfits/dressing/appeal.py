@@ -8,12 +8,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from core.arrays import Floats, Mask
 from recommender.outfits.dressing import cues
 from recommender.outfits.dressing.cues import Mark
 from recommender.outfits.dressing.occasions import Setting
+from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.dressing.prompts import Brief, Wish
-from recommender.outfits.dressing.rail import Rail
-from recommender.outfits.dressing.traits import Floats, Mask, Slot, Traits
+from recommender.outfits.dressing.traits import Slot, Traits
 
 # Which garments have a value of an attribute or, for "name", are called by some words.
 Having = Callable[[str, str], Mask]
@@ -51,22 +52,26 @@ def taste_appeal(log_odds: Floats, allowed: Mask, passed: Mask) -> Floats:
     return np.where(allowed, appeal, -np.inf).astype(np.float32)
 
 
-def outfit_appeal(rail: Rail, verdicts: Sequence[tuple[list[int], int]]) -> Floats:
+def outfit_appeal(outfit_index: OutfitIndex, verdicts: Sequence[tuple[list[int], int]]) -> Floats:
     """A pull towards the rows of liked outfits (1), and away from those of disliked ones (-1)."""
-    pull = np.sum([rail.vectors[rows].mean(axis=0) * float(sign) for rows, sign in verdicts], 0)
-    return rail.vectors @ (_LIKED_OUTFITS * pull / (len(verdicts) + 1))
+    pull = np.sum(
+        [outfit_index.vectors[rows].mean(axis=0) * float(sign) for rows, sign in verdicts], 0
+    )
+    return outfit_index.vectors @ (_LIKED_OUTFITS * pull / (len(verdicts) + 1))
 
 
 def everyday_appeal(traits: Traits) -> Floats:
-    """With no occasion named, neither the gym nor the ballroom is likely."""
+    """With no occasion named, sportswear and evening wear rank lower."""
     return np.float32(-_UNASKED_EXTREME) * traits.marked(Mark.SPORT | Mark.EVENING)
 
 
-def brief_appeal(rail: Rail, brief: Brief, having: Having, pictured: Floats) -> Floats:
+def brief_appeal(
+    outfit_index: OutfitIndex, brief: Brief, having: Having, pictured: Floats
+) -> Floats:
     """`pictured` is each photo's likeness to the brief, in standard deviations within its slot."""
-    traits = rail.traits
+    traits = outfit_index.traits
     appeal = _PICTURED * np.clip(pictured, -2.5, 2.5)
-    unsuitable = np.zeros(len(rail), bool)
+    unsuitable = np.zeros(len(outfit_index), bool)
     for setting in brief.settings:
         appeal += _setting_appeal(traits, setting, having)
         unsuitable |= _unsuitable(traits, setting)
@@ -82,7 +87,7 @@ def brief_appeal(rail: Rail, brief: Brief, having: Having, pictured: Floats) -> 
     appeal -= _UNSUITABLE * unsuitable
     if brief.budget:
         share = float(brief.budget) * 100 * _SHARES[traits.slots]
-        appeal -= _OVER_ITS_SHARE * np.maximum(rail.cents / share - 1, 0)
+        appeal -= _OVER_ITS_SHARE * np.maximum(outfit_index.cents / share - 1, 0)
     refused = traits.departments * brief.department < 0
     for refusal in brief.refusals:
         refused |= matching(traits, refusal, having)

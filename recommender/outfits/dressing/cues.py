@@ -2,7 +2,7 @@
 
 from enum import IntFlag, auto
 
-from recommender.outfits.dressing.words import Phrases
+from recommender.outfits.dressing.phrases import Phrases
 
 
 class Mark(IntFlag):
@@ -17,7 +17,7 @@ class Mark(IntFlag):
     BROWN = auto()
 
 
-# From -2, for the beach, to 2, for snow. Phrases at 0 only shadow a shorter phrase.
+# From -2, for the beach, to 2, for snow. Phrases at 0 stop a shorter one from matching.
 WARMTH = Phrases(
     {
         -2.0: "shorts, bermuda, hot pants, beach, flip flop, slides, espadrille, kaftan, sarong",

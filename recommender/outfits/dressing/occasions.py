@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from recommender.outfits.dressing.cues import Mark
+from recommender.outfits.dressing.phrases import Phrases
 from recommender.outfits.dressing.traits import LIMIT, Slot
-from recommender.outfits.dressing.words import Phrases
 
 NOTHING = Mark(0)
 ANY = (-LIMIT, LIMIT)
@@ -188,7 +188,7 @@ TEMPERATURES = {
     "cool evening, cool weather, cool morning, cool night, cosy, cozy",
     MILD: "mild, spring",
 }
-# Its phrases only shadow shorter ones that would be misread.
+# Its phrases mean nothing, and only stop shorter ones inside them from matching.
 _NOT_A_SETTING = Setting("", "", "")
 
 SETTINGS = Phrases(

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from price_parser import Price
 
-from catalog.lexicon import Lexicon, Mention
-from catalog.lexicon.refusals import REFUSING
+from catalog.language import Lexicon, Mention
+from catalog.language.refusals import REFUSING
 from recommender.outfits.dressing import occasions
-from recommender.outfits.dressing.composing import Plan
+from recommender.outfits.dressing.compose import Plan
 from recommender.outfits.dressing.occasions import Setting
 from recommender.outfits.dressing.traits import EITHER, MEN, NO_SLOT, WOMEN, Slot, slot_of
 

@@ -5,8 +5,9 @@ Each takes two sets of traits that broadcast against each other, and answers for
 
 import numpy as np
 
+from core.arrays import Floats, Mask
 from recommender.outfits.dressing.cues import Mark
-from recommender.outfits.dressing.traits import NO_SLOT, Floats, Mask, Slot, Traits
+from recommender.outfits.dressing.traits import NO_SLOT, Slot, Traits
 
 WIDEST_WARMTH_GAP = 2.4
 WIDEST_POLISH_GAP = 2.9
@@ -19,12 +20,12 @@ _NEIGHBOURING_HUES = 20  # degrees
 
 
 def wearable(traits: Traits) -> Mask:
-    """Has a slot, and is worn out of doors."""
+    """Garments that have a slot and are worn in public, unlike underwear or slippers."""
     return (traits.slots != NO_SLOT) & ~traits.marked(Mark.INDOORS)
 
 
 def forbidden(one: Traits, other: Traits) -> Mask:
-    """Two departments, two seasons, or the gym and the ballroom."""
+    """Pairs that mix departments, mix seasons, or put sportswear with evening wear."""
     return (
         (one.departments * other.departments < 0)
         | (np.abs(one.warmth - other.warmth) > WIDEST_WARMTH_GAP)

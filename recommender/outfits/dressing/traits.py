@@ -9,15 +9,11 @@ from statistics import fmean
 from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from catalog.attributes import split_values
+from core.arrays import Floats, Indices, Mask
 from recommender.outfits.dressing import cues
 from recommender.outfits.dressing.cues import Mark
-
-Floats = NDArray[np.float32]
-Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
 
 
 class Slot(IntEnum):
@@ -56,7 +52,7 @@ _DEPARTMENTS: dict[tuple[str, ...], int] = {("Female",): WOMEN, ("Male",): MEN}
 
 @dataclass(frozen=True, eq=False)
 class Traits:
-    """An entry a garment. Indexing picks garments, and adds axes for comparing all pairs."""
+    """One entry for each garment. Index it like an array to pick or pair garments."""
 
     slots: Indices
     departments: Indices

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 
-from recommender.outfits.dressing.traits import Floats, Indices, Slot
-from recommender.outfits.matching.features import principal_axes
+from core.arrays import Floats, Indices
+from recommender.outfits.dressing.traits import Slot
+from recommender.outfits.matching.garment_features import principal_axes
 
 BITS = 128
 Packed = NDArray[np.uint8]  # (garments, BITS / 8)
@@ -71,7 +72,7 @@ class Hashing:
 def _first_signs(vectors: Floats) -> Floats:
     """Iterative quantisation (Gong and Lazebnik, 2011): turn the vectors towards the corners."""
     reduced = vectors @ principal_axes(vectors, BITS)
-    pull = np.random.default_rng(0).standard_normal((reduced.shape[1], BITS), np.float32)
+    pull: Floats = np.random.default_rng(0).standard_normal((reduced.shape[1], BITS), np.float32)
     for _ in range(_ROTATION_ROUNDS):
         left, _, right = linalg.svd(pull, full_matrices=False)
         signs = _signs(reduced @ (left @ right))

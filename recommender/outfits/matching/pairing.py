@@ -12,8 +12,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy import linalg, sparse
 
-from recommender.outfits.dressing.traits import Floats, Indices
-from recommender.outfits.matching.features import slot_means, unit
+from core.arrays import Floats, Indices
+from recommender.outfits.matching.garment_features import slot_means, unit
 
 _WIDTH = 128
 _MOST_LANDMARKS = 3200
@@ -25,7 +25,7 @@ _RIDGE = 4.0
 _HALF_TRUST = 4.0
 
 
-class Lesson(NamedTuple):
+class TrainingLook(NamedTuple):
     """A look, as rows of garments, and how much it counts."""
 
     rows: Sequence[int]
@@ -51,7 +51,7 @@ class Pairing:
     centres: Floats  # (slots, width)
 
     @classmethod
-    def fit(cls, worn: Described, looks: Sequence[Lesson]) -> Self:
+    def fit(cls, worn: Described, looks: Sequence[TrainingLook]) -> Self:
         """Each look lists two or more rows of `worn`, and each row is in some look."""
         together = _worn_together(looks, len(worn.ids))
         wear = together.sum(axis=1)
@@ -87,7 +87,7 @@ def _kernel(garments: Described, landmarks: Described) -> Floats:
     return kernel
 
 
-def _worn_together(looks: Sequence[Lesson], count: int) -> sparse.csr_array:
+def _worn_together(looks: Sequence[TrainingLook], count: int) -> sparse.csr_array:
     """Garments by garments. A piece shares its look's weight among its companions."""
     sizes = np.array([len(look.rows) for look in looks])
     rows = np.concatenate([look.rows for look in looks])

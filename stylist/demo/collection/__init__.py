@@ -4,9 +4,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from catalog.importing.spreadsheet import csv_lines
-from stylist.demo.collection.looks import compose_looks
-from stylist.demo.collection.stock import Piece, new_arrivals, opening_stock
+from core.tables.csv_output import csv_lines
+from stylist.demo.collection.sample_looks import compose_looks
+from stylist.demo.collection.stock import DemoGarment, new_arrivals, opening_stock
 from stylist.demo.drawing import draw
 
 
@@ -32,7 +32,7 @@ def sample_pictures(count: int) -> list[Image.Image]:
     return [draw(piece.design) for piece in opening_stock()[:count]]
 
 
-def write_batch(pieces: list[Piece], folder: Path) -> Path:
+def write_batch(pieces: list[DemoGarment], folder: Path) -> Path:
     (folder / "photos").mkdir(parents=True, exist_ok=True)
     rows = [piece.row() for piece in pieces]
     for piece, row in zip(pieces, rows, strict=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 
 from catalog.attributes import join_values, split_values
-from catalog.lexicon.starter import STYLE_ITEMS
+from catalog.language.starter_terms import STYLE_ITEMS
 from stylist.demo.drawing.design import Design
 from stylist.demo.drawing.fabrics import COLOUR_OF
 
@@ -42,7 +42,7 @@ SHOE_SIZES = {
 
 
 @dataclass(frozen=True)
-class Piece:
+class DemoGarment:
     """One product in one shade."""
 
     product: str
@@ -104,19 +104,19 @@ class Piece:
         }
 
 
-def opening_stock() -> list[Piece]:
+def opening_stock() -> list[DemoGarment]:
     return read_pieces("opening_stock.csv", first_number=1001)
 
 
-def new_arrivals() -> list[Piece]:
+def new_arrivals() -> list[DemoGarment]:
     return read_pieces("new_arrivals.csv", first_number=2001)
 
 
-def read_pieces(table: str, first_number: int) -> list[Piece]:
+def read_pieces(table: str, first_number: int) -> list[DemoGarment]:
     """A piece for each shade of each product, mixed as they would be on a shop's front page."""
     lines = files(__package__).joinpath(table).read_text(encoding="utf-8").splitlines()
     pieces = [
-        Piece(
+        DemoGarment(
             product=f"{'W' if row['gender'] == 'Female' else 'M'}{number}",
             name=row["name"],
             description=row["description"],

@@ -10,9 +10,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from core.arrays import Floats
+
 Point = complex
 Line = NDArray[np.complex128]
-Amounts = float | NDArray[np.float64]
+Amounts = float | Floats
 
 STEPS = np.linspace(0, 1, 33)
 

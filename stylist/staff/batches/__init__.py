@@ -1,1 +1,1 @@
-"""Uploading, reviewing and publishing garments; the vocabulary; the stock feed."""
+"""The pages for uploads, their review, the vocabulary and the stock feed."""

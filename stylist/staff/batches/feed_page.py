@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from catalog.jobs import unclaimed, wake
 from catalog.models import Batch, Feed
-from stylist.accounts.access import Request, staff_required
-from stylist.staff import tasks
+from core.jobs import unclaimed, wake
+from stylist.publishing import tasks
 from stylist.staff.batches.forms import FeedForm
+from stylist.web.access import staff_required
+from stylist.web.request import Request
 
 
 @staff_required

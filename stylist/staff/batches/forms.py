@@ -1,31 +1,9 @@
-from collections.abc import Iterator
 from typing import Any
 
 from django import forms
 
-from catalog.importing.columns import FIELD_LABELS
-from catalog.models import Batch, Feed, Term
+from catalog.models import Feed, Term
 from catalog.vocabulary import current_lexicon
-
-
-class ColumnsForm(forms.Form):
-    """A choice of column for each field, those with a guess first."""
-
-    def __init__(self, data: Any, *, batch: Batch) -> None:
-        super().__init__(data, initial=batch.mapping, label_suffix="")
-        self.samples = {header: " · ".join(values) for header, values in batch.samples}
-        choices = [("", "Not in this file"), *((header, header) for header in self.samples)]
-        for field in sorted(FIELD_LABELS, key=lambda field: not batch.mapping.get(field)):
-            self.fields[field] = forms.ChoiceField(
-                label=FIELD_LABELS[field], choices=choices, required=False
-            )
-
-    def rows(self) -> Iterator[tuple[forms.BoundField, str]]:
-        return ((field, self.samples.get(field.value(), "")) for field in self)
-
-    def clean(self) -> None:
-        if not any(map(self.cleaned_data.get, ("sku", "name", "product", "photos"))):
-            raise forms.ValidationError("Choose the column that holds the SKU or the name.")
 
 
 class ShopAddressForm(forms.Form):

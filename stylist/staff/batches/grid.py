@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from catalog.attributes import ATTRIBUTES
+from catalog.batches.review import proposed_garment
 from catalog.models import Entry, Garment
 from catalog.sources import PHOTO, TEXT
-from catalog.uploads.reviewing import proposed_garment
 from stylist.shop.models import Shop
 
 _GUESSES = {TEXT: "Read from its name or description", PHOTO: "Seen in its photo"}

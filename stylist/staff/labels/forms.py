@@ -1,7 +1,7 @@
 from django import forms
 
+from catalog.labels.models import LONGEST_DESCRIPTION, Label
 from catalog.models import Garment
-from catalog.vision.labels.models import LONGEST_DESCRIPTION, Label
 
 
 class DescriptionField(forms.CharField):

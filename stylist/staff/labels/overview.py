@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from django.db.models import Count
 
+from catalog.labels.learning.appearance import evenly
+from catalog.labels.models import Label, LabelExample
+from catalog.labels.shown import current_labels
 from catalog.models import Garment
-from catalog.vision.labels.learning.looks import evenly
-from catalog.vision.labels.models import Label, Verdict
-from catalog.vision.labels.shown import current_labels
 
 PICTURES = 4
 OWN_HEADING = "Your labels"
@@ -27,7 +27,7 @@ def summarise_labels() -> dict[str, list[Summary]]:
     """The shop's own labels, newest first, then the ready ones by family."""
     shown = current_labels()
     labels = Label.objects.defer("garment_ids").order_by("pk")
-    examples = dict(Verdict.objects.values_list("label").annotate(Count("pk")))
+    examples = dict(LabelExample.objects.values_list("label").annotate(Count("pk")))
     ids = {
         label: shown.snapshot.ids[shown.having(label.name) & shown.snapshot.on_sale]
         for label in labels

@@ -4,7 +4,7 @@ from stylist.staff.labels import views
 
 urlpatterns = [
     path("labels/", views.index, name="staff_labels"),
-    path("labels/<int:pk>/", views.teach, name="staff_label"),
+    path("labels/<int:pk>/", views.label_page, name="staff_label"),
     path("labels/<int:pk>/verdict/", views.verdict, name="staff_label_verdict"),
     path("labels/<int:pk>/description/", views.description, name="staff_label_description"),
     path("labels/<int:pk>/publish/", views.publish, name="staff_label_publish"),

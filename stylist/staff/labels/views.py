@@ -7,16 +7,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from catalog.jobs import wake
-from catalog.vision.labels import teaching
-from catalog.vision.labels.consulting import request_consultation
-from catalog.vision.labels.lesson import Lesson
-from catalog.vision.labels.models import Consultation, Label
-from catalog.vision.labels.tasks import sweep
-from stylist.accounts.access import Request, staff_required
+from catalog.labels import teach
+from catalog.labels.consultations import request_consultation
+from catalog.labels.models import Consultation, Label
+from catalog.labels.tasks import sweep
+from catalog.labels.trained_labels import TrainedLabels
+from core.jobs import wake
 from stylist.staff.labels.forms import DescriptionForm, NewLabelForm, SettingsForm, VerdictForm
 from stylist.staff.labels.overview import summarise_labels
-from stylist.staff.labels.workbench import Workbench
+from stylist.staff.labels.teaching_page import TeachingPage
+from stylist.web.access import staff_required
+from stylist.web.request import Request
 
 
 @staff_required
@@ -30,9 +31,12 @@ def index(request: Request) -> HttpResponse:
 
 @staff_required
 @require_safe
-def teach(request: Request, pk: int) -> HttpResponse:
+def label_page(request: Request, pk: int) -> HttpResponse:
     label = _label(pk)
-    context = {"label": label, "bench": Workbench(label, Lesson.of(label), request.GET)}
+    context = {
+        "label": label,
+        "teaching": TeachingPage(label, TrainedLabels.of(label), request.GET),
+    }
     return render(request, "staff/labels/teach.html", context)
 
 
@@ -44,14 +48,14 @@ def verdict(request: Request, pk: int) -> HttpResponse:
         return HttpResponseBadRequest("That is not a verdict on a garment of this shop.")
     garment, said = form.cleaned_data["garment"], form.cleaned_data["verdict"]
     applies = {"yes": True, "no": False, "none": False}.get(said)
-    lesson = teaching.give_verdict(
+    trained = teach.give_verdict(
         label=label, garment_id=garment.pk, applies=applies, to_group=said.endswith("none")
     )
-    bench = Workbench(label, lesson, request.GET)
+    teaching = TeachingPage(label, trained, request.GET)
     if "in_gallery" in request.POST:
         # The gallery keeps its order, so that the next garment is still under the pointer.
-        return _updated(request, bench, card=bench.cards_of([garment])[0])
-    return _updated(request, bench, answered=None if applies is None else garment, said=said)
+        return _updated(request, teaching, card=teaching.cards_of([garment])[0])
+    return _updated(request, teaching, answered=None if applies is None else garment, said=said)
 
 
 @staff_required
@@ -59,22 +63,22 @@ def verdict(request: Request, pk: int) -> HttpResponse:
 def description(request: Request, pk: int) -> HttpResponse:
     label, form = _label(pk), DescriptionForm(request.POST)
     if "rewrite" in request.POST:
-        lesson = teaching.rewrite_description(label=label)
+        trained = teach.rewrite_description(label=label)
     elif form.is_valid():
-        lesson = teaching.edit_description(label=label, **form.cleaned_data)
+        trained = teach.edit_description(label=label, **form.cleaned_data)
     else:
-        bench = Workbench(label, Lesson.of(label), request.GET)
+        teaching = TeachingPage(label, TrainedLabels.of(label), request.GET)
         page = "updated" if request.htmx else "teach"
-        context = {"label": label, "bench": bench, "refused": form["description"]}
+        context = {"label": label, "teaching": teaching, "refused": form["description"]}
         return render(request, f"staff/labels/{page}.html", context)
-    return _updated(request, Workbench(label, lesson, request.GET))
+    return _updated(request, TeachingPage(label, trained, request.GET))
 
 
 @staff_required
 @require_POST
 def publish(request: Request, pk: int) -> HttpResponse:
     label = _label(pk)
-    teaching.change_label(label=label, is_published="withdraw" not in request.POST)
+    teach.change_label(label=label, is_published="withdraw" not in request.POST)
     if not label.is_published:
         messages.success(request, f"Shoppers no longer see {label}. Its examples are kept.")
         return redirect("staff_label", pk)
@@ -90,7 +94,7 @@ def details(request: Request, pk: int) -> HttpResponse:
     label, form = _label(pk), SettingsForm(request.POST or None, instance=_label(pk))
     if form.is_valid():
         changes = {field: getattr(form.instance, field) for field in (*form.fields, "key")}
-        teaching.change_label(label=label, **changes)
+        teach.change_label(label=label, **changes)
         messages.success(request, "Saved.")
         return redirect("staff_label", pk)
     groups = sorted(set(Label.objects.exclude(group="").values_list("group", flat=True)))
@@ -102,7 +106,7 @@ def details(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def delete(request: Request, pk: int) -> HttpResponse:
     label = _label(pk)
-    teaching.delete_label(label=label)
+    teach.delete_label(label=label)
     messages.success(request, f"{label} and its examples are deleted.")
     return redirect("staff_labels")
 
@@ -128,8 +132,8 @@ def _label(pk: int) -> Label:
     return get_object_or_404(Label, pk=pk)
 
 
-def _updated(request: Request, bench: Workbench, **context: Any) -> HttpResponse:
+def _updated(request: Request, teaching: TeachingPage, **context: Any) -> HttpResponse:
     if not request.htmx:
-        return redirect(bench.address + bench.place)
-    context |= {"label": bench.label, "bench": bench}
+        return redirect(teaching.address + teaching.place)
+    context |= {"label": teaching.label, "teaching": teaching}
     return render(request, "staff/labels/updated.html", context)

@@ -1,7 +1,7 @@
 from celery import shared_task
 
 
-@shared_task
+@shared_task(name="refresh_results")
 def refresh() -> None:
     from stylist.staff.results.reports import store_report  # SciPy is slow to load
 

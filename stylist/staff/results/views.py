@@ -6,10 +6,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from recommender.models import FEWEST_SHOPPERS_TO_FIT, TasteFit
-from stylist.accounts.access import Request, staff_required
 from stylist.customers.models import Purchase
 from stylist.staff.results.plots import count_bars, rate_bars
 from stylist.staff.results.reports import FOLLOWING, Figures, current_report
+from stylist.web.access import staff_required
+from stylist.web.request import Request
 
 
 @staff_required

@@ -30,15 +30,15 @@ def find_wants() -> list[Want]:
     also be liked at least as readily as garments in general.
     """
     engine = current_engine()
-    snapshot, stock = engine.snapshot, engine.stock
+    snapshot, assortment = engine.snapshot, engine.assortment
     counts = Feedback.objects.values_list("garment").annotate(
         seen=Count("pk"), liked=Count("pk", filter=Q(verdict=Verdict.LIKED))
     )
     ids, seen, liked = np.array(list(counts), np.int64).reshape(-1, 3).T
     rows = snapshot.rows_of(ids)
-    seen, liked, judged = seen[rows >= 0], liked[rows >= 0], stock.presence[rows[rows >= 0]]
+    seen, liked, judged = seen[rows >= 0], liked[rows >= 0], assortment.presence[rows[rows >= 0]]
 
-    likes, on_sale = liked @ judged, snapshot.on_sale.astype(np.int64) @ stock.presence
+    likes, on_sale = liked @ judged, snapshot.on_sale.astype(np.int64) @ assortment.presence
     of_likes, of_stock = likes / max(liked.sum(), 1), on_sale / max(snapshot.on_sale.sum(), 1)
     is_liked_readily = likes * seen.sum() >= (seen @ judged) * liked.sum()
     # Unisex garments are shown to everyone, so their share of likes says nothing about taste.

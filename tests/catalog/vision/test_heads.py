@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import softmax
 
-from catalog.vision.tagging.fitting import fit_head
+from catalog.vision.tagging.head_fit import fit_head
 from catalog.vision.tagging.heads import Prompts, likeness
 
 WIDTH = 48

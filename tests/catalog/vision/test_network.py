@@ -11,7 +11,7 @@ from PIL import Image
 from safetensors.numpy import load_file
 from scipy.special import softmax
 
-from catalog.vision.network import building, products
+from catalog.vision.network import builder, int8_products
 from catalog.vision.network.graph import Graph, Linear
 from catalog.vision.network.towers import ImageTower, Preprocessor, TextTower, open_session
 from tests.catalog.vision.tiny_model import HEADS, LAYERS, PATCH, SIDE, WIDTH, write_tiny_model
@@ -25,7 +25,7 @@ def source(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def towers(source, tmp_path_factory):
-    building.build_towers(source, folder := tmp_path_factory.mktemp("towers"))
+    builder.build_towers(source, folder := tmp_path_factory.mktemp("towers"))
     return folder
 
 
@@ -90,8 +90,8 @@ def unit(vector):
 
 
 def test_the_float_graph_for_gpus_is_exact(source, tmp_path, monkeypatch):
-    monkeypatch.setattr(building, "gpu_providers", lambda: ["CUDAExecutionProvider"])
-    building.build_towers(source, tmp_path)
+    monkeypatch.setattr(builder, "gpu_providers", lambda: ["CUDAExecutionProvider"])
+    builder.build_towers(source, tmp_path)
     expected = Reference(source, "vision").image(picture("red dress"))
     assert ImageTower(tmp_path).encode(picture("red dress")) == pytest.approx(expected, abs=1e-4)
 
@@ -120,7 +120,7 @@ def test_scaling_by_token_saves_small_tokens_from_a_huge_one():
         [y] = open_session(model.SerializeToString()).run(None, {"x": x})
         return np.abs(y - x @ weight)[0, 1:].mean()
 
-    assert error(products.per_token_int8) < error(products.dynamic_int8) / 20
+    assert error(int8_products.per_token_int8) < error(int8_products.dynamic_int8) / 20
 
 
 def test_preprocessing_follows_the_models_own_file(source, tmp_path):

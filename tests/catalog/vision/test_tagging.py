@@ -5,10 +5,10 @@ import pytest
 from catalog.corrections import correct_garment
 from catalog.sources import FILE, PHOTO, STAFF, TEXT
 from catalog.vision.encoder import encode_images
-from catalog.vision.indexing import index_catalogue, ready_tagger
+from catalog.vision.indexer import index_catalogue, ready_tagger
 from catalog.vision.models import Guess
+from catalog.vision.tagging.blank_attributes import fill_attributes, settle_guess
 from catalog.vision.tagging.examples import gather_examples
-from catalog.vision.tagging.filling import fill_attributes, settle_guess
 from catalog.vision.tagging.tagger import SURE
 from catalog.vision.vectors import current_vectors
 from tests.vision import make_pictured_garment, picture

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from recommender.outfits.matching import pairing
-from recommender.outfits.matching.model import Model
-from recommender.outfits.matching.pairing import Lesson
-from recommender.outfits.matching.storing import Trained
-from tests.outfits import garments_of, rail_of
+from recommender.outfits.matching.compatibility import Model
+from recommender.outfits.matching.pairing import TrainingLook
+from recommender.outfits.matching.trained_model import Trained
+from tests.outfits import garments_of, index_of
 
 FAMILIES, EACH = 4, 120
 TOPS, BOTTOMS = np.arange(EACH), np.arange(EACH, 2 * EACH)
@@ -19,7 +19,7 @@ PHOTOS = _rng.normal(size=(FAMILIES, 24))[FAMILY] + _rng.normal(0, 0.4, (len(ROW
 # The shop's secret: a top goes with the next family's bottom, not with the one that it resembles.
 GOES = (FAMILY[TOPS, None] + 1) % FAMILIES == FAMILY[BOTTOMS]
 LESSONS = [
-    Lesson([top, EACH + _rng.choice(np.flatnonzero(GOES[top, :WORN]))])
+    TrainingLook([top, EACH + _rng.choice(np.flatnonzero(GOES[top, :WORN]))])
     for top in list(range(WORN)) * 3
 ]
 
@@ -30,47 +30,52 @@ def best_matches(scores):
 
 
 def test_with_no_looks_like_goes_with_like():
-    scores = rail_of(ROWS, PHOTOS).compatibility(TOPS[WORN:], BOTTOMS[WORN:])
+    scores = index_of(ROWS, PHOTOS).compatibility(TOPS[WORN:], BOTTOMS[WORN:])
     assert (best_matches(scores) == 0).all()
 
 
 @pytest.mark.parametrize("landmarks", [1000, 40])
 def test_looks_teach_a_pairing_that_carries_over_to_new_garments(monkeypatch, landmarks):
     monkeypatch.setattr(pairing, "_MOST_LANDMARKS", landmarks)
-    rail = rail_of(ROWS, PHOTOS, LESSONS)
+    outfit_index = index_of(ROWS, PHOTOS, LESSONS)
     by_codes = [
-        rail.hashing.agreement(rail.codes[BOTTOMS[WORN:]], rail.codes[[top]]) for top in TOPS[WORN:]
+        outfit_index.hashing.agreement(
+            outfit_index.codes[BOTTOMS[WORN:]], outfit_index.codes[[top]]
+        )
+        for top in TOPS[WORN:]
     ]
-    assert (best_matches(rail.compatibility(TOPS[WORN:], BOTTOMS[WORN:])) == 1).mean() > 0.9
+    assert (best_matches(outfit_index.compatibility(TOPS[WORN:], BOTTOMS[WORN:])) == 1).mean() > 0.9
     assert (best_matches(np.array(by_codes)) == 1).mean() > 0.9
 
 
 def test_with_no_photos_looks_teach_through_attributes():
     rows = [row | {"material": f"Cloth {family}"} for row, family in zip(ROWS, FAMILY, strict=True)]
-    scores = rail_of(rows, None, LESSONS).compatibility(TOPS[WORN:], BOTTOMS[WORN:])
+    scores = index_of(rows, None, LESSONS).compatibility(TOPS[WORN:], BOTTOMS[WORN:])
     assert (best_matches(scores) == 1).all()
 
 
 def test_with_neither_the_occasion_decides():
     rows = [{"item": i, "occasion": o} for i in ("Top", "Bottom") for o in ("Sport", "Smart")]
-    scores = rail_of(rows).compatibility(np.array([0, 1]), np.array([2, 3]))
+    scores = index_of(rows).compatibility(np.array([0, 1]), np.array([2, 3]))
     assert scores.argmax(axis=1).tolist() == [0, 1]
 
 
 def test_agreement_is_the_weighted_hamming_distance_turned_over():
-    rail = rail_of(ROWS, PHOTOS, LESSONS)
-    weights, bits = rail.hashing.weights, np.unpackbits(rail.codes, axis=1)
+    outfit_index = index_of(ROWS, PHOTOS, LESSONS)
+    weights, bits = outfit_index.hashing.weights, np.unpackbits(outfit_index.codes, axis=1)
     assert bits.shape[1] == 128
     assert weights.std() > 0
     expected = weights.sum() - 2 * (bits != bits[7]) @ weights
-    assert rail.hashing.agreement(rail.codes, rail.codes[[7]]) == pytest.approx(expected, abs=1e-4)
+    assert outfit_index.hashing.agreement(
+        outfit_index.codes, outfit_index.codes[[7]]
+    ) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("lessons", [[], LESSONS])
+@pytest.mark.parametrize("training_looks", [[], LESSONS])
 @pytest.mark.parametrize("photos", [PHOTOS, None], ids=["vision on", "vision turned off"])
-def test_a_stored_model_places_new_garments_as_the_fresh_one_does(lessons, photos):
+def test_a_stored_model_places_new_garments_as_the_fresh_one_does(training_looks, photos):
     garments = garments_of(ROWS, PHOTOS)
-    model, old = Model.fit(garments, IDS, lessons), IDS[::2]
+    model, old = Model.fit(garments, IDS, training_looks), IDS[::2]
     trained = Trained(model, old, garments.traits.slots[old], model.place(garments[old], old))
     now = garments_of(ROWS, photos)
 
@@ -81,15 +86,15 @@ def test_a_stored_model_places_new_garments_as_the_fresh_one_does(lessons, photo
 
 
 @pytest.mark.parametrize(
-    ("items", "lessons"),
+    ("items", "training_looks"),
     [
         ([], []),
         (["Top"], []),
-        (["Top", ""], [Lesson([0, 1])]),
-        (["Top", "Top"], [Lesson([0, 1])]),
-        (["Top", "Bottom"], [Lesson([0, 1])] * 500),
+        (["Top", ""], [TrainingLook([0, 1])]),
+        (["Top", "Top"], [TrainingLook([0, 1])]),
+        (["Top", "Bottom"], [TrainingLook([0, 1])] * 500),
     ],
 )
-def test_the_smallest_shops_can_be_trained(items, lessons):
-    rail = rail_of([{"item": item} for item in items], None, lessons)
-    assert np.isfinite(rail.vectors).all()
+def test_the_smallest_shops_can_be_trained(items, training_looks):
+    outfit_index = index_of([{"item": item} for item in items], None, training_looks)
+    assert np.isfinite(outfit_index.vectors).all()

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.lexicon import Lexicon
+from catalog.language import Lexicon
 from recommender.outfits.dressing.prompts import Wish, read_prompt
 from recommender.outfits.dressing.traits import MEN, Slot
 

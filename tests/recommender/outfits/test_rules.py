@@ -5,11 +5,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from recommender.outfits.dressing.composing import Plan, compose
+from recommender.outfits.dressing.beam_search import Search
+from recommender.outfits.dressing.compose import Plan, compose
 from recommender.outfits.dressing.rules import discord, forbidden, wearable
-from recommender.outfits.dressing.search import Search
 from recommender.outfits.dressing.traits import Slot
-from tests.outfits import basics, rail_of, traits_of
+from tests.outfits import basics, index_of, traits_of
 
 STOCK = [
     *basics(("Black", "Red"), ("Female", "Male", "Unisex")),
@@ -18,14 +18,14 @@ STOCK = [
     {"item": "Shoes", "name": "Court shoes", "style": "Heels", "gender": "", "price": 5},
     {"item": "Shoes", "name": "Slippers", "style": "Slippers", "gender": "Unisex", "price": 1},
 ]
-RAIL = rail_of(STOCK)
+INDEX = index_of(STOCK)
 slots = st.frozensets(st.sampled_from(Slot))
 
 
 @given(seed=st.integers(0, 2**32), plan=st.builds(Plan, slots))
 def test_a_full_shop_always_gives_three_outfits_within_the_rules(seed, plan):
     appeal = np.random.default_rng(seed).normal(0, 5, len(STOCK))
-    drafts = compose(Search(RAIL, appeal), plan, count=3)
+    drafts = compose(Search(INDEX, appeal), plan, count=3)
     assert len(drafts) == 3
     check_rules(drafts, plan, in_stock=np.isfinite(appeal), budget=None)
 
@@ -42,7 +42,7 @@ def test_no_outfit_from_a_thin_shop_breaks_a_rule(seed, share_in_stock, plan, bu
     rng = np.random.default_rng(seed)
     in_stock = rng.random(len(STOCK)) < share_in_stock
     appeal = np.where(in_stock, rng.normal(0, 5, len(STOCK)), -np.inf)
-    drafts = compose(Search(RAIL, appeal, budget=budget, shortlist=shortlist), plan, count=3)
+    drafts = compose(Search(INDEX, appeal, budget=budget, shortlist=shortlist), plan, count=3)
     assume(drafts)  # Hypothesis fails the test if too few cases give an outfit.
     check_rules(drafts, plan, in_stock=in_stock, budget=budget)
 

@@ -8,9 +8,8 @@ from django.core.management import CommandError, call_command
 from recommender.feedback import record_feedback
 from recommender.models import Feedback, Shopper, Verdict
 from stylist.accounts.models import User
-from stylist.customers.models import Purchase
-from stylist.mail.consent import forget, withdraw_consent
-from stylist.mail.models import Subscription
+from stylist.customers.consent import forget, withdraw_consent
+from stylist.customers.models import Purchase, Subscription
 from stylist.shop.models import Shop
 from tests.factories import make_garment, make_user
 
@@ -120,7 +119,7 @@ def test_ratings_become_likes_and_passes(run, shopper, garments):
     rows = ("RED,1", "RED,0", "BLUE,0", "007,maybe", "NONE,1")
     said = run("import_feedback", "email,sku,liked", *(f"ada@example.com,{row}" for row in rows))
     assert dict(Feedback.objects.values_list("garment__sku", "verdict")) == {"RED": 1, "BLUE": 0}
-    assert "Row 5: Its liked cell" in said
+    assert "Row 5: It must say 1 or 0" in said
     assert "Row 6: No garment has the sku “NONE”" in said
     assert not Purchase.objects.exists()
 

@@ -2,7 +2,7 @@ import csv
 from collections import defaultdict
 
 from catalog.attributes import ATTRIBUTES, split_values
-from catalog.lexicon.starter import STARTER_TERMS
+from catalog.language.starter_terms import STARTER_TERMS
 from stylist.demo.collection import sample_pictures, write_looks, write_new_arrivals
 from stylist.demo.collection.stock import new_arrivals, opening_stock
 

@@ -2,8 +2,8 @@ from datetime import timedelta
 
 import pytest
 
+from stylist.mail.delivery.transports import SMTP_BACKEND
 from stylist.mail.models import Mailing
-from stylist.mail.transports import SMTP_BACKEND
 from tests.factories import make_garment
 from tests.services import HOST, Smtp
 from tests.stylist.mail.helpers import make_subscriber

@@ -1,14 +1,14 @@
 import re
 
 from catalog.models import Batch, Garment
-from catalog.versions import CATALOG, bump
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
-from stylist.mail.consent import give_consent, import_consent
+from stylist.customers.consent import give_consent, import_consent
+from stylist.customers.models import ConsentOrigin
 from stylist.mail.mailings import announce_batch, start_weekly
-from stylist.mail.models import ConsentOrigin, Delivery
+from stylist.mail.models import Delivery
 from stylist.mail.planning import plan_next_chunk
-from stylist.mail.running import finish_mailing
+from stylist.mail.runner import finish_mailing
 from tests.factories import make_garment, make_shopper, make_user
 
 
@@ -47,7 +47,6 @@ def send_weekly():
 
 def sell_out(*garments):
     Garment.objects.filter(pk__in=[garment.pk for garment in garments]).update(in_stock=False)
-    bump(CATALOG)
 
 
 def states():

@@ -92,7 +92,7 @@ class Stack(Installation):
         number = len(self.query("SELECT id FROM mail_mailing")) + 1
         fields = f"kind='weekly', week='2001-W{number:02}', planned_up_to={after_user}"
         code = (
-            "from stylist.mail.running import work_on_mailings;"
+            "from stylist.mail.runner import work_on_mailings;"
             f"print(Mailing.objects.create({fields}).pk); work_on_mailings.delay()"
         )
         return int(self.python(code))

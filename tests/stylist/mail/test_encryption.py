@@ -10,7 +10,7 @@ from tests.services import HOST, Smtp, require_program
 
 SEND = """
 from stylist.mail.message import Message, Sender
-from stylist.mail.transports import new_transport
+from stylist.mail.delivery.transports import new_transport
 message = Message(Sender("Shop", "shop@example.com"), "ada@example.com", "Hello", "Words")
 print(new_transport().send(message).result.name)
 """

@@ -139,7 +139,7 @@ def test_busy_workers_take_tasks_again_after_redis_restarts(large_shop):
     with psycopg.connect(large_shop.postgres.url) as database:
         database.execute("LOCK TABLE mail_mailing")  # Every turn waits for this.
         large_shop.python(
-            "from stylist.mail.running import work_on_mailings as work;"
+            "from stylist.mail.runner import work_on_mailings as work;"
             "[work.apply_async(expires=600) for _ in range(6)]"
         )
         with redis.Redis.from_url(large_shop.redis.url) as broker:

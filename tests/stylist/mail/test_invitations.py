@@ -7,7 +7,7 @@ from django.utils import timezone
 from stylist.accounts.models import User
 from stylist.mail.mailings import cancel_mailing, invite_customers
 from stylist.mail.models import Mailing
-from stylist.mail.running import work_on_mailings
+from stylist.mail.runner import work_on_mailings
 from tests.stylist.mail.helpers import link_in, make_customer, planned, send_weekly
 
 

@@ -6,10 +6,12 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from stylist.mail.delivery.mime import as_bytes
+from stylist.mail.delivery.outcomes import SENT
+from stylist.mail.delivery.smtp import SmtpTransport
 from stylist.mail.message import Message, Sender, one_line
-from stylist.mail.running import finish_mailing
-from stylist.mail.stencils import gap
-from stylist.mail.transports import SENT, SmtpTransport
+from stylist.mail.prerendered import placeholder
+from stylist.mail.runner import finish_mailing
 from stylist.shop.models import Shop
 from tests.stylist.mail.helpers import announce, send_weekly
 
@@ -29,7 +31,7 @@ def parse(raw):
 
 @given(subject=hostile, text=hostile, html=hostile.filter(bool))
 def test_any_words_arrive_as_they_were_written(subject, text, html):
-    raw = Message(SENDER, "ada@example.com", subject, text, html).as_bytes()
+    raw = as_bytes(Message(SENDER, "ada@example.com", subject, text, html))
 
     parsed = parse(raw)
     assert set(parsed) <= HEADERS | {"Content-Type"}
@@ -43,7 +45,7 @@ def test_any_words_arrive_as_they_were_written(subject, text, html):
 
 @given(name=st.text(min_size=1, max_size=60))
 def test_the_shops_name_cannot_change_the_sender(name):
-    raw = Message(Sender(name, "hello@hem.example"), "ada@example.com", "Hi", "Hi").as_bytes()
+    raw = as_bytes(Message(Sender(name, "hello@hem.example"), "ada@example.com", "Hi", "Hi"))
     assert [address.addr_spec for address in parse(raw)["From"].addresses] == ["hello@hem.example"]
 
 
@@ -102,7 +104,7 @@ def test_mail_carries_the_shop_and_the_garment(ada, smtp):
         f"http://testserver/photos/{'a' * 32}/mail.jpg",
     ):
         assert fact in mail.body("html")
-    assert gap("").encode()[:12] not in mail.raw
+    assert placeholder("").encode()[:12] not in mail.raw
 
 
 def test_a_garments_name_stays_text(ada, smtp):

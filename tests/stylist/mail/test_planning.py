@@ -11,11 +11,12 @@ from django.utils import timezone
 from recommender.feedback import record_feedback
 from recommender.models import Feedback, Origin, Verdict
 from stylist.accounts.models import User
+from stylist.customers.consent import Choice, choose_mail
 from stylist.mail import planning
-from stylist.mail.consent import Choice, choose_mail
+from stylist.mail.kinds import KINDS
 from stylist.mail.mailings import announce_batch, count_recipients, start_weekly
 from stylist.mail.models import Delivery, MailedGarment, Mailing
-from stylist.mail.running import finish_mailing
+from stylist.mail.runner import finish_mailing
 from tests.factories import make_garment
 from tests.outfits import stock_shop
 from tests.stylist.mail.helpers import (
@@ -135,11 +136,11 @@ def test_planning_makes_no_query_for_each_shopper(ada):
 
 
 def test_a_garment_taken_by_another_mailing_meanwhile_is_not_mailed_twice(ada, monkeypatch):
-    arrivals, choose_picks = announce(), planning.choose_picks
-    stale = [choose_picks(arrivals, [ada.pk])]
+    arrivals, weekly = announce(), KINDS["weekly"]
+    stale, choose_picks = [KINDS["arrivals"].choose_picks(arrivals, [ada.pk])], weekly.choose_picks
     planned(arrivals)
     monkeypatch.setattr(
-        planning, "choose_picks", lambda *args: stale.pop() if stale else choose_picks(*args)
+        weekly, "choose_picks", lambda *args: stale.pop() if stale else choose_picks(*args)
     )
 
     digest = planned(start_weekly())
@@ -178,3 +179,9 @@ def test_a_digest_completes_the_look_until_a_piece_sells_out(db, mailoutbox):
     assert "Complete the look" in hers.alternatives[0].content
     assert len(skus_in(his.body)) == bea.mailed_garments.count() == 6
     assert "Complete the look" not in his.alternatives[0].content
+
+
+def test_an_unlisted_kind_of_mailing_is_an_error(ada):
+    assert set(KINDS) == set(Mailing.Kind)
+    with pytest.raises(KeyError, match="birthday"):
+        planned(Mailing.objects.create(kind="birthday"))

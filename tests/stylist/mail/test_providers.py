@@ -11,10 +11,11 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from stylist.mail.consent import Choice, choose_mail, current_choice
+from stylist.customers.consent import Choice, choose_mail, current_choice
+from stylist.customers.models import Subscription
 from stylist.mail.mailings import start_weekly
-from stylist.mail.models import Mailing, Subscription
-from stylist.mail.running import work_on_mailings
+from stylist.mail.models import Mailing
+from stylist.mail.runner import work_on_mailings
 from tests.services import HOST, free_port
 from tests.stylist.mail.helpers import send_weekly, states
 

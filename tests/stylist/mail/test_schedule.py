@@ -8,10 +8,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from stylist.mail.health import hold_mail, is_mail_stuck
-from stylist.mail.mailings import next_digest_time, pause_mailing, start_weekly
+from stylist.mail.mailings import pause_mailing, start_weekly
 from stylist.mail.models import Mailing
-from stylist.mail.running import work_on_mailings
+from stylist.mail.runner import work_on_mailings
 from stylist.mail.tasks import sweep
+from stylist.mail.weekly_schedule import next_digest_time
 from stylist.shop.models import Shop
 from tests.stylist.mail.helpers import make_subscriber, planned
 

@@ -11,8 +11,8 @@ from django.utils import timezone
 from catalog.models import Garment
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
-from stylist.mail import outcomes, sending
-from stylist.mail.consent import withdraw_consent
+from stylist.customers.consent import withdraw_consent
+from stylist.mail.delivery import mailing_sender, outcomes
 from stylist.mail.health import mail_warnings
 from stylist.mail.mailings import (
     cancel_mailing,
@@ -22,7 +22,7 @@ from stylist.mail.mailings import (
     start_weekly,
 )
 from stylist.mail.models import AccountMail, Delivery, MailedGarment, Mailing, State
-from stylist.mail.running import MailIsWaiting, finish_mailing, work_on_mailings
+from stylist.mail.runner import MailIsWaiting, finish_mailing, work_on_mailings
 from tests.stylist.mail.helpers import (
     announce,
     make_subscriber,
@@ -39,14 +39,14 @@ from tests.stylist.mail.helpers import (
 def after_first_message(smtp, monkeypatch, settings):
     """Run a function once the first message has gone and the rest are written out, ready to go."""
     settings.MAIL_CONNECTIONS = 1
-    record, actions = sending.record, []
+    record, actions = mailing_sender.record, []
 
     def record_then_act(answers):
         record(answers)
         if answers and actions:
             actions.pop()()
 
-    monkeypatch.setattr(sending, "record", record_then_act)
+    monkeypatch.setattr(mailing_sender, "record", record_then_act)
     return actions.append
 
 
@@ -265,7 +265,7 @@ def run_workers(count):
 
 @pytest.mark.django_db(transaction=True)
 def test_limits_hold_across_workers(crowd, smtp, settings, monkeypatch):
-    monkeypatch.setattr("stylist.mail.ledger.HAND_SIZE", 2)
+    monkeypatch.setattr("stylist.mail.delivery.reservation.RESERVATION_SIZE", 2)
     settings.MAIL_PER_SECOND, settings.MAIL_PER_DAY = 4, 5
     planned(start_weekly())
     started = time.monotonic()
@@ -278,7 +278,7 @@ def test_limits_hold_across_workers(crowd, smtp, settings, monkeypatch):
 
 @pytest.mark.django_db(transaction=True)
 def test_workers_racing_over_two_batches_send_one_arrivals_mail_each(crowd, smtp, monkeypatch):
-    monkeypatch.setattr("stylist.mail.ledger.HAND_SIZE", 2)
+    monkeypatch.setattr("stylist.mail.delivery.reservation.RESERVATION_SIZE", 2)
     monkeypatch.setattr("stylist.mail.mailings.wake", lambda task: None)
     announce()
     announce()

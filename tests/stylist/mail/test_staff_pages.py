@@ -1,11 +1,11 @@
 import pytest
 from django.urls import reverse
 
+from stylist.customers.consent import Choice, current_choice
 from stylist.mail.account_mail import has_sent_test_mail, queue_mail, send_account_mail
-from stylist.mail.consent import Choice, current_choice
 from stylist.mail.mailings import start_weekly
 from stylist.mail.models import Delivery, Mailing
-from stylist.mail.running import work_on_mailings
+from stylist.mail.runner import work_on_mailings
 from tests.stylist.mail.helpers import link_in, planned, send_weekly
 
 PREVIEW = "/staff/mail/preview/"
@@ -87,13 +87,15 @@ def test_progress_updates_in_place_and_reloads_at_the_end(ada, staff_client):
     assert staff_client.get(url, headers={"HX-Request": "true"})["HX-Refresh"] == "true"
 
 
-@pytest.mark.parametrize("model", ["mailing", "delivery", "subscription", "accountmail"])
+@pytest.mark.parametrize(
+    "model", ["mail_mailing", "mail_delivery", "customers_subscription", "mail_accountmail"]
+)
 def test_the_admin_shows_rows_but_no_code_and_deletes_nothing(ada, staff_client, model):
     send_weekly()
     queue_mail(to=ada.email, subject="SECRET", text="SECRET")
-    listing = staff_client.get(reverse(f"admin:mail_{model}_changelist"), {"q": ada.email})
+    listing = staff_client.get(reverse(f"admin:{model}_changelist"), {"q": ada.email})
     pk = listing.context["cl"].result_list[0].pk
 
-    page = staff_client.get(reverse(f"admin:mail_{model}_change", args=[pk]))
+    page = staff_client.get(reverse(f"admin:{model}_change", args=[pk]))
     assert (page.status_code, "SECRET" in page.text) == (200, False)
-    assert staff_client.post(reverse(f"admin:mail_{model}_delete", args=[pk])).status_code == 403
+    assert staff_client.post(reverse(f"admin:{model}_delete", args=[pk])).status_code == 403

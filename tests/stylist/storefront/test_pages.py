@@ -1,8 +1,8 @@
 import pytest
 
+from catalog.labels.apply import apply_labels
+from catalog.labels.models import Label, LabelExample
 from catalog.models import Garment
-from catalog.vision.labels.applying import apply_labels
-from catalog.vision.labels.models import Label, Verdict
 from tests.factories import make_garment
 
 
@@ -71,7 +71,7 @@ def test_labels_filter_browse_and_show_in_your_style(shopper_client, shopper, li
     jumper, _ = likes_jumpers
     label = Label.objects.create(name="Cosy", key="cosy", is_published=True)
     for garment in Garment.objects.all():
-        Verdict.objects.create(label=label, garment=garment, applies=garment.style == "Jumper")
+        LabelExample.objects.create(label=label, garment=garment, applies=garment.style == "Jumper")
     apply_labels()
     assert {garment.style for garment in browsed(shopper_client, label="Cosy")} == {"Jumper"}
     assert "Cosy" in shopper_client.get(f"/garments/{jumper.pk}/").context["labels"]

@@ -1,5 +1,5 @@
 from recommender.models import Shopper
-from stylist.mail.consent import Choice, choose_mail, current_choice
+from stylist.customers.consent import Choice, choose_mail, current_choice
 from tests.factories import make_garment
 
 

@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from catalog.corrections import correct_garment
 from catalog.models import Garment
 from recommender.feedback import record_feedback
-from stylist.mail.consent import choose_mail
+from stylist.customers.consent import choose_mail
 from tests.factories import make_garment
 from tests.installation import Installation
 from tests.services import wait_until

@@ -7,10 +7,10 @@ from django.utils import timezone
 from catalog.models import Batch, Feed, Garment
 from stylist.mail.mailings import start_weekly
 from stylist.mail.models import Mailing
-from stylist.mail.running import finish_mailing
-from stylist.staff import tasks
-from stylist.staff.batches import feed as feeds
-from stylist.staff.batches.feed import stock_warning
+from stylist.mail.runner import finish_mailing
+from stylist.publishing import feed as feeds
+from stylist.publishing import tasks
+from stylist.publishing.feed import stock_warning
 from tests.stylist.mail.helpers import make_subscriber, planned
 from tests.uploading import Site, table_text
 from tests.uploading import garment_row as row

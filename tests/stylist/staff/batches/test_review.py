@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from catalog.models import Batch, Entry, Garment
-from stylist.mail.consent import choose_mail
+from stylist.customers.consent import choose_mail
 from stylist.mail.models import Mailing
-from stylist.staff.batches import uploads
+from stylist.staff.batches import upload_page
 from tests.factories import make_garment
 from tests.uploading import garment_row as row
 from tests.uploading import photo_bytes, table_text, zip_bytes
@@ -62,7 +62,8 @@ def test_an_unknown_table_asks_for_its_columns_once(upload, read, post):
     batch = upload({"stock.csv": OWN_TABLE})
     assert (batch.state, batch.mapping) == ("mapping", {"sku": "Ref"})
     assert "Red wool coat" in read("detail", batch.pk)
-    assert "Choose the column" in post("columns", batch.pk, data={"price": "Kosten"}).text
+    post("columns", batch.pk, data={"price": "Kosten"})
+    assert "No column says which garment a row is" in read("detail", batch.pk)
 
     post("columns", batch.pk, data={"sku": "Ref", "name": "Was es ist", "price": "Kosten"})
     post("publish", batch.pk)
@@ -156,7 +157,7 @@ def test_progress_is_polled_until_the_reading_ends(staff_client, read):
 def test_too_large_or_ambiguous_uploads_are_refused_at_once(post, monkeypatch):
     twins = [SimpleUploadedFile("1.jpg", content) for content in (b"a", b"b")]
     assert "Several files are named 1.jpg" in post("list", data={"files": twins}).text
-    monkeypatch.setattr(uploads, "MAX_UPLOAD_BYTES", 100)
+    monkeypatch.setattr(upload_page, "MAX_UPLOAD_BYTES", 100)
     large = SimpleUploadedFile("a.csv", bytes(200))
     assert "larger than 2 GB" in post("list", data={"files": large}).text
     assert not Batch.objects.exists()
@@ -167,3 +168,16 @@ def test_an_upload_needs_its_csrf_token(staff):
     client.force_login(staff)
     response = client.post(reverse("batches:list"), {"files": SimpleUploadedFile("a.csv", b"sku")})
     assert (response.status_code, Batch.objects.count()) == (403, 0)
+
+
+def test_staff_see_the_encoding_and_change_it(upload, read, post):
+    table = table_text(row("A", name="Sukienka żółta"))
+    batch = upload({"stock.csv": table.encode("cp1250")})
+    assert '"cp1252" selected' in read("detail", batch.pk)
+
+    post("encoding", batch.pk, data={"encoding": "utf-8"})
+    assert "its text is not in UTF-8" in read("detail", batch.pk)
+
+    post("encoding", batch.pk, data={"encoding": "cp1250"})
+    post("publish", batch.pk)
+    assert Garment.objects.get().name == "Sukienka żółta"

@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from catalog.vision.labels.models import Label, Verdict
-from catalog.vision.labels.teaching import teach_label
+from catalog.labels.models import Label, LabelExample
+from catalog.labels.teach import teach_label
 from tests.factories import make_garment
 from tests.labels import examples, make_label, no_labels, shown_on, stock  # noqa: F401
 
@@ -30,7 +30,7 @@ def test_staff_name_teach_and_publish_a_label_without_scripts(staff_client, stoc
         tick(staff_client, label, garment, "yes")
     for garment in stock["city"][:3]:
         page = tick(staff_client, label, garment, "no", follow=True)
-    assert {card.garment for card in page.context["bench"].cards} == set(stock["sea"])
+    assert {card.garment for card in page.context["teaching"].cards} == set(stock["sea"])
     assert "3 of its 3 picks fit" in page.text
     assert not shown_on(label.name)
 
@@ -57,9 +57,9 @@ def test_a_name_is_used_once_whatever_its_case(staff_client, no_labels):
 
 def test_a_skipped_garment_is_not_asked_again(staff_client, stock):
     label = make_label()
-    bench = staff_client.get(url(label)).context["bench"]
-    after = staff_client.get(url(label) + bench.place_after_skip).context["bench"]
-    assert after.question not in (None, bench.question)
+    teaching = staff_client.get(url(label)).context["teaching"]
+    after = staff_client.get(url(label) + teaching.place_after_skip).context["teaching"]
+    assert after.question not in (None, teaching.question)
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_skipped_garment_is_not_asked_again(staff_client, stock):
 )
 def test_garments_are_found_by_words_sku_or_part_of_a_name(staff_client, stock, query, count):
     page = staff_client.get(url(make_label()), {"q": query})
-    assert len(page.context["bench"].cards) == count
+    assert len(page.context["teaching"].cards) == count
 
 
 def test_odd_requests_change_nothing(staff_client, stock):
@@ -80,7 +80,7 @@ def test_odd_requests_change_nothing(staff_client, stock):
     )
     assert staff_client.get(url(label, "delete")).status_code == 405
     assert staff_client.post(url(label, "consult")).status_code == 404
-    assert not Verdict.objects.exists()
+    assert not LabelExample.objects.exists()
 
 
 def test_a_description_that_is_too_long_comes_back_with_the_reason(staff_client, stock):
@@ -125,7 +125,7 @@ def test_the_list_costs_the_same_however_many_labels(
         assert "Label 11" in staff_client.get(reverse("staff_labels")).text
 
 
-@pytest.mark.parametrize("model", ["label", "verdict", "opinion", "consultation", "answer"])
+@pytest.mark.parametrize("model", ["label", "labelexample", "opinion", "consultation", "answer"])
 def test_the_admin_lists_open(staff_client, stock, model):
     teach_label(name="Coastal", verdicts=examples(yes=stock["sea"][:2]))
     assert staff_client.get(reverse(f"admin:labels_{model}_changelist")).status_code == 200

@@ -1,1 +1,0 @@
-"""Files to rows to garment drafts. No Django here."""

@@ -1,0 +1,89 @@
+"""The labels that shoppers see: the published ones, as masks over the snapshot's rows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from catalog.labels.models import LABELS, Label, key_of
+from catalog.models import CATALOG
+from catalog.snapshot import Snapshot, current_snapshot
+from core.arrays import Floats, Indices, Mask
+from core.versions import cached_on
+
+OWN_FAMILY = "Our edits"
+FEWEST_LIKES = 2
+LEAST_LIFT = 1.25
+
+
+@dataclass(frozen=True, eq=False)
+class ShownLabels:
+    """Labels that no garment on sale has are left out."""
+
+    snapshot: Snapshot
+    names: list[str]
+    families: dict[str, list[str]]  # heading -> names
+    masks: Mask  # labels x rows
+
+    def having(self, name: str) -> Mask:
+        if (index := self._indexes.get(key_of(name))) is None:
+            return np.zeros(len(self.snapshot), bool)
+        return self.masks[index]
+
+    def of(self, row: int) -> list[str]:
+        return [self.names[index] for index in np.flatnonzero(self.masks[:, row])]
+
+    def find(self, text: str) -> list[tuple[str, int, int]]:
+        """The labels that a text names, each with its start and end. The longest name wins."""
+        found = [
+            (name, *match.span())
+            for name, pattern in self._patterns
+            for match in pattern.finditer(text)
+        ]
+        kept: list[tuple[str, int, int]] = []
+        for name, start, end in sorted(found, key=lambda hit: (hit[1], -hit[2])):
+            if not kept or start >= kept[-1][2]:
+                kept.append((name, start, end))
+        return kept
+
+    def leanings(self, liked_rows: Sequence[int] | Indices) -> list[tuple[str, int]]:
+        """Labels liked more often than the shop stocks them, with their likes, clearest first."""
+        likes = self.masks[:, liked_rows].sum(axis=1)
+        expected = self._shares * len(liked_rows)
+        surprise = (likes - expected) / np.sqrt(expected + 1)
+        leaning = (likes >= FEWEST_LIKES) & (likes >= LEAST_LIFT * expected)
+        ranked = np.argsort(-surprise, kind="stable")
+        return [(self.names[index], int(likes[index])) for index in ranked if leaning[index]]
+
+    @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {key_of(name): index for index, name in enumerate(self.names)}
+
+    @cached_property
+    def _shares(self) -> Floats:
+        on_sale = self.snapshot.on_sale
+        return (self.masks & on_sale).sum(axis=1) / max(on_sale.sum(), 1)
+
+    @cached_property
+    def _patterns(self) -> list[tuple[str, re.Pattern[str]]]:
+        """Spaces, hyphens and slashes between a name's words are all alike, and optional."""
+        spellings = (r"\W*".join(re.findall(r"[^\W_]+", name)) for name in self.names)
+        patterns = (re.compile(rf"\b{spelling}\b", re.IGNORECASE) for spelling in spellings)
+        return list(zip(self.names, patterns, strict=True))
+
+
+@cached_on(CATALOG, LABELS)
+def current_labels() -> ShownLabels:
+    snapshot = current_snapshot()
+    names, families, masks = [], defaultdict(list), []
+    for label in Label.objects.filter(is_published=True).order_by("pk"):
+        mask = np.isin(snapshot.ids, np.frombuffer(label.garment_ids, "<i8"))
+        if (mask & snapshot.on_sale).any():
+            names.append(label.name)
+            families[label.family or OWN_FAMILY].append(label.name)
+            masks.append(mask)
+    shape = (len(names), len(snapshot))
+    return ShownLabels(snapshot, names, dict(families), np.array(masks, bool).reshape(shape))

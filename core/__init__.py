@@ -1,0 +1,1 @@
+"""What knows nothing of clothes: jobs, progress, version caches, bulk SQL and tables."""

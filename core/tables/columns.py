@@ -1,0 +1,93 @@
+"""Guess which column holds which field, from headers and a look at the values."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from core.tables.problems import UnreadableFile
+
+_SAMPLE_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    label: str
+    headers: str  # those that mean it, best first, with commas between
+    suits: Callable[[str], Any] = bool  # most of a column's values must pass, for a guess
+    required: bool = False
+
+    @classmethod
+    def named(cls, name: str) -> "Field":
+        """A column that the table must have, under this very header."""
+        return cls(name, name, name, required=True)
+
+
+def header_key(header: str) -> str:
+    """What "Image Link", "image_link" and "g:image_link" have in common."""
+    return re.sub(r"^g:|[\W_]+", "", header.casefold()).replace("color", "colour")
+
+
+_OTHER_FIELD_NAMES = {"image": "photos", "images": "photos", "photo": "photos", "color": "colour"}
+
+
+def guess_columns(table: pd.DataFrame, fields: Sequence[Field]) -> dict[str, str]:
+    """Field name -> column. Earlier fields choose first, and a column serves one field."""
+    # "Price (INR)" and "price_eur" are prices, but a plain "Price" comes first.
+    units = re.compile(r"\(.*?\)|\[.*?\]|[ _](?:in )?(?:usd|eur|gbp|inr|aud|cad|chf)$", re.I)
+    columns = {header_key(units.sub("", column)): column for column in reversed(table.columns)}
+    columns |= {header_key(column): column for column in reversed(table.columns)}
+    sample = table.head(_SAMPLE_ROWS)
+    guess: dict[str, str] = {}
+    for field in fields:
+        for header in field.headers.split(","):
+            column = columns.get(header_key(header))
+            if field.name in guess or column is None or column in guess.values():
+                continue
+            values = list(filter(None, sample[column]))
+            if 2 * sum(bool(field.suits(value)) for value in values) >= len(values):
+                guess[field.name] = column
+    return guess
+
+
+def check_mapping(
+    table: pd.DataFrame, mapping: Mapping[str, str], fields: Sequence[Field]
+) -> dict[str, str]:
+    """A person's choice of columns, spelt as the table does. "" leaves a field unused."""
+    names = list(dict.fromkeys(field.name for field in fields))
+    columns = {header_key(column): column for column in table.columns}
+    checked = {}
+    for spelling, column in mapping.items():
+        name = _OTHER_FIELD_NAMES.get(spelling.lower(), spelling.lower())
+        if name not in names:
+            raise UnreadableFile(f"“{spelling}” is not a field. Choose from: {', '.join(names)}.")
+        if column and column not in table and header_key(column) not in columns:
+            raise UnreadableFile(f"There is no column “{column}”. {describe_columns(table)}")
+        checked[name] = column if not column or column in table else columns[header_key(column)]
+    return checked
+
+
+def choose_columns(
+    table: pd.DataFrame, mapping: Mapping[str, str], fields: Sequence[Field]
+) -> dict[str, str]:
+    """The guess, corrected by a person's choices."""
+    chosen = guess_columns(table, fields) | check_mapping(table, mapping, fields)
+    return {name: column for name, column in chosen.items() if column}
+
+
+def describe_columns(table: pd.DataFrame) -> str:
+    return f"The file's columns are: {', '.join(column[:40] for column in table.columns[:40])}."
+
+
+def sample_columns(preview: pd.DataFrame) -> list[tuple[str, list[str]]]:
+    """Each header with its first few different values."""
+    return [
+        (
+            header,
+            [cell[:50] for cell in [*filter(None, preview[header].unique())][:3]],
+        )
+        for header in preview.columns
+    ]

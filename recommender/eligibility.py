@@ -1,0 +1,128 @@
+"""What may be suggested to a shopper: on sale, within their limits, and not yet judged."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache, partial
+
+import numpy as np
+from django.db import models
+
+from catalog.attributes import ITEMS, split_values
+from catalog.language import Lexicon
+from catalog.snapshot import Snapshot
+from core.arrays import Indices, Mask
+from recommender.models import Departments, Shopper
+from recommender.sizes import Match, distinct_sizes, match_size
+from recommender.taste.history import PASSED, History
+
+Rows = Indices | slice
+
+
+class Limit(models.TextChoices):
+    """Why a list is empty, in the shopper's words."""
+
+    STOCK = "stock", "There is nothing in stock here at the moment."
+    DEPARTMENTS = "departments", "There is nothing here in the departments that you shop."
+    SIZES = "sizes", "There is nothing here in your sizes."
+    BUDGET = "budget", "There is nothing here within your budget."
+    RULES = "rules", "Your “never show me” rules hide everything here."
+    RATED = "rated", "You have already rated everything here."
+
+
+def in_departments(snapshot: Snapshot, departments: str) -> Mask:
+    """Unisex garments, and those with no gender, are in every department."""
+    if departments == Departments.BOTH:
+        return np.ones(len(snapshot), bool)
+    own, other = ("Female", "Male") if departments == Departments.WOMENSWEAR else ("Male", "Female")
+    return snapshot.having("gender", own, "Unisex") | ~snapshot.having("gender", other)
+
+
+class Limits:
+    """Applies shoppers' departments, sizes, budgets and rules to some rows of a snapshot.
+
+    Shoppers with the same limit share its mask.
+    """
+
+    def __init__(self, snapshot: Snapshot, lexicon: Lexicon, rows: Rows) -> None:
+        self._off_sale = ~snapshot.on_sale[rows]
+        # One entry more than the snapshot has rows, so that row -1 has no column either.
+        self._column_of = np.full(len(snapshot) + 1, -1)
+        self._column_of[:-1][rows] = np.arange(len(self._off_sale))
+        self._prices = snapshot.prices[rows]
+        self._departments = {
+            departments: ~in_departments(snapshot, departments)[rows]
+            for departments in Departments.values
+        }
+        # Caching methods would make a cycle, which keeps old catalogues in memory.
+        remember = lru_cache(maxsize=256)
+        self._having = remember(partial(_having, snapshot, lexicon, rows))
+        matches = remember(partial(_size_matches, snapshot, rows))
+        self._unsized = remember(partial(_in_other_sizes, self._having, matches))
+
+    def each(self, shopper: Shopper) -> Iterator[tuple[Limit, Mask]]:
+        """Every limit that the shopper has set, with the rows that it hides."""
+        yield Limit.DEPARTMENTS, self._departments[shopper.departments]
+        for item, sizes in shopper.sizes.items():
+            if sizes:
+                yield Limit.SIZES, self._unsized(item, frozenset(sizes))
+        if shopper.budget is not None:
+            yield Limit.BUDGET, self._prices > float(shopper.budget)
+        for attribute, name in shopper.ruled_out:
+            yield Limit.RULES, self._having(attribute, name)
+
+    def within(self, shopper: Shopper) -> Mask:
+        """On sale and hidden by no limit: what may be shown, though it may be judged already."""
+        hidden = self._off_sale.copy()
+        for _, rows in self.each(shopper):
+            hidden |= rows
+        return ~hidden
+
+    def rule_out(self, allowed: Mask, shoppers: Indices, rows: Indices) -> None:
+        """Clear each pair of a position and a snapshot row in `allowed`, (shoppers, our rows)."""
+        columns = self._column_of[rows]
+        allowed[shoppers[columns >= 0], columns[columns >= 0]] = False
+
+
+def may_suggest(
+    limits: Limits, shoppers: Sequence[Shopper], history: History, *, passed_too: bool
+) -> Mask:
+    """(shoppers, the rows of `limits`). Pages, mail, outfits and the API all ask this.
+
+    Pages offer garments that were passed over, at the end of a list. Mail does not.
+    """
+    allowed = np.array([limits.within(shopper) for shopper in shoppers])
+    judged = history.where(history.verdicts != PASSED) if passed_too else history
+    limits.rule_out(allowed, judged.shoppers, judged.garments)
+    return allowed
+
+
+def _having(snapshot: Snapshot, lexicon: Lexicon, rows: Rows, attribute: str, name: str) -> Mask:
+    # A renamed or merged value lives on as a synonym, so the rule follows it.
+    current = lexicon.canonical(attribute, name) or name
+    return snapshot.having_kind_of(attribute, name, current)[rows]
+
+
+def _size_matches(snapshot: Snapshot, rows: Rows, size: str) -> Indices:
+    matches = [match_size(size, split_values(cell)) for cell in snapshot.size_lists]
+    return np.array(matches, np.int8)[snapshot.size_list_of[rows]]
+
+
+def _in_other_sizes(
+    having: Callable[[str, str], Mask],
+    matches: Callable[[str], Indices],
+    item: str,
+    sizes: frozenset[str],
+) -> Mask:
+    best = np.max([matches(size) for size in sizes], axis=0)
+    return having("item", item) & (best == Match.OTHER_SIZES.value)
+
+
+def size_choices(snapshot: Snapshot, shopper: Shopper) -> dict[str, list[str]]:
+    """For each kind of item that has sizes: those on sale to the shopper, and their own."""
+    offered = snapshot.on_sale & in_departments(snapshot, shopper.departments)
+    choices = {}
+    for item in ITEMS:
+        lists = np.unique(snapshot.size_list_of[offered & snapshot.having("item", item)])
+        labels = {label for index in lists for label in split_values(snapshot.size_lists[index])}
+        if sizes := distinct_sizes([*labels, *shopper.sizes.get(item, [])]):
+            choices[item] = sizes
+    return choices

@@ -1,6 +1,0 @@
-from django.apps import AppConfig
-
-
-class OutfitsConfig(AppConfig):
-    name = "recommender.outfits"
-    label = "outfits"

@@ -1,0 +1,120 @@
+"""Setting due deliveries aside for one sender, and checking each again as it leaves."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.db.models import F, OuterRef, QuerySet
+from django.utils import timezone
+
+from catalog.models import Garment
+from core.queries import has_row, precompiled_filter
+from recommender.bulk_picks import Pick, still_suggestible
+from stylist.mail.delivery.ledger import Letter, due_deliveries, picks_of, sendable_mailings, skip
+from stylist.mail.kinds import KINDS
+from stylist.mail.message_writer import MessageWriter
+from stylist.mail.models import Delivery, MailedGarment, Mailing, State, lease_end
+from stylist.shop.models import Shop
+
+RESERVATION_SIZE = 250
+NOTHING_LEFT = "Its garments sold out, or no longer suit the shopper"
+
+
+class Reservation:
+    """A few hundred due deliveries, set aside for one sender and written out ready to go.
+
+    They stay pending, with `due_at` pushed back so that other senders pass over them. If this
+    sender dies they simply fall due again.
+    """
+
+    def __init__(self, mailing: Mailing, shop: Shop, writer: MessageWriter) -> None:
+        self.mailing = mailing
+        self.shop = shop
+        self.kind = KINDS[mailing.kind]
+        self.recipients = self.kind.recipients(shop)
+        self.reserved_until = lease_end()
+        self.delivery_ids = self._reserve()
+        self.mine = Delivery.objects.filter(state=State.PENDING, due_at=self.reserved_until)
+        self.is_claimable = precompiled_filter(
+            self.mine.filter(
+                has_row(sendable_mailings().filter(pk=mailing.pk)),
+                has_row(self.recipients.filter(pk=OuterRef("user"))),
+                ~has_row(_sold_out().filter(delivery=OuterRef("pk"))),
+            )
+        )
+        self.letters = deque(self._write_letters(writer) if self.delivery_ids else ())
+
+    def claim(self, count: int) -> list[Letter]:
+        """Mark the next letters as sending, if consent, stock and the mailing still allow it."""
+        letters = [self.letters.popleft() for _ in range(count)]
+        ids, lease = [letter.delivery_id for letter in letters], lease_end()
+        claimed = Delivery.objects.filter(self.is_claimable, pk__in=ids).update(
+            state=State.SENDING,
+            due_at=lease,
+            attempts=F("attempts") + 1,
+            **self.kind.marks_on_sending(self.shop),
+        )
+        if claimed == count:
+            return letters
+        # Something changed since the letters were written, and the next reservation will see what.
+        self.put_back()
+        sending = Delivery.objects.filter(pk__in=ids, state=State.SENDING, due_at=lease)
+        won = set(sending.values_list("pk", flat=True))
+        return [letter for letter in letters if letter.delivery_id in won]
+
+    def put_back(self) -> None:
+        self.letters.clear()
+        self.mine.filter(pk__in=self.delivery_ids).update(due_at=timezone.now())
+
+    @transaction.atomic
+    def _reserve(self) -> list[int]:
+        if not sendable_mailings().filter(pk=self.mailing.pk).exists():
+            return []
+        due = due_deliveries(self.mailing).select_for_update(skip_locked=True).order_by("pk")
+        ids = list(due.values_list("pk", flat=True)[:RESERVATION_SIZE])
+        Delivery.objects.filter(pk__in=ids).update(due_at=self.reserved_until)
+        return ids
+
+    def _write_letters(self, writer: MessageWriter) -> Iterable[Letter]:
+        mine = self.mine.filter(pk__in=self.delivery_ids)
+        rows = list(mine.order_by("pk").values_list("pk", "user", "attempts"))
+        recipients = self.recipients.filter(pk__in=[user_id for _, user_id, _ in rows])
+        addresses = dict(recipients.values_list("pk", "email"))
+        picks = _current_picks({pk: user_id for pk, user_id, _ in rows})
+        writer.load(pick.garment_id for theirs in picks.values() for pick in theirs)
+
+        unwanted = defaultdict(list)
+        for pk, user_id, attempts in rows:
+            if user_id not in addresses:
+                unwanted[self.kind.no_longer_wanted].append(pk)
+            elif self.kind.suggests_garments and not picks[pk]:
+                unwanted[NOTHING_LEFT].append(pk)
+            else:
+                message = writer.compose(to=addresses[user_id], user_id=user_id, picks=picks[pk])
+                yield Letter(pk, attempts + 1, message)
+        for note, ids in unwanted.items():
+            skip(ids, note)
+
+
+def _sold_out() -> QuerySet[MailedGarment]:
+    on_sale = Garment.objects.on_sale().filter(pk=OuterRef("garment"))
+    return MailedGarment.objects.filter(~has_row(on_sale))
+
+
+def _current_picks(owners: dict[int, int]) -> defaultdict[int, list[Pick]]:
+    """The picks of each delivery, less those that sold out or that its shopper has ruled out."""
+    picks = picks_of(list(owners))
+    pairs = {(owners[pk], pick.garment_id) for pk, theirs in picks.items() for pick in theirs}
+    sold_out = _sold_out().filter(delivery__in=list(owners)).values_list("user", "garment")
+    gone = (pairs - still_suggestible(pairs=pairs)) | set(sold_out) if pairs else set()
+    for pk, theirs in picks.items():
+        kept = [pick for pick in theirs if (owners[pk], pick.garment_id) not in gone]
+        if kept == theirs:
+            continue
+        # A look is built around the top pick, so it goes whole or not at all.
+        if any(pick.in_look or pick == theirs[0] for pick in theirs if pick not in kept):
+            kept = [pick for pick in kept if not pick.in_look]
+        picks[pk] = kept
+        garments = MailedGarment.objects.filter(delivery=pk, delivery__state=State.PENDING)
+        garments.exclude(garment__in=[pick.garment_id for pick in kept]).delete()
+    return picks

@@ -1,0 +1,15 @@
+"""One module for each kind of mailing. A new kind is listed here and in `Mailing.Kind`."""
+
+from stylist.mail.kinds.arrivals import Arrivals
+from stylist.mail.kinds.base import MailingKind
+from stylist.mail.kinds.invitation import Invitation
+from stylist.mail.kinds.reminder import Reminder
+from stylist.mail.kinds.weekly import Weekly
+from stylist.mail.models import Mailing
+
+KINDS: dict[str, MailingKind] = {
+    Mailing.Kind.ARRIVALS: Arrivals(),
+    Mailing.Kind.WEEKLY: Weekly(),
+    Mailing.Kind.INVITATION: Invitation(),
+    Mailing.Kind.REMINDER: Reminder(),
+}

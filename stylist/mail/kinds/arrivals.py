@@ -1,0 +1,40 @@
+"""A shopper's best match in a new batch, at most once a day."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet
+from django.utils import timezone
+
+from core.queries import has_row
+from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
+from stylist.accounts.models import User
+from stylist.customers.models import Frequency
+from stylist.mail.audience import subscribers, with_verified_address
+from stylist.mail.kinds.base import SuggestingKind
+from stylist.mail.models import Delivery, Mailing
+from stylist.shop.models import Shop
+
+
+class Arrivals(SuggestingKind):
+    subject = "New in for you: {garment}"
+    no_longer_wanted = "No longer subscribed, or already had new arrivals that day"
+
+    def subscribers(self) -> QuerySet[User]:
+        return subscribers().filter(subscription__frequency=Frequency.ALL)
+
+    def recipients(self, shop: Shop) -> QuerySet[User]:
+        todays = Delivery.objects.filter(user=OuterRef("pk"), **self.marks_on_sending(shop))
+        return with_verified_address(self.subscribers()).filter(~has_row(todays))
+
+    def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
+        assert mailing.batch is not None
+        return suggest_in_bulk(
+            shopper_ids=user_ids,
+            candidates=candidates_among(mailing.batch.arrivals().values_list("pk", flat=True)),
+            count=1,
+            mailed=self.mailed_before(user_ids),
+        )
+
+    def marks_on_sending(self, shop: Shop) -> dict[str, Any]:
+        return {"arrivals_day": timezone.localdate(timezone=shop.zone)}

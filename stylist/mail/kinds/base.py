@@ -1,0 +1,53 @@
+"""What every kind of mailing says about itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar
+
+from django.db.models import Q, QuerySet
+
+from recommender.bulk_picks import Pick
+from recommender.feedback import has_taste
+from stylist.accounts.models import User
+from stylist.mail.models import MailedGarment, Mailing
+from stylist.shop.models import Shop
+
+
+class MailingKind(ABC):
+    subject: ClassVar[str]  # It may hold {shop}, and {garment} for the top pick.
+    template: ClassVar[str]  # A .txt and an .html file in templates/mail/letters/.
+    no_longer_wanted: ClassVar[str]  # The note on a delivery whose shopper left `recipients`.
+    suggests_garments: ClassVar[bool] = False
+
+    @abstractmethod
+    def recipients(self, shop: Shop) -> QuerySet[User]:
+        """Who may get it now. Planning asks, and sending asks again for every message."""
+
+    def audience(self, shop: Shop) -> QuerySet[User]:
+        """Those of the recipients whom it is planned for."""
+        return self.recipients(shop)
+
+    def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
+        """What it would show each of these shoppers now, the top pick first."""
+        return {}
+
+    def serves_already(self, mailing: Mailing) -> Q:
+        """The deliveries whose shoppers need no other from this mailing."""
+        return Q(mailing=mailing)
+
+    def marks_on_sending(self, shop: Shop) -> dict[str, Any]:
+        """Fields to set on a delivery as it leaves, for a constraint against repeats."""
+        return {}
+
+
+class SuggestingKind(MailingKind):
+    """A mailing of garments, each of which a shopper is mailed at most once."""
+
+    template = "suggestions"
+    suggests_garments = True
+
+    def audience(self, shop: Shop) -> QuerySet[User]:
+        return self.recipients(shop).filter(has_taste())
+
+    def mailed_before(self, user_ids: Sequence[int]) -> list[tuple[int, int]]:
+        return list(MailedGarment.objects.filter(user__in=user_ids).values_list("user", "garment"))

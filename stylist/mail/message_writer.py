@@ -1,0 +1,119 @@
+"""Turning a shopper's picks into a message, rendering each garment once for all who get it."""
+
+import html
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from django.conf import settings
+from django.urls import reverse
+from django.utils.text import Truncator
+
+from catalog.models import Garment
+from catalog.photos import photo_url
+from recommender.bulk_picks import Pick
+from stylist.mail.kinds import KINDS
+from stylist.mail.links import token_for
+from stylist.mail.message import Message, Sender, one_line
+from stylist.mail.prerendered import Prerendered, placeholder
+from stylist.shop.models import Shop
+
+
+@dataclass(frozen=True, slots=True)
+class MailCard:
+    """All that a mail shows of a garment. It is the cache's key, so any change renders anew."""
+
+    id: int
+    name: str
+    short_name: str
+    price: str
+    photo: str
+    link: str
+    accent: str
+    site: str
+
+
+class MessageWriter:
+    """Writes one kind of mail. Call `load` with the garments before `compose`."""
+
+    def __init__(self, kind: str, shop: Shop) -> None:
+        self.kind = kind
+        self.shop = shop
+        self.sender = Sender.of(shop)
+        self.cards: dict[int, MailCard] = {}
+        self.unsubscribe_url = settings.STYLIST_URL + reverse(
+            "unsubscribe", args=[placeholder("token")]
+        )
+        self._frames: dict[tuple[str, bool, bool], Prerendered] = {}
+
+    def load(self, garment_ids: Iterable[int]) -> None:
+        garments = Garment.objects.only("name", "price", "photos", "link")
+        for pk, garment in garments.in_bulk(set(garment_ids) - self.cards.keys()).items():
+            self.cards[pk] = _card(garment, self.shop)
+
+    def compose(self, *, to: str, user_id: int, picks: Sequence[Pick]) -> Message:
+        token = token_for(user_id)
+        garment = self.cards[picks[0].garment_id].short_name if picks else ""
+        return Message(
+            sender=self.sender,
+            to=to,
+            subject=KINDS[self.kind].subject.format(garment=garment, shop=self.shop.name),
+            text=self._body("txt", token, picks),
+            html=self._body("html", token, picks),
+            unsubscribe_url=self.unsubscribe_url.replace(placeholder("token"), token),
+        )
+
+    def _body(self, extension: str, token: str, picks: Sequence[Pick]) -> str:
+        sections: dict[str, list[str]] = {"top": [], "more": [], "look": []}
+        for position, pick in enumerate(picks):
+            section = "look" if pick.in_look else "more" if position else "top"
+            card = _prerendered_card(section, extension, self.cards[pick.garment_id])
+            sections[section].append(card.fill(token=token, reason=_say(pick.reason, extension)))
+        return self._frame(extension, bool(sections["more"]), bool(sections["look"])).fill(
+            token=token,
+            reason=_say(picks[0].reason, extension) if picks else "",
+            **{section: "\n".join(cards) for section, cards in sections.items()},
+        )
+
+    def _frame(self, extension: str, has_more: bool, has_look: bool) -> Prerendered:
+        key = (extension, has_more, has_look)
+        if key not in self._frames:
+            context = {
+                "shop": self.shop,
+                "site": settings.STYLIST_URL,
+                "kind": self.kind,
+                "unsubscribe_url": self.unsubscribe_url,
+                "reason": placeholder("reason"),
+                "top": placeholder("top"),
+                "more": has_more and placeholder("more"),
+                "look": has_look and placeholder("look"),
+            }
+            name = f"mail/letters/{KINDS[self.kind].template}.{extension}"
+            self._frames[key] = Prerendered(name, context)
+        return self._frames[key]
+
+
+def _card(garment: Garment, shop: Shop) -> MailCard:
+    site, name = settings.STYLIST_URL, one_line(garment.name)
+    return MailCard(
+        id=garment.pk,
+        name=name,
+        short_name=Truncator(name).chars(60),
+        price=shop.money(garment.price),
+        photo=site + photo_url(garment.cover, "mail") if garment.cover else "",
+        link=shop.link_to(garment, "email") or site + reverse("garment", args=[garment.pk]),
+        accent=shop.accent,
+        site=site,
+    )
+
+
+@lru_cache(maxsize=30_000)
+def _prerendered_card(section: str, extension: str, card: MailCard) -> Prerendered:
+    context = {"card": card, "token": placeholder("token"), "reason": placeholder("reason")}
+    return Prerendered(f"mail/cards/{section}.{extension}", context)
+
+
+@lru_cache(maxsize=30_000)
+def _say(reason: str, extension: str) -> str:
+    sentence = one_line(reason[:1].upper() + reason[1:])
+    return html.escape(sentence) if extension == "html" else sentence

@@ -1,0 +1,73 @@
+"""How far a mailing has come, and ending it when nothing is left."""
+
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Count
+from django.utils import timezone
+
+from stylist.mail.delivery.ledger import skip
+from stylist.mail.models import Mailing, State
+
+CANCELLED = "The mailing was cancelled"
+CANCEL_STEP = 2000
+
+
+@dataclass(frozen=True)
+class Tally:
+    pending: int = 0
+    sending: int = 0
+    sent: int = 0
+    failed: int = 0
+    skipped: int = 0
+    unknown: int = 0
+
+    @property
+    def owed(self) -> int:
+        return self.pending + self.sending
+
+    @property
+    def done(self) -> int:
+        return self.sent + self.failed + self.skipped + self.unknown
+
+    @property
+    def total(self) -> int:
+        return self.done + self.owed
+
+    def __str__(self) -> str:
+        return (
+            f"{self.sent} sent, {self.owed} waiting, {self.failed} failed, "
+            f"{self.skipped} skipped, {self.unknown} unknown"
+        )
+
+
+def tally_of(mailing: Mailing) -> Tally:
+    return Tally(**(mailing.final_tally or _count_states(mailing)))
+
+
+def skip_some_cancelled(*, mailing: Mailing) -> bool:
+    """Cancelling only flips the status; the rows follow in short steps. False once none is left."""
+    pending = mailing.deliveries.filter(state=State.PENDING)
+    if ids := list(pending.values_list("pk", flat=True)[:CANCEL_STEP]):
+        skip(ids, CANCELLED)
+    return bool(ids)
+
+
+def close_if_done(*, mailing: Mailing) -> None:
+    # A mailing is never finished by a count of tasks, only by what its own rows say.
+    owed = mailing.deliveries.filter(state__in=[State.PENDING, State.SENDING])
+    if owed.exists():
+        return
+    with transaction.atomic():
+        mailing = Mailing.objects.select_for_update().get(pk=mailing.pk)
+        if mailing.finished_at or mailing.planned_up_to is not None or owed.exists():
+            return
+        if mailing.status != Mailing.Status.CANCELLED:
+            mailing.status = Mailing.Status.FINISHED
+        mailing.final_tally = _count_states(mailing)
+        mailing.finished_at = timezone.now()
+        mailing.save(update_fields=["status", "final_tally", "finished_at"])
+
+
+def _count_states(mailing: Mailing) -> dict[str, int]:
+    return dict(mailing.deliveries.values_list("state").annotate(Count("pk")))

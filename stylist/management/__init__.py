@@ -1,0 +1,1 @@
+"""Every command of `stylist` and `manage.py`."""

@@ -1,0 +1,52 @@
+import os
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+
+from stylist.cli import command_line
+from stylist.management.commands import serve
+
+HOST = "127.0.0.1"
+# The demo must never reach a real shop's database, mail server or bucket.
+REAL_SHOP = ("STYLIST_", "DATABASE_", "REDIS_", "EMAIL_", "MAIL_", "ANYMAIL_", "SECRET_KEY")
+SHARED_WITH_DEMO = ("STYLIST_VISION", "STYLIST_MODEL_DIR", "STYLIST_LOG_LEVEL")
+
+
+class Command(serve.Command):
+    help = "Set up a demo shop in its own data folder, and serve it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+
+    def handle(self, *, port: int, **_: Any) -> None:
+        if not settings.STYLIST_DEMO:
+            os.execve(sys.executable, command_line("demo", f"--port={port}"), _environment(port))
+        super().handle(host=HOST, port=port)
+
+    def prepare(self, address: str) -> str:
+        from stylist.demo.setup import set_up_demo
+
+        logins = set_up_demo(say=self.say)
+        return "\n".join(
+            [
+                f"\nThe demo shop is open. Start here: {address}/demo/\n",
+                *(f"  {role:<8} {email:<22} {password}" for role, email, password in logins),
+                f"\nIts data is in {settings.DATA_DIR}. Ctrl-C stops it.",
+            ]
+        )
+
+
+def _environment(port: int) -> dict[str, str]:
+    kept = {
+        name: value
+        for name, value in os.environ.items()
+        if name.startswith(SHARED_WITH_DEMO) or not name.startswith(REAL_SHOP)
+    }
+    return kept | {
+        "EMAIL_FROM": "hello@shop.example",
+        "STYLIST_DEMO": "true",
+        "STYLIST_DATA_DIR": str(settings.DATA_DIR / "demo"),
+        "STYLIST_URL": f"http://{HOST}:{port}",
+    }

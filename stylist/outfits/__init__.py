@@ -1,1 +1,0 @@
-"""The outfit pages, for shoppers and for staff."""

@@ -1,6 +1,0 @@
-from django.apps import AppConfig
-
-
-class OutfitPagesConfig(AppConfig):
-    name = "stylist.outfits"
-    label = "outfit_pages"

@@ -1,0 +1,193 @@
+"""One batch's pages: its progress, its columns, its review and its publishing."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest, ValidationError
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import HttpResponseClientRefresh
+
+from catalog.attributes import ATTRIBUTES
+from catalog.batches.publish import discard_batch, unlisted
+from catalog.batches.review import CORRECTABLE, GROUPS, correct_entry, count_groups
+from catalog.batches.start import build_links, change_encoding, confirm_columns
+from catalog.formats.fields import CATALOGUE_FIELDS
+from catalog.models import Batch, Entry, Garment
+from catalog.vocabulary import current_lexicon
+from core.tables.csv_output import csv_lines
+from stylist.mail.mailings import count_recipients
+from stylist.publishing.publish_and_mail import publish_batch
+from stylist.staff.batches.forms import ShopAddressForm
+from stylist.staff.batches.grid import Cell, Row
+from stylist.staff.table_forms import ColumnsForm, EncodingForm
+from stylist.web.access import staff_required
+from stylist.web.downloads import csv_download
+from stylist.web.request import Request
+
+ROWS_A_PAGE = 25
+PROBLEMS_SHOWN = 100
+SUGGESTED_VALUES = 500
+GROUP_LABELS = {
+    "new": "New",
+    "changed": "Changed",
+    "unchanged": "Unchanged",
+    "no_photo": "No photo",
+    "no_link": "No link",
+    "sold_out": "Sold out",
+    "not_suggested": "Not suggested",
+    "hidden": "Hidden",
+}
+
+
+@staff_required
+@require_safe
+def detail(request: Request, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Batch, pk=pk)
+    if batch.state == Batch.State.MAPPING:
+        return redirect("batches:columns", pk)
+    context: dict[str, Any] = {
+        "batch": batch,
+        "problems": batch.problems.all()[:PROBLEMS_SHOWN],
+        "problem_count": batch.problems.count(),
+    }
+    if batch.state == Batch.State.REVIEW:
+        context |= _review(request, batch) | _grid(request, batch)
+    elif batch.state == Batch.State.PUBLISHED:
+        context["garments"] = batch.garments.filter(status=Garment.Status.PUBLISHED)[:24]
+    return render(request, f"staff/batches/{batch.state}.html", context)
+
+
+@staff_required
+@require_safe
+def progress(request: Request, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Batch, pk=pk)
+    if batch.state != Batch.State.READING:
+        return HttpResponseClientRefresh()
+    return render(request, "staff/parts/progress.html", {"job": batch})
+
+
+@staff_required
+def columns(request: Request, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Batch, pk=pk)
+    if batch.state != Batch.State.MAPPING and not (
+        batch.samples and batch.state == Batch.State.REVIEW
+    ):
+        return redirect("batches:detail", pk)
+    form = ColumnsForm(
+        request.POST or None,
+        fields=CATALOGUE_FIELDS,
+        mapping=batch.mapping,
+        samples=dict(batch.samples),
+    )
+    if form.is_valid():
+        confirm_columns(batch=batch, mapping=form.cleaned_data)
+        return redirect("batches:detail", pk)
+    context = {
+        "batch": batch,
+        "form": form,
+        "encoding_form": EncodingForm(initial={"encoding": batch.encoding}),
+        "problems": batch.problems.all()[:PROBLEMS_SHOWN] if batch.error else [],
+        "problem_count": batch.problems.count(),
+    }
+    return render(request, "staff/batches/columns.html", context)
+
+
+@staff_required
+@require_POST
+def encoding(request: Request, pk: int) -> HttpResponse:
+    if (form := EncodingForm(request.POST)).is_valid():
+        change_encoding(batch=get_object_or_404(Batch, pk=pk), **form.cleaned_data)
+    return redirect("batches:detail", pk)
+
+
+@staff_required
+@require_POST
+def address(request: Request, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Batch, pk=pk)
+    form = ShopAddressForm(request.POST)
+    if form.is_valid():
+        request.shop.website = form.cleaned_data["website"]
+        request.shop.save()
+        build_links(batch=batch, shop_address=request.shop.website)
+    else:
+        messages.error(request, "That is not a web address. Write it like shop.example.com.")
+    return redirect("batches:detail", pk)
+
+
+@staff_required
+@require_POST
+def correct(request: Request, pk: int) -> HttpResponse:
+    """Save one cell of the grid, and answer with it as the vocabulary spells it."""
+    entry = get_object_or_404(Entry.objects.select_related("garment"), pk=pk)
+    field = request.headers.get("HX-Trigger-Name", "")
+    if field not in CORRECTABLE:
+        raise BadRequest("This field cannot be corrected here.")
+    typed = request.POST.get(field, "")
+    try:
+        correct_entry(entry=entry, field=field, value=typed)
+    except ValidationError as error:
+        cell = Cell(field, typed, error=" ".join(error.messages))
+    else:
+        cell = Row.of(entry, request.shop).cell(field)
+    part = "choices" if field in ("audience", "status") else "cell"
+    context = {"row": Row.of(entry, request.shop), "cell": cell, "action": request.path}
+    return render(request, f"staff/batches/parts/{part}.html", context)
+
+
+@staff_required
+@require_POST
+def publish(request: Request, pk: int) -> HttpResponse:
+    batch = get_object_or_404(Batch, pk=pk)
+    notify, is_whole = "notify" in request.POST, "is_whole_catalogue" in request.POST
+    publish_batch(batch=batch, notify=notify, is_whole_catalogue=is_whole)
+    return redirect("batches:detail", pk)
+
+
+@staff_required
+@require_POST
+def discard(request: Request, pk: int) -> HttpResponse:
+    if not discard_batch(batch=get_object_or_404(Batch, pk=pk)):
+        return redirect("batches:detail", pk)
+    messages.success(request, "The upload was discarded. Nothing in the shop has changed.")
+    return redirect("batches:list")
+
+
+@staff_required
+@require_safe
+def problems(request: Request, pk: int) -> HttpResponseBase:
+    rows = get_object_or_404(Batch, pk=pk).problems.values_list("row", "message")
+    return csv_download(f"problems-{pk}.csv", csv_lines(["row", "problem"], rows.iterator()))
+
+
+def _review(request: Request, batch: Batch) -> dict[str, Any]:
+    return {
+        "recipients": count_recipients(batch),
+        "has_arrivals": batch.arrivals().exists(),
+        "unlisted": 0 if batch.origin == Batch.Origin.FEED else unlisted(batch).count(),
+        "encoding_form": EncodingForm(initial={"encoding": batch.encoding}),
+        "address_form": ShopAddressForm(initial={"website": request.shop.website}),
+    }
+
+
+def _grid(request: Request, batch: Batch) -> dict[str, Any]:
+    counts = count_groups(batch)
+    groups = [(name, label, counts[name]) for name, label in GROUP_LABELS.items() if counts[name]]
+    shown = request.GET.get("show", "")
+    if not counts.get(shown):
+        shown = groups[0][0] if groups else "new"
+    entries = batch.entries.filter(GROUPS[shown]).order_by("garment_id").prefetch_related("garment")
+    page = Paginator(entries, ROWS_A_PAGE).get_page(request.GET.get("page"))
+    lexicon = current_lexicon()
+    return {
+        "counts": counts,
+        "groups": groups,
+        "shown": shown,
+        "page": page,
+        "rows": [Row.of(entry, request.shop) for entry in page],
+        "vocabulary": {
+            name: sorted(lexicon.values(name)[:SUGGESTED_VALUES]) for name in ATTRIBUTES
+        },
+    }

@@ -1,0 +1,1 @@
+"""The pages where staff upload customers and orders."""

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from stylist.staff.customers import views
+
+urlpatterns = [
+    path("customers/", views.customers, name="staff_customers"),
+    path("customers/<int:pk>/", views.upload_page, name="staff_customer_upload"),
+    path("customers/<int:pk>/decide/", views.decide, name="staff_customer_decide"),
+    path("customers/<int:pk>/left-out.csv", views.skipped_rows, name="staff_customer_skipped"),
+]

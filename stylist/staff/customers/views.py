@@ -1,0 +1,84 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse, HttpResponseBase, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from core.tables.csv_output import csv_lines
+from recommender.models import Shopper
+from stylist.customers import uploads
+from stylist.customers.models import Consent, CustomerUpload, Purchase, Subscription
+from stylist.customers.upload_job import READERS
+from stylist.staff.customers.forms import UploadForm
+from stylist.staff.table_forms import ColumnsForm, EncodingForm
+from stylist.web.access import staff_required
+from stylist.web.downloads import csv_download
+from stylist.web.request import Request
+
+_PAGE_ROWS = 25
+
+
+@staff_required
+def customers(request: Request) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if form.is_valid():
+        return redirect(uploads.start_upload(**form.cleaned_data))
+    history = Paginator(CustomerUpload.objects.order_by("-pk"), _PAGE_ROWS)
+    context = {
+        "form": form,
+        "page": history.get_page(request.GET.get("page")),
+        "shoppers": Shopper.objects.count(),
+        "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
+        "purchases": Purchase.objects.count(),
+    }
+    return render(request, "staff/customers/customers.html", context)
+
+
+@staff_required
+def upload_page(request: Request, pk: int) -> HttpResponse:
+    upload = get_object_or_404(CustomerUpload, pk=pk)
+    if request.htmx:
+        if not upload.is_working:
+            return HttpResponseClientRefresh()
+        return render(request, "staff/customers/progress.html", {"upload": upload})
+    skipped = Paginator(upload.skipped_rows.order_by("pk"), _PAGE_ROWS)
+    context = {
+        "upload": upload,
+        "columns": _columns_form(upload),
+        "encoding_form": EncodingForm(initial={"encoding": upload.encoding}),
+        "page": skipped.get_page(request.GET.get("page")),
+    }
+    return render(request, "staff/customers/upload.html", context)
+
+
+@staff_required
+@require_POST
+def decide(request: Request, pk: int) -> HttpResponse:
+    upload = get_object_or_404(CustomerUpload, pk=pk)
+    columns = _columns_form(upload, request.POST)
+    if "discard" in request.POST:
+        uploads.discard_upload(upload=upload)
+    elif (encoding := EncodingForm(request.POST)).is_valid():
+        uploads.change_encoding(upload=upload, **encoding.cleaned_data)
+    elif columns.is_valid() and columns.has_changed():
+        # Staff must see what the new columns give before anything is imported.
+        uploads.read_again(upload=upload, mapping=columns.cleaned_data)
+    elif columns.is_valid() and "confirm" in request.POST:
+        uploads.confirm_upload(upload=upload, vouched="vouched" in request.POST)
+    return redirect(upload)
+
+
+@staff_required
+def skipped_rows(request: Request, pk: int) -> HttpResponseBase:
+    upload = get_object_or_404(CustomerUpload, pk=pk)
+    rows = upload.skipped_rows.order_by("pk").values_list("row", "message").iterator()
+    return csv_download("rows-left-out.csv", csv_lines(("row", "problem"), rows))
+
+
+def _columns_form(upload: CustomerUpload, data: QueryDict | None = None) -> ColumnsForm:
+    # Only the chosen columns have samples, since the others may hold addresses and phone numbers.
+    samples: dict[str, list[str]] = {header: [] for header in upload.headers} | {
+        upload.mapping[field]: values for field, values in upload.samples.items() if values
+    }
+    fields = READERS[upload.kind].FIELDS
+    return ColumnsForm(data, fields=fields, mapping=upload.mapping, samples=samples)

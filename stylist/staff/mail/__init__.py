@@ -1,0 +1,1 @@
+"""The pages where staff watch, preview and start mailings."""

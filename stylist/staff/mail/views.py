@@ -1,0 +1,159 @@
+"""Staff's pages: the list of mailings, one mailing, previews and invitations."""
+
+from django import forms
+from django.conf import settings
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from stylist.accounts.models import User
+from stylist.mail import mailings
+from stylist.mail.health import NOT_CONFIGURED, mail_warnings
+from stylist.mail.kinds import KINDS
+from stylist.mail.kinds.reminder import REMINDER_AFTER
+from stylist.mail.models import AccountMail, Mailing, Outbox, State
+from stylist.mail.previews import example_shopper, preview_mail, send_test_mail
+from stylist.mail.tally import tally_of
+from stylist.mail.weekly_schedule import next_digest_time
+from stylist.web.access import staff_required
+from stylist.web.mail_frame import show_mail
+from stylist.web.request import Request
+
+ACTIONS = {
+    "pause": mailings.pause_mailing,
+    "resume": mailings.resume_mailing,
+    "cancel": mailings.cancel_mailing,
+    "retry": mailings.retry_failures,
+}
+INVITING = (Mailing.Kind.INVITATION, Mailing.Kind.REMINDER)
+
+
+class PreviewForm(forms.Form):
+    """Names an existing mailing, or a kind of mail as it would be written now."""
+
+    mailing = forms.ModelChoiceField(Mailing.objects.all(), required=False)
+    kind = forms.ChoiceField(
+        choices=[(kind.value, kind.label) for kind in (Mailing.Kind.WEEKLY, *INVITING)],
+        required=False,
+    )
+    email = forms.EmailField(required=False)
+
+    def chosen(self) -> tuple[Mailing, User | None]:
+        self.is_valid()
+        mailing = self.cleaned_data.get("mailing") or Mailing(
+            kind=self.cleaned_data.get("kind") or Mailing.Kind.WEEKLY
+        )
+        if not self.data.get("email"):
+            return mailing, example_shopper(mailing)
+        return mailing, User.objects.filter(
+            email=self.cleaned_data.get("email", "").lower()
+        ).first()
+
+
+@staff_required
+def mailing_list(request: Request) -> HttpResponse:
+    newest_first = Mailing.objects.select_related("batch").order_by("-pk")
+    page = Paginator(newest_first, 25).get_page(request.GET.get("page"))
+    context = {
+        "page": page,
+        "rows": [(mailing, tally_of(mailing)) for mailing in page],
+        "warnings": mail_warnings(),
+        "is_held": Outbox.current().held,
+        "next_digest": next_digest_time(request.shop),
+    }
+    return render(request, "staff/mail/list.html", context)
+
+
+@staff_required
+def mailing_page(request: Request, pk: int) -> HttpResponse:
+    mailing = get_object_or_404(Mailing, pk=pk)
+    context = {"mailing": mailing, "progress": tally_of(mailing), "warnings": mail_warnings()}
+    if request.htmx:
+        response = render(request, "staff/mail/progress.html", context)
+        # The buttons and the list of deliveries depend on the status.
+        has_changed = request.GET.get("status") != mailing.status or mailing.finished_at
+        return HttpResponseClientRefresh() if has_changed else response
+    state = request.GET.get("state")
+    if state not in State.values:
+        telling = (State.FAILED, State.UNKNOWN, State.PENDING)
+        state = next((s for s in telling if getattr(context["progress"], s)), State.SENT)
+    deliveries = mailing.deliveries.filter(state=state).prefetch_related("user").order_by("pk")
+    page = Paginator(deliveries, 50).get_page(request.GET.get("page"))
+    context |= {"page": page, "state": state, "states": State.choices}
+    return render(request, "staff/mail/mailing.html", context)
+
+
+@staff_required
+@require_POST
+def control_mailing(request: Request, pk: int) -> HttpResponse:
+    if not (action := ACTIONS.get(request.POST.get("action", ""))):
+        raise Http404
+    action(mailing=get_object_or_404(Mailing, pk=pk))
+    return redirect("staff_mailing", pk)
+
+
+@staff_required
+@require_POST
+def release_hold(request: Request) -> HttpResponse:
+    mailings.release_hold(cancel_unfinished=request.POST.get("unfinished") != "send")
+    messages.success(request, "Mail is no longer on hold.")
+    return redirect("staff_mailings")
+
+
+@staff_required
+def preview(request: Request) -> HttpResponse:
+    """Posting sends the mail that is shown to the member of staff who is looking at it."""
+    form = PreviewForm(request.GET)
+    mailing, shopper = form.chosen()
+    message = preview_mail(mailing, shopper)
+    if request.method == "POST":
+        if settings.MAIL_IS_CONFIGURED:
+            send_test_mail(to=request.user.email, message=message)
+        return redirect(request.get_full_path())
+    context = {
+        "form": form,
+        "mailing": mailing,
+        "kind": KINDS[mailing.kind],
+        "shopper": shopper,
+        "message": message,
+        "not_configured": "" if settings.MAIL_IS_CONFIGURED else NOT_CONFIGURED,
+        "test": _latest_test(request),
+    }
+    return render(request, "staff/mail/preview.html", context)
+
+
+@staff_required
+def preview_body(request: Request) -> HttpResponseBase:
+    if message := preview_mail(*PreviewForm(request.GET).chosen()):
+        return show_mail(request, message.html)
+    raise Http404
+
+
+@staff_required
+def test_status(request: Request) -> HttpResponse:
+    return render(request, "staff/mail/test_status.html", {"test": _latest_test(request)})
+
+
+@staff_required
+def invitations(request: Request) -> HttpResponse:
+    if request.method == "POST" and (kind := request.POST.get("kind")) in INVITING:
+        return redirect("staff_mailing", mailings.invite_customers(kind=Mailing.Kind(kind)).pk)
+    started = {mailing.kind: mailing for mailing in Mailing.objects.filter(kind__in=INVITING)}
+    steps = [
+        {
+            "kind": kind,
+            "due": mailings.count_invitees(kind, request.shop),
+            "mailing": started.get(kind),
+            "progress": tally_of(started[kind]) if kind in started else None,
+        }
+        for kind in INVITING
+    ]
+    context = {"steps": steps, "days": REMINDER_AFTER.days, "warnings": mail_warnings()}
+    return render(request, "staff/mail/invitations.html", context)
+
+
+def _latest_test(request: Request) -> AccountMail | None:
+    return AccountMail.objects.filter(is_test=True, to=request.user.email).order_by("pk").last()

@@ -1,0 +1,67 @@
+from typing import Any
+
+from allauth.account import forms as allauth_forms
+from allauth.account.adapter import get_adapter
+from allauth.core import context, ratelimit
+from django import forms
+from django.contrib.auth.hashers import make_password
+from django.http import HttpRequest
+
+from recommender.models import MINIMUM_AGE, Gender
+from stylist.accounts.models import User
+from stylist.accounts.signup import Answers, begin_signup
+from stylist.customers.consent import Choice
+
+MAXIMUM_AGE = 120
+
+
+def age_field(*, required: bool) -> forms.IntegerField:
+    return forms.IntegerField(
+        required=required,
+        min_value=MINIMUM_AGE,
+        max_value=MAXIMUM_AGE,
+        widget=forms.NumberInput({"inputmode": "numeric"}),
+        error_messages={"min_value": f"You must be {MINIMUM_AGE} or over to have an account."},
+    )
+
+
+class AboutYouForm(forms.Form):
+    gender = forms.ChoiceField(
+        choices=Gender,
+        widget=forms.RadioSelect,
+        help_text="This sets which departments you see first. You can change them later.",
+    )
+    age = age_field(required=True)
+    mail = forms.ChoiceField(
+        label="Shall we email you suggestions?",
+        choices=[(Choice.ALL, "Yes, please"), (Choice.NONE, "No, thanks")],
+        widget=forms.RadioSelect,
+        help_text="The best new arrival for you, and weekly picks. You can stop them at any time.",
+    )
+
+
+class SignupForm(allauth_forms.SignupForm, AboutYouForm):
+    field_order = ["email", "password1", "gender", "age", "mail"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = "At least 8 characters."
+
+    def try_save(self, request: HttpRequest) -> tuple[User, None]:
+        answers = Answers(
+            email=self.cleaned_data["email"],
+            password_hash=make_password(self.cleaned_data["password1"]),
+            gender=self.cleaned_data["gender"],
+            age=self.cleaned_data["age"],
+            mail=self.cleaned_data["mail"],
+        )
+        return begin_signup(request=request, answers=answers), None
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        # Signing up mails a sign-in code, so it counts against that address's limit on codes.
+        if not self.errors and not ratelimit.consume(
+            context.request, action="request_login_code", key=self.cleaned_data["email"]
+        ):
+            raise get_adapter().validation_error("too_many_login_attempts")
+        return self.cleaned_data

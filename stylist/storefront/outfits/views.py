@@ -1,0 +1,104 @@
+from typing import Any
+
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from recommender.models import Verdict
+from recommender.outfits.reactions import react_to_outfit
+from stylist.storefront.outfits.board_maker import BoardMaker
+from stylist.storefront.outfits.boards import Board, attach_reactions
+from stylist.storefront.outfits.forms import OutfitForm, RequestForm
+from stylist.storefront.params import visible_garment
+from stylist.web.access import shopper_required
+from stylist.web.request import Request
+
+OUTFITS_A_PAGE = 3
+SAVED_A_PAGE = 12
+EXAMPLES = (
+    "Smart casual for a rainy Friday",
+    "First day at the office",
+    "A summer wedding",
+    "A cold weekend walk",
+    "Dinner out, all in black",
+    "Beach holiday",
+)
+_REACTIONS: dict[str, dict[str, Any]] = {
+    "save": {"is_saved": True},
+    "unsave": {"is_saved": False},
+    "like": {"verdict": Verdict.LIKED},
+    "dislike": {"verdict": Verdict.DISLIKED},
+    "undo": {"verdict": None},
+}
+
+
+@require_safe
+@shopper_required
+def outfits(request: Request) -> HttpResponse:
+    form = RequestForm(request.shopper, request.GET)
+    if form.has_error("around") or form.has_error("own"):
+        raise Http404
+    context = {"form": form, "asked": form.cleaned_data, "examples": EXAMPLES}
+    if form.is_valid():
+        maker = BoardMaker(request.shopper, **form.cleaned_data)
+        boards = maker.boards(OUTFITS_A_PAGE)
+        context |= {
+            "boards": boards,
+            "understood": maker.understood(request.shop),
+            "not_found": maker.not_found(boards),
+            "limit": None if boards else maker.composer.taste.emptied_by(),
+        }
+    return render(request, "storefront/outfits/outfits.html", context)
+
+
+@require_POST
+@shopper_required
+def change_outfit(request: Request) -> HttpResponse:
+    """Every button on an outfit comes here, and gets the outfit back as it now is."""
+    form = OutfitForm(request.shopper, request.POST)
+    if not form.is_valid():
+        raise BadRequest(f"Not an outfit: {', '.join(form.errors)}")
+    sent = form.cleaned_data
+    asked = {name: sent[name] for name in RequestForm.base_fields}
+    board = Board(
+        list(sent["piece"]), sent["missing"], keep=sent["keep"], seen=sent["seen"], **asked
+    )
+    if reaction := _REACTIONS.get(sent["action"]):
+        board.reaction = react_to_outfit(
+            shopper=request.shopper,
+            garment_ids=[garment.pk for garment in board.garments],
+            own_garment=board.own,
+            prompt=board.prompt,
+            **reaction,
+        )
+    else:
+        attach_reactions(request.shopper, [board])
+        maker = BoardMaker(request.shopper, **asked)
+        board = maker.swap(board, sent["swap"]) if sent["swap"] else maker.restyle(board)
+    template = "storefront/outfits/outfit.html" if request.htmx else "storefront/outfits/one.html"
+    return render(request, template, {"board": board, "number": sent["number"]})
+
+
+@require_safe
+@shopper_required
+def saved_outfits(request: Request) -> HttpResponse:
+    saved = request.shopper.outfits.filter(is_saved=True).order_by("-pk")
+    saved = saved.select_related("own_garment__photo").prefetch_related("garments")
+    page = Paginator(saved, SAVED_A_PAGE).get_page(request.GET.get("page"))
+    boards = [
+        Board(list(row.garments.all()), own=row.own_garment, prompt=row.prompt, reaction=row)
+        for row in page
+    ]
+    return render(request, "storefront/outfits/saved.html", {"page": page, "boards": boards})
+
+
+@require_safe
+@shopper_required
+def complete_the_look(request: Request, pk: int) -> HttpResponse:
+    garment = visible_garment(pk)
+    boards = BoardMaker(request.shopper, around=garment).boards(1)
+    return render(
+        request, "storefront/outfits/complete.html", {"garment": garment, "boards": boards}
+    )

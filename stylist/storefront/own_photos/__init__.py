@@ -1,0 +1,1 @@
+"""Shoppers' photos of clothes that they own."""

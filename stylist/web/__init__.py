@@ -1,0 +1,1 @@
+"""What every page needs: access rules, the request type, downloads and template tags."""

@@ -1,0 +1,159 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from catalog.models import Garment
+from catalog.photos import store_photo
+from catalog.search.by_photo import more_like, search_by_photo
+from catalog.search.by_words import search_by_words
+from catalog.search.ranks import Viewer
+from catalog.snapshot import current_snapshot
+from catalog.vision.colours import colour_shares
+from catalog.vision.indexer import index_catalogue
+from tests.factories import make_garment
+from tests.vision import (
+    jpeg,
+    make_pictured_garment,
+    make_undescribed_garments,
+    picture,
+    plant_vectors,
+)
+
+pytestmark = pytest.mark.django_db
+
+
+def found(text, **options):
+    return search_by_words(text=text, count=10, **options).garments
+
+
+def viewer_who_likes(*garments):
+    snapshot = current_snapshot()
+    return Viewer(snapshot, snapshot.on_sale, 5.0 * np.isin(snapshot.ids, [g.pk for g in garments]))
+
+
+def test_attributes_brands_and_prices_are_held_to_exactly():
+    wanted = {"item": "Dress", "colour": "Red|White", "brand": "Monki", "price": 80}
+    match = make_garment(**wanted)
+    others = (
+        {"item": "Top"},
+        {"colour": "Blue"},
+        {"colour": ""},
+        {"brand": "Nike"},
+        {"brand": ""},
+        {"price": 81},
+        {"price": None},
+        {"in_stock": False},
+        {"status": "draft"},
+    )
+    for difference in others:
+        make_garment(**wanted | difference)
+    assert found("red Monki dresses under 80") == [match]
+
+
+def test_not_leaves_out_only_those_that_have_the_value():
+    make_garment(style="Boots", material="Leather")
+    unknown = make_garment(style="Boots")
+    assert found("boots without leather") == [unknown]
+
+
+def test_unisex_garments_are_for_men_too():
+    make_garment(gender="Female")
+    unisex = make_garment(gender="Unisex")
+    assert found("men's tops") == [unisex]
+
+
+def test_without_the_model_words_search_names_and_rare_words_count_most():
+    common = [make_garment(name=f"Harbour {number}") for number in range(3)]
+    rare, both = make_garment(name="Café Marlowe"), make_garment(name="Harbour Café")
+    make_garment(name="Other")
+    assert found("harbour cafe") == [both, rare, *common]
+    assert found("xylophone") == found("") == found("?!") == found("the") == []
+
+
+def test_a_garments_own_name_finds_it_whatever_its_words_mean():
+    cardigan = make_garment(name="Black Forest Cardigan", colour="Green", style="Cardigan")
+    plain = make_garment(name="Everyday", colour="Black", style="Cardigan")
+    assert found("black forest cardigan") == [cardigan, plain]
+    assert found("black cardigan") == [plain]
+
+
+def test_taste_breaks_ties_but_does_not_beat_a_better_match():
+    first, second, named = make_garment(), make_garment(), make_garment(name="Marlowe")
+    assert found("marlowe top") == [named, first, second]
+    assert found("marlowe top", viewer=viewer_who_likes(second)) == [named, second, first]
+
+
+def test_a_garment_that_arrives_during_the_request_is_left_out():
+    old = make_garment()
+    viewer = viewer_who_likes()
+    make_garment()
+    assert found("top", viewer=viewer) == [old]
+
+
+def test_more_like_this_offers_one_colour_of_other_products_of_the_item(no_model):
+    this, sibling = make_garment(product="A"), make_garment(product="A")
+    far, near, twin = make_garment(), make_garment(product="B"), make_garment(product="B")
+    shoes, gone = make_garment(item="Shoes"), make_garment(in_stock=False)
+    unpictured = make_garment()
+    angles = np.array([0, 0, 1, 0.2, 0.3, 0, 0])
+    plant_vectors(
+        [this, sibling, far, near, twin, shoes, gone], np.c_[np.cos(angles), np.sin(angles)]
+    )
+    assert more_like(garment=this, count=8) == [near, far, unpictured]
+
+
+def test_without_photos_more_like_this_goes_by_attributes():
+    this, other = make_garment(colour="Red", fit="Slim"), make_garment(colour="Red")
+    closest = make_garment(colour="Red", fit="Slim")
+    assert more_like(garment=this, count=8) == [closest, other]
+
+
+def test_colours_are_the_garments_and_not_the_backdrops():
+    def on(backdrop, colour):
+        image = Image.new("RGB", (60, 80), backdrop)
+        image.paste(colour, (15, 15, 45, 65))
+        return colour_shares(image)
+
+    assert on("white", "red") @ on("grey", "red") > 0.9
+    assert on("white", "red") @ on("white", "blue") < 0.2
+
+
+def test_words_find_garments_by_their_photos_alone(real_model):
+    rail = make_undescribed_garments()
+    index_catalogue()
+    for text in ("red dress", "green dress", "blue jeans", "black boots"):
+        assert found(text)[0] == rail[text]
+    assert found("something to carry my shopping in")[0] == rail["tan bag"]
+    assert found("red dress under 10") == []
+
+
+def test_a_blank_attribute_is_judged_by_the_photo_after_the_certain_matches(real_model):
+    cleared = {"item": "Dress", "sources": {"colour": "staff"}}
+    red, _ = (make_pictured_garment(picture(f"{c} dress"), **cleared) for c in ("red", "green"))
+    make_pictured_garment(picture("red dress").transpose(0), item="Dress", colour="Orange")
+    certain = make_garment(item="Dress", colour="Red")
+    index_catalogue()
+    results = search_by_words(text="red dress", count=10)
+    assert (results.garments, results.unconfirmed) == ([certain, red], {red.pk})
+
+
+def test_a_style_that_the_shop_does_not_use_is_left_to_the_encoder(real_model):
+    jeans = make_pictured_garment(picture("blue jeans"), item="Bottom", style="Trousers")
+    make_pictured_garment(picture("striped tee"), style="T-shirt")
+    index_catalogue()
+    assert found("jeans") == [jeans]
+
+
+def test_a_photo_finds_its_garment_by_any_of_its_views(real_model):
+    rail = make_undescribed_garments()
+    photo = picture("green dress").rotate(8, fillcolor="white")
+    index_catalogue()
+    results = search_by_photo(photo=photo, count=2)
+    assert results.garments == [rail["green dress"], rail["red dress"]]
+    assert results.seen["item"].value == "Dress"
+    assert search_by_photo(photo=photo, text="in red", count=9).garments == [rail["red dress"]]
+
+    bag = rail["tan bag"]
+    make_garment(photos=[bag.cover, store_photo(jpeg(photo))])
+    index_catalogue()
+    assert search_by_photo(photo=photo, count=1).garments == [Garment.objects.latest("pk")]

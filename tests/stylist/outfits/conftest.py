@@ -1,1 +1,0 @@
-from tests.vision import real_model  # noqa: F401
