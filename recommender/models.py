@@ -82,6 +82,9 @@ class Feedback(models.Model):
     verdict = models.SmallIntegerField(choices=Verdict)
     origin = models.CharField(max_length=8, choices=Origin)
     at = models.DateTimeField(default=timezone.now)
+    # Their latest purchase of it that was not refunded, whatever the verdict has since become.
+    bought_at = models.DateTimeField(null=True, blank=True)
+    bought_size = models.TextField(blank=True)
 
     class Meta:
         verbose_name_plural = "feedback"

@@ -94,6 +94,7 @@ def check_orders():
     }
     assert verdicts_of("bea") == {"wrap-dress-red": 1, "TOTE": 1}
     assert Purchase.objects.count() == 24
+    assert user("bea").shopper.feedback.filter(bought_at__date="2026-11-14").count() == 2
 
 
 def check_consent():
