@@ -40,15 +40,13 @@ def model_files() -> ModelFiles:
 def prepare_model(*, progress: Listener) -> None:
     """Download the model and build its towers, unless they are there already."""
     files = model_files()
-    if files.are_ready():
-        return
     try:
-        files.cache.mkdir(parents=True, exist_ok=True)
-        # Every shop of this user shares the cache, so another may be at work on it.
-        lock = FileLock(files.cache / "building.lock", timeout=5)
+        if not files.towers.is_relative_to(files.cache):
+            _check_supplied(files.towers)
         while not files.are_ready():
             try:
-                with lock:
+                # Every shop of this user shares the cache, so another may be at work on it.
+                with FileLock(files.cache / "building.lock", timeout=5):
                     _build(files, progress)
             except Timeout:
                 progress("Waiting for the model", 0, 0)
@@ -78,6 +76,14 @@ def _fingerprint(folder: Path) -> str:
                 file.seek(size * part // 64)
                 digest.update(file.read(4096))
     return f"folder-{digest.hexdigest()[:16]}"
+
+
+@cache
+def _check_supplied(towers: Path) -> None:
+    """Towers that the operator built elsewhere miss the check that ends a build."""
+    from catalog.vision.network.towers import check_towers
+
+    check_towers(towers)
 
 
 def _build(files: ModelFiles, progress: Listener) -> None:

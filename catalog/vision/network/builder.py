@@ -18,6 +18,7 @@ from catalog.vision.network.towers import (
     POOLED,
     TOKENS,
     Preprocessor,
+    check_towers,
     gpu_providers,
     open_session,
     save_for_sharing,
@@ -28,7 +29,7 @@ CALIBRATION_PICTURES = Path(__file__).with_name("calibration.jpg")
 
 
 def build_towers(source: Path, target: Path) -> None:
-    """Turn a folder with a checkpoint into a folder with ready towers."""
+    """Turn a folder with a checkpoint into a folder with towers that have been seen to run."""
     (target / IMAGE_GRAPH).parent.mkdir(parents=True)
     for name in CONFIG_FILES:
         shutil.copyfile(source / name, target / name)
@@ -37,6 +38,7 @@ def build_towers(source: Path, target: Path) -> None:
     else:
         save_for_sharing(_int8_image_tower(source).SerializeToString(), target / IMAGE_GRAPH)
     save_for_sharing(_text_tower(source).SerializeToString(), target / TEXT_GRAPH)
+    check_towers(target)
 
 
 class TowerGraph(Graph):
@@ -124,7 +126,10 @@ def _embed_patches(source: Path) -> tuple[TowerGraph, str]:
     side = Preprocessor.read(source).side
     across = side // patch
     graph = TowerGraph(weights, PIXELS, np.float32, [1, channels, side, side])
-    grid = graph.op("Reshape", graph.input, [channels, across, patch, across, patch])
+    pixels = graph.input
+    if side % patch:  # As in the convolution, the pixels past the last whole patch are left out.
+        pixels = graph.op("Slice", pixels, [0, 0], [across * patch] * 2, [2, 3])
+    grid = graph.op("Reshape", pixels, [channels, across, patch, across, patch])
     by_patch = graph.op("Transpose", grid, perm=[1, 3, 0, 2, 4])
     patches = graph.op("Reshape", by_patch, [1, across * across, -1])
     offsets = weights.tensor("embeddings.position_embedding.weight") + weights.tensor(

@@ -1,6 +1,5 @@
 """Reads one tower of a SigLIP checkpoint in the layout that Hugging Face publishes."""
 
-import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,10 +7,7 @@ import numpy as np
 from safetensors import safe_open
 
 from catalog.vision.network.graph import Linear, Norm
-from catalog.vision.network.layout import WEIGHTS
-
-# config.json leaves out whatever equals the base model's value.
-BASE_CONFIG = {"num_attention_heads": 12, "num_hidden_layers": 12, "layer_norm_eps": 1e-6}
+from catalog.vision.network.layout import WEIGHTS, tower_config
 
 
 @dataclass(frozen=True)
@@ -30,8 +26,7 @@ class Layer:
 
 class Checkpoint:
     def __init__(self, folder: Path, tower: str) -> None:
-        """`tower` is "vision" or "text"."""
-        config = BASE_CONFIG | json.loads((folder / "config.json").read_bytes())[f"{tower}_config"]
+        config = tower_config(folder, tower)
         self.heads: int = config["num_attention_heads"]
         self.depth: int = config["num_hidden_layers"]
         self.epsilon: float = config["layer_norm_eps"]

@@ -1,7 +1,7 @@
 """Runs the image and text towers. Callers may use either from several threads at once."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -13,7 +13,7 @@ from tokenizers import Tokenizer
 
 from catalog.vision.network.graph import Graph, Linear
 from catalog.vision.network.int8_products import dynamic_int8
-from catalog.vision.network.layout import IMAGE_GRAPH, TEXT_GRAPH
+from catalog.vision.network.layout import IMAGE_GRAPH, TEXT_GRAPH, tower_config
 
 # The names that Hugging Face's own ONNX exports use, so that those run here too.
 PIXELS, TOKENS, POOLED = "pixel_values", "input_ids", "pooler_output"
@@ -108,17 +108,35 @@ class ImageTower:
 class TextTower:
     def __init__(self, folder: Path, threads: int = 1) -> None:
         config = json.loads((folder / "tokenizer_config.json").read_bytes())
-        length, padding = config["model_max_length"], config["pad_token"]
+        # SigLIP 2's tokenizer states no real limit, so the tower's own has to be read as well.
+        positions = tower_config(folder, "text")["max_position_embeddings"]
+        length, padding = min(config["model_max_length"], positions), config["pad_token"]
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(length)
         self._tokenizer.enable_padding(length=length, pad_id=self._tokenizer.token_to_id(padding))
         self._session = open_session(folder / TEXT_GRAPH, threads=threads)
 
     def tokens(self, text: str) -> list[int]:
-        return self._tokenizer.encode(text.translate(LEFT_IN_BY_TOKENIZER)).ids
+        """Every SigLIP was trained on lower case, but SigLIP 2's tokenizer keeps capitals."""
+        return self._tokenizer.encode(text.lower().translate(LEFT_IN_BY_TOKENIZER)).ids
 
     def encode(self, text: str) -> np.ndarray:
         return _unit_vector(self._session, {TOKENS: np.array([self.tokens(text)], np.int64)})
+
+
+def check_towers(folder: Path) -> None:
+    """Raises ValueError unless both towers run, and give vectors that can be compared."""
+    image = _try_tower("image", lambda: ImageTower(folder).encode(Image.new("RGB", (8, 8), "red")))
+    text = _try_tower("text", lambda: TextTower(folder).encode("A red dress"))
+    if len(image) != len(text):
+        raise ValueError(f"it gives {len(image)} numbers for a photo and {len(text)} for a text.")
+
+
+def _try_tower(name: str, encode: Callable[[], np.ndarray]) -> np.ndarray:
+    try:
+        return np.asarray_chkfinite(encode())
+    except Exception as error:  # The tokenizer and the runtime raise plain exceptions.
+        raise ValueError(f"its {name} tower does not run: {error}") from error
 
 
 def _unit_vector(

@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
+from safetensors.numpy import load_file, save_file
 
 from catalog.vision.encoder import encode_prompts, encode_texts, is_available, why_unavailable
 from catalog.vision.model_files import ModelUnavailable, model_files
 from catalog.vision.network.towers import TextTower
-from tests.catalog.vision.tiny_model import write_tiny_model
+from tests.catalog.vision.tiny_model import change_config, write_tiny_model
 from tests.installation import Installation
 
 COMMIT = "c" * 40
@@ -94,6 +95,44 @@ def test_a_damaged_checkpoint_leaves_nothing_that_looks_ready(tiny_model):
     with pytest.raises(CommandError, match="could not be set up"):
         call_command("download_model")
     assert not is_available()
+
+
+@pytest.mark.parametrize(
+    ("file", "changes", "cause"),
+    [
+        ("tokenizer_config", {"model_max_length": 5}, "text tower does not run"),
+        ("tokenizer_config", {"pad_token": "<absent>"}, "text tower does not run"),
+        ("config", {"model_type": "siglip2"}, "not a SigLIP model of fixed resolution"),
+    ],
+)
+def test_a_model_that_cannot_run_is_refused_when_it_is_built(tiny_model, file, changes, cause):
+    change_config(tiny_model, file, **changes)
+    with pytest.raises(CommandError, match=cause):
+        call_command("download_model")
+    assert not is_available()
+
+
+@pytest.mark.parametrize(
+    ("prefix", "spoil", "cause"),
+    [
+        ("vision_model.head.mlp.fc2", lambda weights: weights * float("nan"), "image tower"),
+        ("text_model.head", lambda weights: weights[:32], "64 numbers for a photo and 32"),
+    ],
+)
+def test_towers_must_give_vectors_that_can_be_compared(tiny_model, prefix, spoil, cause):
+    weights = load_file(path := tiny_model / "model.safetensors")
+    save_file({n: spoil(w) if n.startswith(prefix) else w for n, w in weights.items()}, path)
+    with pytest.raises(CommandError, match=cause):
+        call_command("download_model")
+
+
+def test_a_folder_of_ready_towers_is_checked_too(tiny_model, settings, tmp_path):
+    call_command("download_model")
+    ready = shutil.copytree(model_files().towers, tmp_path / "ready")
+    (ready / "onnx/text_model.onnx").write_bytes(b"cut short")
+    settings.STYLIST_VISION_MODEL = str(ready)
+    with pytest.raises(CommandError, match="text tower does not run"):
+        call_command("download_model")
 
 
 def test_a_missing_folder_is_not_taken_for_a_name_on_the_hub(no_model, settings, tmp_path):

@@ -14,7 +14,15 @@ from scipy.special import softmax
 from catalog.vision.network import builder, int8_products
 from catalog.vision.network.graph import Graph, Linear
 from catalog.vision.network.towers import ImageTower, Preprocessor, TextTower, open_session
-from tests.catalog.vision.tiny_model import HEADS, LAYERS, PATCH, SIDE, WIDTH, write_tiny_model
+from tests.catalog.vision.tiny_model import (
+    HEADS,
+    LAYERS,
+    PATCH,
+    SIDE,
+    WIDTH,
+    change_config,
+    write_tiny_model,
+)
 from tests.vision import picture
 
 
@@ -107,6 +115,21 @@ def test_the_text_tower_is_close(source, towers):
     expected = Reference(source, "text").text(tower.tokens("red dress"))
     assert tower.encode("red dress") @ expected > 0.999
     assert tower.encode("dress red") @ expected < 0.999
+
+
+def test_text_is_lower_cased_and_cut_to_the_towers_length_whatever_the_tokenizer_says(towers):
+    tower = TextTower(towers)
+    assert tower.tokens("Red DRESS") == [2, 3, 1, 1, 1, 1, 1, 1]
+    assert tower.tokens("dress " * 500) == [3] * 8
+
+
+def test_pixels_past_the_last_whole_patch_are_left_out(tmp_path):
+    source, side = write_tiny_model(tmp_path / "source"), SIDE + 3
+    change_config(source, "preprocessor_config", size={"height": side, "width": side})
+    builder.build_towers(source, tmp_path)
+    photo = picture("red dress").resize((side, side))
+    expected = Reference(source, "vision").image(photo.crop((0, 0, SIDE, SIDE)))
+    assert ImageTower(tmp_path).encode(photo) @ expected > 0.999
 
 
 def test_scaling_by_token_saves_small_tokens_from_a_huge_one():

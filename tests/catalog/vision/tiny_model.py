@@ -11,6 +11,7 @@ WORDS = ["<unk>", "</s>", "red", "dress"]
 
 
 def write_tiny_model(folder, seed=0):
+    """Like SigLIP 2's, its tokenizer keeps capitals and states no real length."""
     folder.mkdir(exist_ok=True)
     rng = np.random.default_rng(seed)
     weights = {}
@@ -21,8 +22,11 @@ def write_tiny_model(folder, seed=0):
 
     tower = {"num_attention_heads": HEADS, "num_hidden_layers": LAYERS}
     configs = {
-        "config": {"text_config": tower, "vision_config": tower},
-        "tokenizer_config": {"model_max_length": TOKENS, "pad_token": "</s>"},
+        "config": {
+            "text_config": tower | {"max_position_embeddings": TOKENS},
+            "vision_config": tower,
+        },
+        "tokenizer_config": {"model_max_length": 10**30, "pad_token": "</s>"},
         "preprocessor_config": {
             "size": {"height": SIDE, "width": SIDE},
             "image_mean": [0.5] * 3,
@@ -68,3 +72,8 @@ def _shapes():
         "vision_model.head.attention.in_proj_weight": (3 * WIDTH, WIDTH),
         "vision_model.head.attention.in_proj_bias": (3 * WIDTH,),
     }
+
+
+def change_config(folder, name, **changes):
+    path = folder / f"{name}.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | changes))
