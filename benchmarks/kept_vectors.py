@@ -14,13 +14,13 @@ import numpy as np
 from django.core.management import execute_from_command_line
 from PIL import Image
 
-from catalog.vision.encoder import write_whole
-from catalog.vision.model_files import RECIPE, model_files
-from catalog.vision.network.towers import ImageTower
-
 
 def keep_vectors(folder: Path) -> None:
     """From now on, a photo whose very pixels this model has seen before is not encoded again."""
+    from catalog.vision.encoder import write_whole
+    from catalog.vision.model_files import RECIPE, model_files
+    from catalog.vision.network.towers import ImageTower
+
     encode = ImageTower.encode
     kept = folder / f"{model_files().key}-{RECIPE}"
 
