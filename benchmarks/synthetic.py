@@ -105,7 +105,7 @@ def add_garments(count: int, *, seed: int = 0) -> None:
     """Publish one batch. Give each batch its own seed. All its garments share one photo."""
     from django.utils import timezone
 
-    from catalog.models import Batch, Garment
+    from catalog.models import Batch, Garment, Variant
     from catalog.photos import store_photo
     from core.bulk import insert_rows
 
@@ -121,6 +121,12 @@ def add_garments(count: int, *, seed: int = 0) -> None:
     }
     rows = [g | shared | {"import_key": g["sku"]} for g in invent_garments(count, seed=seed)]
     insert_rows(Garment, list(rows[0]), (list(row.values()) for row in rows))
+    variants = [
+        (pk, f"{sku}-{size}", size, price)
+        for pk, sku, sizes, price in batch.garments.values_list("pk", "sku", "sizes", "price")
+        for size in sizes.split("|")
+    ]
+    insert_rows(Variant, ["garment", "sku", "size", "price"], variants)
 
 
 def add_shoppers(count: int, *, verdicts: int = 40, seed: int = 0) -> None:

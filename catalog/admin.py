@@ -54,7 +54,15 @@ class GarmentAdmin(KeptForGood):
     search_fields = ["sku", "name", "product"]
     show_full_result_count = False
     actions = ["retire"]
-    readonly_fields = ["sku", "product", "gallery", "sources", "variants", "batch", "published_at"]
+    readonly_fields = [
+        "sku",
+        "product",
+        "gallery",
+        "sources",
+        "listed_sizes",
+        "batch",
+        "published_at",
+    ]
     fieldsets = [
         (None, {"fields": ["gallery", "name", "description", "link", "status", "audience"]}),
         (
@@ -71,7 +79,10 @@ class GarmentAdmin(KeptForGood):
                 "description": "The next upload or feed that gives these replaces them.",
             },
         ),
-        ("Origin", {"fields": ["sku", "product", "batch", "published_at", "variants", "sources"]}),
+        (
+            "Origin",
+            {"fields": ["sku", "product", "batch", "published_at", "listed_sizes", "sources"]},
+        ),
     ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:

@@ -15,7 +15,7 @@ from catalog.sources import STAFF
 from catalog.vocabulary import add_terms, current_lexicon
 
 # These go stale, so the next file always has the last word on them.
-FOLLOW_THE_FILE = frozenset({"price", "in_stock", "sizes", "variants"})
+FOLLOW_THE_FILE = frozenset({"price", "in_stock", "sizes", "listed_sizes"})
 
 
 @transaction.atomic

@@ -20,17 +20,18 @@ COLUMNS = (
 def export_lines() -> Iterator[str]:
     """CSV lines for every garment but those still waiting in a batch."""
     labels, site_address = label_cells(), settings.STYLIST_URL
-    fields = [column for column in COLUMNS if column != "labels"]
+    fields = [column for column in COLUMNS if column not in ("labels", "variants")]
+    fields.append("listed_sizes")
     garments = Garment.objects.accepted().order_by("pk").values("pk", *fields)
 
     def rows() -> Iterator[list[object]]:
         for garment in garments.iterator(2000):
             photos = (site_address + photo_url(digest, "large") for digest in garment["photos"])
-            variants = json.dumps(garment["variants"], ensure_ascii=False, sort_keys=True)
+            variants = json.dumps(garment["listed_sizes"], ensure_ascii=False, sort_keys=True)
             garment |= {
                 "labels": labels.get(garment["pk"], ""),
                 "in_stock": int(garment["in_stock"]),
-                "variants": variants if garment["variants"] else "",
+                "variants": variants if garment["listed_sizes"] else "",
                 "photos": SEPARATOR.join(photos),
             }
             yield [garment[column] for column in COLUMNS]

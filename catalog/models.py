@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from datetime import timedelta
+from decimal import Decimal
 
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -14,11 +16,18 @@ from core.jobs import FileJob, Job
 from core.queries import ids_by
 from core.versions import Versioned, VersionedQuerySet
 
-# The version stamps that any write to a garment, or to a term, changes.
+# The version stamps that any write to a garment, a variant or a term changes.
 CATALOG = "catalog"
+STOCK = "stock"
 VOCABULARY = "vocabulary"
 
 ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
+
+
+def _price_field() -> models.DecimalField[Decimal | None, Decimal | None]:
+    return models.DecimalField(
+        max_digits=12, decimal_places=2, null=True, blank=True, validators=[MinValueValidator(0)]
+    )
 
 
 class GarmentQuerySet(VersionedQuerySet["Garment"]):
@@ -58,20 +67,26 @@ class Garment(Versioned):
     sku = models.TextField("SKU", unique=True)
     import_key = models.TextField(unique=True, editable=False)
     product = models.TextField(blank=True)
+    store_id = models.TextField("the store’s id of the product", blank=True)
     name = models.TextField()
     description = models.TextField(blank=True)
-    price = models.DecimalField(max_digits=12, decimal_places=2, null=True, blank=True)
+    tags = models.TextField(blank=True)  # The shop's own, as "a|b".
+    collections = models.TextField(blank=True)
     link = models.TextField(blank=True)
     status = models.CharField(max_length=12, choices=Status, default=Status.DRAFT)
     audience = models.CharField(max_length=12, choices=Audience, default=Audience.ADULT)
-    in_stock = models.BooleanField(default=True)
-    sizes = models.TextField(blank=True, help_text="The sizes in stock, as S|M|L.")
-    variants = models.JSONField(default=list, blank=True)  # [{"sku", "size", "in_stock"}]
+    listed_sizes = models.JSONField(default=list, blank=True)  # [{"sku", "size", "in_stock"}]
     photos = models.JSONField(default=list, blank=True)  # Content digests, cover first.
     batch = models.ForeignKey(
         "Batch", models.PROTECT, null=True, blank=True, related_name="garments"
     )
     published_at = models.DateTimeField(null=True, blank=True, editable=False)
+
+    # These four follow from the garment's variants.
+    price = _price_field()
+    former_price = _price_field()
+    in_stock = models.BooleanField(default=True)
+    sizes = models.TextField(blank=True, help_text="The sizes in stock, as S|M|L.")
 
     gender = models.TextField(blank=True)
     item = models.TextField(blank=True)
@@ -98,6 +113,40 @@ class Garment(Versioned):
 
     def values_of(self, attribute: str) -> list[str]:
         return split_values(getattr(self, attribute))
+
+
+class Variant(Versioned):
+    """One size of a garment. Every garment has at least one, though its size may be blank."""
+
+    VERSION = STOCK
+
+    garment = models.ForeignKey(Garment, models.CASCADE, related_name="variants")
+    sku = models.TextField("SKU", blank=True)  # Shops repeat these, so they are not unique.
+    store_id = models.TextField("the store’s id", blank=True)
+    size = models.TextField(blank=True)
+    price = _price_field()
+    former_price = _price_field()  # Only while it is above the price.
+    sale_ends_at = models.DateTimeField(null=True, blank=True)
+    quantity = models.PositiveIntegerField(null=True, blank=True)  # Null if it is not counted.
+    in_stock = models.BooleanField(default=True)
+    # A size that the shop has dropped is out of stock, and is kept because orders name its sku.
+    is_listed = models.BooleanField(default=True)
+
+    objects = VersionedQuerySet.as_manager()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["sku"], name="variant_by_sku"),
+            models.Index(fields=["store_id"], name="variant_by_store_id"),
+            models.Index(
+                fields=["sale_ends_at"],
+                condition=Q(sale_ends_at__isnull=False),
+                name="variant_by_end_of_sale",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.size or self.sku
 
 
 class Term(Versioned):

@@ -5,7 +5,8 @@ import itertools
 from allauth.account.models import EmailAddress
 from django.contrib.auth.hashers import make_password
 
-from catalog.models import Garment
+from catalog.attributes import split_values
+from catalog.models import Garment, Variant
 from recommender.models import Departments, Shopper, birth_year_at
 from stylist.accounts.models import User
 
@@ -26,8 +27,11 @@ def make_shopper(email=None, *, gender="Female", age=30, **fields):
     return Shopper.objects.create(user=make_user(email), gender=gender, **defaults | fields)
 
 
-def make_garment(**fields):
-    """A published women's top, unless told otherwise."""
+def make_garment(*, variants=None, **fields):
+    """A published women's top with a variant for each size, unless told otherwise.
+
+    `variants` holds each one's fields. The garment's own price, stock and sizes stay as given.
+    """
     sku = fields.pop("sku", f"G{next(_numbers)}")
     defaults = {
         "import_key": sku,
@@ -39,4 +43,10 @@ def make_garment(**fields):
         "gender": "Female",
         "item": "Top",
     }
-    return Garment.objects.create(sku=sku, **defaults | fields)
+    garment = Garment.objects.create(sku=sku, **defaults | fields)
+    sized = [{"sku": f"{sku}-{size}", "size": size} for size in split_values(garment.sizes)]
+    shared = {name: getattr(garment, name) for name in ("price", "former_price", "in_stock")}
+    Variant.objects.bulk_create(
+        Variant(garment=garment, **shared | own) for own in variants or sized or [{"sku": sku}]
+    )
+    return garment

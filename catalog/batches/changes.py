@@ -45,6 +45,7 @@ def final_values(
 ) -> Values:
     """What to write: staff's corrections, and the changes that no better source has overtaken."""
     changes, corrections = changes or {}, corrections or {}
+    changes = {"listed_sizes" if field == "variants" else field: v for field, v in changes.items()}
     origins = changes.get("sources", {})
     values = {
         field: value
@@ -71,7 +72,8 @@ def variants_of(draft: GarmentDraft) -> list[Values]:
 def _still_sold_out(draft: GarmentDraft, old: Values) -> GarmentDraft:
     """The draft, less the sold-out sizes that it gives no stock for."""
     gone = draft.uncounted and draft.uncounted.intersection(
-        {v["size"] for v in old["variants"]} - {v["size"] for v in old["variants"] if v["in_stock"]}
+        {v["size"] for v in old["listed_sizes"]}
+        - {v["size"] for v in old["listed_sizes"] if v["in_stock"]}
     )
     if not gone:
         return draft
@@ -95,7 +97,7 @@ def _facts(draft: GarmentDraft, photos: list[str]) -> Iterator[tuple[str, Any]]:
         if field in given:
             yield field, getattr(draft, field)
     if "variants" in given:
-        yield "variants", variants_of(draft)
+        yield "listed_sizes", variants_of(draft)
     if photos:
         yield "photos", photos
     for attribute, value in draft.attributes.items():

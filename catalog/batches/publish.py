@@ -13,9 +13,9 @@ from catalog.attributes import ATTRIBUTES, join_values, split_values
 from catalog.batches.changes import Values, final_values
 from catalog.batches.stage import CHUNK_SIZE, lock_imports
 from catalog.language import Lexicon
-from catalog.models import Batch, Entry, Garment, GarmentQuerySet
+from catalog.models import Batch, Entry, Garment, GarmentQuerySet, Variant
 from catalog.vocabulary import adopt_values, current_lexicon
-from core.bulk import in_chunks, update_rows
+from core.bulk import in_chunks, insert_rows, update_rows
 
 
 @transaction.atomic
@@ -102,6 +102,7 @@ def _lock(batch: Batch, states: Collection[str]) -> bool:
 
 def _update_shop(batch: Batch, entries: QuerySet[Entry], is_whole_catalogue: bool) -> None:
     _apply_changes(entries)
+    _write_variants(entries.exclude(kind=Entry.Kind.UNCHANGED))
     if is_whole_catalogue:
         batch.retired_count = unlisted(batch).update(status=Garment.Status.RETIRED)
     adopt_values(values=batch.new_terms)
@@ -142,3 +143,18 @@ def _respelt(values: Values, lexicon: Lexicon) -> Values:
         for field, cell in values.items()
         if field in ATTRIBUTES
     }
+
+
+def _write_variants(entries: QuerySet[Entry]) -> None:
+    garments = Garment.objects.filter(pk__in=entries.values("garment"))
+    stored = Variant.objects.filter(garment__in=garments)
+    ids = {row[1:]: row[0] for row in stored.values_list("pk", "garment", "sku", "size")}
+    rows = [
+        (garment["pk"], size["sku"], size.get("size", ""), garment["price"], size["in_stock"])
+        for garment in garments.values("pk", "sku", "price", "in_stock", "listed_sizes")
+        for size in garment["listed_sizes"] or [garment]
+    ]
+    stored.update(in_stock=False)
+    fields = ["garment", "sku", "size", "price", "in_stock"]
+    update_rows(Variant, fields, [(*row, ids[row[:3]]) for row in rows if row[:3] in ids])
+    insert_rows(Variant, fields, [row for row in rows if row[:3] not in ids])

@@ -24,7 +24,16 @@ CHUNK_SIZE = 2000
 
 _GARMENT_FIELDS = (
     *("import_key", "sku", "product", "name", "description", "price", "link", "status"),
-    *("audience", "in_stock", "sizes", "variants", "photos", "sources", "batch_id", *ATTRIBUTES),
+    *(
+        "audience",
+        "in_stock",
+        "sizes",
+        "listed_sizes",
+        "photos",
+        "sources",
+        "batch_id",
+        *ATTRIBUTES,
+    ),
 )
 _STORED_FIELDS = ("id", "published_at", "batch__state", *_GARMENT_FIELDS)
 _ENTRY_FIELDS = ("row", "kind", "changes", "is_arrival", *Entry.FLAGS)
@@ -110,7 +119,7 @@ class _Stager:
         ids = {pk for draft in drafts for pk in self._unlisted[draft.product]}
         owners = defaultdict(list)
         for garment in Garment.objects.filter(pk__in=ids).values(*_STORED_FIELDS):
-            for sku in {variant["sku"] for variant in garment["variants"]} - {""}:
+            for sku in {variant["sku"] for variant in garment["listed_sizes"]} - {""}:
                 owners[garment["product"], sku].append(garment)
         free = ids - self.garment_ids - {garment["id"] for garment in known.values()}
         matched = {}

@@ -14,8 +14,8 @@ _BOOKKEEPING = frozenset({"key", "colourway", "problem"})
 def fold_variant_rows(reading: Reading) -> None:
     """Rows that name one size of a known garment, by that size's SKU, update that garment."""
     rows = {draft.sku: draft for draft in reading.drafts if draft.key == draft.sku}
-    owners = Garment.objects.exclude(variants=[]).values_list(
-        "import_key", "sku", "price", "variants"
+    owners = Garment.objects.exclude(listed_sizes=[]).values_list(
+        "import_key", "sku", "price", "listed_sizes"
     )
     folded = []
     used: set[str] = set()

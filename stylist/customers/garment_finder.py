@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from catalog.models import Garment
+from catalog.models import Garment, Variant
 from core.tables.cells import read_id
 
 
@@ -12,15 +12,17 @@ class GarmentFinder:
         self._by_sku: dict[str, int] = {}
         self._by_code: defaultdict[str, set[int]] = defaultdict(set)
         self._by_name: defaultdict[str, dict[int, str]] = defaultdict(dict)
-        for pk, sku, key, name, variants, audience in Garment.objects.values_list(
-            "pk", "sku", "import_key", "name", "variants", "audience"
+        for pk, sku, key, name, audience in Garment.objects.values_list(
+            "pk", "sku", "import_key", "name", "audience"
         ).iterator():
             self._by_sku[sku] = pk
-            for code in filter(None, (sku, key, *(variant["sku"] for variant in variants))):
+            for code in filter(None, (sku, key)):
                 self._by_code[_loosely(code)].add(pk)
             self._by_name[name.lower()][pk] = key.rpartition("/")[2]
             if audience == Garment.Audience.ADULT:
                 self.adult_clothing.add(pk)
+        for pk, sku in Variant.objects.exclude(sku="").values_list("garment", "sku").iterator():
+            self._by_code[_loosely(sku)].add(pk)
 
     def find(self, line: tuple[str, str]) -> int:
         """The id for a line's sku and name. Raises ValueError, worded for staff."""

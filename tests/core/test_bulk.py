@@ -20,7 +20,7 @@ def test_values_and_defaults_come_back_as_the_orm_would_have_written_them():
     values = {
         "name": "Tab\t, line\n, \\N, 100% and ’",
         "price": Decimal("19.90"),
-        "variants": [{"size": "¾", "in_stock": False}],
+        "photos": [{"size": "¾", "in_stock": False}],
         "in_stock": False,
         "published_at": timezone.now(),
         "batch": None,

@@ -55,7 +55,7 @@ def _describe(old: Garment, new: Garment, shop: Shop) -> Iterator[str]:
         yield f"Was {shop.money(old.price)}" if old.price is not None else "Now has a price"
     if old.in_stock != new.in_stock:
         yield "Back in stock" if new.in_stock else "Sells out"
-    elif (old.sizes, old.variants) != (new.sizes, new.variants):
+    elif (old.sizes, old.listed_sizes) != (new.sizes, new.listed_sizes):
         yield "Sizes change"
     if old.status != new.status:
         yield "Goes on the site" if new.status == Garment.Status.PUBLISHED else "Leaves the site"
