@@ -1,18 +1,22 @@
-"""Record and take back verdicts."""
+"""Record and take back verdicts, and the purchases that count as likes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import OuterRef, Q
 from django.utils import timezone
 
 from catalog.models import Garment
-from core.bulk import insert_rows
+from core.bulk import in_chunks, insert_rows, update_rows
 from core.queries import has_row
 from recommender.models import Feedback, Origin, PhotoLike, Shopper, Verdict
 
 Given = tuple[int, int, int, datetime]  # shopper id, garment id, verdict, when
+Pair = tuple[int, int]  # shopper id, garment id
+Bought = tuple[datetime | None, str]  # when, if that is known, and in what size
 
+_IDS_A_QUERY = 5000
 _REPLACES = (
     f"excluded.verdict NOT IN ({Verdict.PASSED}, old.verdict)"
     f" AND (old.verdict = {Verdict.PASSED} OR excluded.at >= old.at)"
@@ -46,12 +50,63 @@ def record_feedback_in_bulk(*, rows: Iterable[Given], origin: str) -> int:
     )
 
 
+@transaction.atomic
+def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
+    """Take each pair's latest kept purchase, or None if every one was refunded.
+
+    A new purchase is a like, by the rules above. One with no date cannot show that it is newer
+    than a dislike. A refund takes back only a like that a purchase gave.
+    """
+    held, now = _feedback_on(latest), timezone.now()
+    likes, marks, withdrawn = [], [], []
+    for pair, bought in latest.items():
+        when, size = bought or (None, "")
+        if (old := held.get(pair)) is None:
+            if bought:
+                likes.append((*pair, when or now, when or now, size))
+            continue
+        pk, verdict, origin, bought_at, bought_size = old
+        if not bought and origin == Origin.PURCHASE:
+            withdrawn.append(pk)
+            continue
+        at = (when or bought_at or now) if bought else None
+        if (at, size) != (bought_at, bought_size):
+            marks.append((at, size, pk))
+        is_new = bought_at is None or (at or bought_at) > bought_at
+        if at and is_new and (when or verdict == Verdict.PASSED):
+            likes.append((*pair, at, at, size))
+    liked = Verdict.LIKED.value, Origin.PURCHASE.value
+    insert_rows(
+        Feedback,
+        ["shopper", "garment", "at", "bought_at", "bought_size", "verdict", "origin"],
+        ((*like, *liked) for like in likes),
+        unique=["shopper", "garment"],
+        update=["verdict", "origin", "at"],
+        only_if=_REPLACES,
+    )
+    update_rows(Feedback, ["bought_at", "bought_size"], marks)
+    for pks in in_chunks(withdrawn, _IDS_A_QUERY):
+        Feedback.objects.filter(pk__in=pks).delete()
+
+
 def undo_feedback(*, shopper: Shopper, garment: Garment) -> None:
-    """Afterwards the garment counts as unseen."""
-    Feedback.objects.filter(shopper=shopper, garment=garment).delete()
+    """Afterwards the garment counts as unseen. One that was bought stays so, as a pass."""
+    feedback = Feedback.objects.filter(shopper=shopper, garment=garment)
+    feedback.filter(bought_at=None).delete()
+    feedback.update(verdict=Verdict.PASSED, origin=Origin.PURCHASE)
 
 
 def has_taste() -> Q:
     """A filter for shoppers or users who have a like. Nobody else is sent suggestions."""
     likes = Feedback.objects.filter(shopper=OuterRef("pk"), verdict=Verdict.LIKED)
     return has_row(likes) | has_row(PhotoLike.objects.filter(shopper=OuterRef("pk")))
+
+
+def _feedback_on(pairs: Iterable[Pair]) -> dict[Pair, tuple[int, int, str, datetime | None, str]]:
+    """What these pairs' shoppers have said of any garment."""
+    fields = ("shopper", "garment", "pk", "verdict", "origin", "bought_at", "bought_size")
+    return {
+        row[:2]: row[2:]
+        for shoppers in in_chunks(list({shopper for shopper, _ in pairs}), _IDS_A_QUERY)
+        for row in Feedback.objects.filter(shopper__in=shoppers).values_list(*fields)
+    }

@@ -6,7 +6,6 @@ from typing import Any
 
 import pandas as pd
 from django.db import transaction
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from catalog.formats.garment_cells import read_stock
@@ -17,7 +16,7 @@ from core.tables.columns import Field
 from core.tables.dates import DateReader
 from core.tables.frames import map_distinct
 from core.tables.rows import read_columns
-from recommender.feedback import record_feedback_in_bulk
+from recommender.feedback import Bought, Pair, record_feedback_in_bulk, record_purchases
 from recommender.models import Feedback, Origin, Shopper, Verdict
 from stylist.customers.email_column import EMAIL, read_email
 from stylist.customers.garment_finder import GarmentFinder
@@ -104,10 +103,11 @@ class OrderFile:
         written = 0
         for _, lines in self._lines.groupby(steps):
             with transaction.atomic():
-                if not self._is_ratings:
+                if self._is_ratings:
+                    _record_verdicts(lines, Origin.IMPORT)
+                else:
                     _store_purchases(lines[lines["at"].notna()])
-                _record_verdicts(lines, Origin.IMPORT if self._is_ratings else Origin.PURCHASE)
-                _withdraw_likes(lines)
+                    _record_purchases(lines[lines["shows_taste"]])
             written += len(lines)
             progress("Importing orders", written, len(shoppers))
 
@@ -153,16 +153,12 @@ def _record_verdicts(lines: pd.DataFrame, origin: str) -> None:
     record_feedback_in_bulk(rows=rows, origin=origin)
 
 
-def _withdraw_likes(lines: pd.DataFrame) -> None:
-    """Take back the like that an earlier file gave, unless another purchase of it was kept."""
-    refunded = set(_values(lines[lines["refunded"]], *_PAIR))
-    if refunded:
-        refunded -= set(_values(lines[~lines["refunded"]], *_PAIR))
-    kept = Purchase.objects.filter(
-        shopper=OuterRef("shopper"), garment=OuterRef("garment"), refunded=False
-    )
-    likes = Feedback.objects.filter(
-        ~Exists(kept), origin=Origin.PURCHASE, shopper__in={shopper for shopper, _ in refunded}
-    )
-    stale = [pk for pk, *pair in likes.values_list("pk", *_PAIR) if tuple(pair) in refunded]
-    Feedback.objects.filter(pk__in=stale).delete()
+def _record_purchases(lines: pd.DataFrame) -> None:
+    latest: dict[Pair, Bought | None] = dict.fromkeys(_values(lines, *_PAIR))
+    undated = lines[lines["at"].isna() & ~lines["refunded"]]
+    latest |= dict.fromkeys(_values(undated, *_PAIR), (None, ""))
+    kept = Purchase.objects.filter(shopper__in=lines["shopper"].unique().tolist(), refunded=False)
+    for shopper, garment, at in kept.order_by("at").values_list("shopper", "garment", "at"):
+        if (shopper, garment) in latest:
+            latest[shopper, garment] = at, ""
+    record_purchases(latest=latest)

@@ -3,7 +3,12 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from recommender.feedback import record_feedback, record_feedback_in_bulk, undo_feedback
+from recommender.feedback import (
+    record_feedback,
+    record_feedback_in_bulk,
+    record_purchases,
+    undo_feedback,
+)
 from recommender.models import Feedback, Origin
 from tests.factories import make_garment
 from tests.recommender.helpers import judge, on_page
@@ -38,3 +43,38 @@ def test_undoing_lets_a_garment_be_suggested_again(shopper):
     assert on_page(shopper) == []
     undo_feedback(shopper=shopper, garment=garment)
     assert on_page(shopper) == [garment]
+
+
+def buy(shopper, garment, bought):
+    record_purchases(latest={(shopper.pk, garment.pk): bought})
+    return Feedback.objects.values_list("verdict", "origin", "bought_at", "bought_size").first()
+
+
+def test_a_purchase_is_a_like_until_it_is_refunded(shopper):
+    garment, at = make_garment(), timezone.now()
+    assert buy(shopper, garment, (at, "M")) == (1, "purchase", at, "M")
+    earlier = at - timedelta(days=9)
+    assert buy(shopper, garment, (earlier, "S")) == (1, "purchase", earlier, "S")
+    assert buy(shopper, garment, None) is None
+
+
+@pytest.mark.parametrize("verdict", [1, -1])
+def test_a_shoppers_own_verdict_outlasts_an_older_purchase_and_its_refund(shopper, verdict):
+    garment, at = judge(shopper, verdict, origin=Origin.RATE), timezone.now() - timedelta(days=9)
+    assert buy(shopper, garment, (at, "M")) == (verdict, "rate", at, "M")
+    assert buy(shopper, garment, None) == (verdict, "rate", None, "")
+
+
+def test_an_undated_purchase_keeps_the_time_it_was_first_heard_of(shopper):
+    garment = judge(shopper, -1, origin=Origin.RATE)
+    first = buy(shopper, garment, (None, ""))
+    assert first[:2] == (-1, "rate")
+    assert first[2] is not None
+    assert buy(shopper, garment, (None, "")) == first
+
+
+def test_undoing_the_like_of_a_purchase_keeps_the_purchase(shopper):
+    garment, at = make_garment(), timezone.now()
+    buy(shopper, garment, (at, "M"))
+    undo_feedback(shopper=shopper, garment=garment)
+    assert buy(shopper, garment, (at, "M")) == (0, "purchase", at, "M")
