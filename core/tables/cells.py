@@ -1,11 +1,57 @@
-"""Read the cells that any table has: codes, and yes or no."""
+"""Read the cells that any table has: codes, yes or no, and other fixed words."""
 
 import re
+import unicodedata
+from collections.abc import Mapping
+from typing import Generic, TypeVar
+
+Meaning = TypeVar("Meaning")
 
 MAX_ID_LENGTH = 200
 NO_VALUE = {"", "-", "--", "–", "—", "?", "n/a", "#n/a", "na", "nan", "null"}
-_YES = {"1", "yes", "y", "true"}
-_NO = {"no", "n", "false", "f", "0", "nein", "non", "falsch", "faux", "falso"}
+YES = "yes, y, true, t, 1, x, ✓, ✔, ☑, ja, j, wahr, waar, oui, vrai, si, verdadero, vero, sim"
+NO = "no, n, false, f, 0, ✗, ✘, ☐, nein, falsch, nee, onwaar, non, faux, falso, não, nej"
+
+
+def plain_words(text: str) -> str:
+    """Lower case, without accents or punctuation: "isOpted_Out?" gives "is opted out"."""
+    parted = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", text)
+    letters = unicodedata.normalize("NFKD", parted).casefold()
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W_]+", bare))
+
+
+class Words(Generic[Meaning]):
+    """The words that a column may hold, whatever their case, accents and punctuation."""
+
+    def __init__(self, what: str, meanings: Mapping[Meaning, str]) -> None:
+        """`what` ends "… is not", as in "a known status". Commas part each meaning's words."""
+        self._what = what
+        self._meanings = {
+            _word_key(word): meaning
+            for meaning, words in meanings.items()
+            for word in words.split(",")
+        }
+
+    def get(self, text: str) -> Meaning | None:
+        return self._meanings.get(_word_key(text))
+
+    def read(self, text: str) -> Meaning | None:
+        """The meaning, or None for a blank. Raises ValueError, worded for staff."""
+        meaning = self.get(text)
+        if meaning is None and text.lower() not in NO_VALUE:
+            raise ValueError(f"“{text[:40]}” is not {self._what}.")
+        return meaning
+
+
+def _word_key(text: str) -> str:
+    text = re.sub(r"^(\d+)[.,]0+$", r"\1", text.strip())
+    # A number keeps its sign and its point, and a tick has no letters.
+    has_letters = any(map(str.isalpha, text))
+    return plain_words(text).replace(" ", "") if has_letters else text
+
+
+YES_OR_NO = Words("a yes or a no", {True: YES, False: NO})
 
 
 def read_id(text: str) -> str:
@@ -25,7 +71,7 @@ def plain_id(text: str) -> str:
 
 
 def is_no(text: str) -> bool:
-    return text.lower() in _NO
+    return YES_OR_NO.get(text) is False
 
 
 def is_yes(text: str) -> bool:
@@ -34,7 +80,6 @@ def is_yes(text: str) -> bool:
 
 def read_one_or_zero(text: str) -> bool:
     """For a cell that must say one or the other. Raises ValueError, worded for staff."""
-    answer = plain_id(text).lower()
-    if answer not in _YES | _NO:
+    if (answer := YES_OR_NO.get(text)) is None:
         raise ValueError(f"It must say 1 or 0, not “{text[:40]}”.")
-    return answer in _YES
+    return answer

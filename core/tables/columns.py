@@ -1,15 +1,37 @@
 """Guess which column holds which field, from headers and a look at the values."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
 
-from core.tables.problems import UnreadableFile
+from core.tables.cells import NO_VALUE, plain_words
+from core.tables.problems import OpenQuestions, Question, UnreadableFile
 
 _SAMPLE_ROWS = 500
+
+
+@dataclass(frozen=True)
+class Lookalike:
+    """What an unread column that bears on a field looks like. Patterns see `plain_words`."""
+
+    header: str = ""  # a pattern found in its header
+    unless: str = ""  # and one that is not
+    cells: str = ""  # a pattern that most of its different values match whole
+    even_if_read: bool = False  # whether to ask although the field has another column
+
+    def fits_header(self, header: str) -> bool:
+        words = plain_words(header)
+        is_excused = self.unless and re.search(self.unless, words)
+        return bool(re.search(self.header, words)) and not is_excused
+
+    def fits_cells(self, column: pd.Series) -> bool:
+        """A column with no values bears on nothing."""
+        values = [cell for cell in column.unique()[:_SAMPLE_ROWS] if cell.lower() not in NO_VALUE]
+        fitting = sum(bool(re.fullmatch(self.cells or ".*", plain_words(v))) for v in values)
+        return 2 * fitting > len(values)
 
 
 @dataclass(frozen=True)
@@ -19,6 +41,7 @@ class Field:
     headers: str  # those that mean it, best first, with commas between
     suits: Callable[[str], Any] = bool  # most of a column's values must pass, for a guess
     required: bool = False
+    lookalikes: tuple[Lookalike, ...] = ()
 
     @classmethod
     def named(cls, name: str) -> "Field":
@@ -76,6 +99,41 @@ def choose_columns(
     """The guess, corrected by a person's choices."""
     chosen = guess_columns(table, fields) | check_mapping(table, mapping, fields)
     return {name: column for name, column in chosen.items() if column}
+
+
+def find_questions(
+    table: pd.DataFrame,
+    fields: Sequence[Field],
+    *,
+    columns: Mapping[str, str],
+    answered: Collection[str] = (),
+    known: Iterable[str] = (),
+) -> list[Question]:
+    """A question for each field that unread columns seem to bear on. Earlier fields ask first.
+
+    `columns` are those in use, by field. `answered` names the fields for which a person chose a
+    column, or none. `known` are headers that the file's format reads itself or knows as harmless.
+    """
+    passed_over = set(map(header_key, (*columns.values(), *known)))
+    unread = [header for header in table.columns if header_key(header) not in passed_over]
+    questions = []
+    for field in fields:
+        current = columns.get(field.name, "")
+        signs = [sign for sign in field.lookalikes if sign.even_if_read or not current]
+        doubtful = [
+            header
+            for header in unread
+            if any(sign.fits_header(header) and sign.fits_cells(table[header]) for sign in signs)
+        ]
+        unread = [header for header in unread if header not in doubtful]
+        if doubtful and field.name not in answered:
+            questions.append(Question(field.name, field.label, doubtful, current))
+    return questions
+
+
+def stop_at_questions(questions: Sequence[Question]) -> None:
+    if questions:
+        raise OpenQuestions(questions)
 
 
 def describe_columns(table: pd.DataFrame) -> str:
