@@ -67,6 +67,7 @@ services:
     environment:
       STYLIST_URL: ${STYLIST_URL:?Set it in .env}
       STYLIST_UPSTREAM: web:8000
+      STYLIST_TRUSTED_PROXIES: ${STYLIST_TRUSTED_PROXIES:-private_ranges}
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - certificates:/data

@@ -1,3 +1,4 @@
+import subprocess
 import textwrap
 from importlib import import_module
 from pathlib import Path
@@ -14,7 +15,7 @@ from catalog.labels.models import Label
 from catalog.language import STARTER_TERMS
 from catalog.vocabulary import add_terms
 from tests.factories import make_shopper, make_user
-from tests.services import require_program
+from tests.services import HOST, require_program
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
@@ -92,3 +93,13 @@ def save(tmp_path_factory):
         return path
 
     return save
+
+
+@pytest.fixture(scope="session")
+def certificate(tmp_path_factory):
+    """Self-signed, for the loopback address. Its key lies beside it."""
+    path = tmp_path_factory.mktemp("tls") / "server.pem"
+    request = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:{HOST}"
+    files = ["-keyout", path.with_suffix(".key"), "-out", path]
+    subprocess.run([require_program("openssl"), *request.split(), *files], check=True)
+    return path

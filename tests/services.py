@@ -93,6 +93,13 @@ class ServerProcess(Service):
         if self.process.poll() is not None:
             raise RuntimeError((self.folder / "log").read_text())
 
+    def answers(self):
+        try:
+            with socket.create_connection((HOST, self.port)):
+                return True
+        except ConnectionError:
+            return False
+
     def stop(self):
         if self.process:
             self.process.send_signal(self.stop_signal)
@@ -147,13 +154,6 @@ class Redis(ServerProcess):
 
     def command(self):
         return [self.program, "--bind", HOST, "--port", str(self.port), "--save", ""]
-
-    def answers(self):
-        try:
-            with socket.create_connection((HOST, self.port)):
-                return True
-        except ConnectionError:
-            return False
 
     def flush(self):
         with redis.Redis.from_url(self.url) as client:

@@ -1,5 +1,6 @@
 """The database, the cache and files."""
 
+import os
 from typing import Any
 
 from stylist.settings.environment import DATA_DIR, REDIS_URL, env
@@ -31,6 +32,10 @@ CACHES: dict[str, dict[str, Any]] = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }
+
+# By default boto3 adds checksums to every upload, which some S3-compatible services refuse.
+os.environ.setdefault("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required")
+os.environ.setdefault("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
 
 
 def _storage(folder: str) -> dict[str, Any]:

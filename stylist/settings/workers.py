@@ -10,6 +10,8 @@ if REDIS_URL:
     # With emulated acknowledgements, a busy worker takes no more tasks once Redis has restarted.
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"ack_emulation": False}
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1  # leave waiting work for whichever worker is free
+    if REDIS_URL.startswith("rediss://"):  # Left to itself, Celery takes any certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
 else:
     _folder = DATA_DIR / "broker"
     _folder.mkdir(exist_ok=True)

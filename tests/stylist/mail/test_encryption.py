@@ -1,12 +1,11 @@
 """Each encrypted form of EMAIL_URL, against a server that takes nothing else."""
 
 import ssl
-import subprocess
 
 import pytest
 
 from tests.installation import Installation
-from tests.services import HOST, Smtp, require_program
+from tests.services import HOST, Smtp
 
 SEND = """
 from stylist.mail.message import Message, Sender
@@ -14,15 +13,6 @@ from stylist.mail.delivery.transports import new_transport
 message = Message(Sender("Shop", "shop@example.com"), "ada@example.com", "Hello", "Words")
 print(new_transport().send(message).result.name)
 """
-
-
-@pytest.fixture(scope="module")
-def certificate(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tls") / "server.pem"
-    request = f"req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:{HOST}"
-    files = ["-keyout", path.with_suffix(".key"), "-out", path]
-    subprocess.run([require_program("openssl"), *request.split(), *files], check=True)
-    return path
 
 
 @pytest.mark.parametrize("scheme", ["smtp+tls", "smtp+ssl"])
