@@ -8,6 +8,14 @@ from django.db import OperationalError, ProgrammingError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from core.tables.problems import RowProblem, UnreadableFile
+from stylist.operations.signing_keys import KeyIsMissing, check_keys
+
+
+def require_keys() -> None:
+    try:
+        check_keys()
+    except KeyIsMissing as error:
+        raise CommandError(error) from error
 
 
 class ShopCommand(BaseCommand):
@@ -15,12 +23,15 @@ class ShopCommand(BaseCommand):
 
     # Django's checks import every view, which would double the time that a command takes to start.
     requires_system_checks = ()
+    checks_keys = True
 
     def say(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
+            if self.checks_keys:
+                require_keys()
             return super().execute(*args, **options)
         except (OperationalError, ProgrammingError) as error:
             if connection.connection is None:

@@ -1,33 +1,35 @@
-"""A whole shop in one ZIP file: its tables, its files and its signing key."""
+"""A whole shop in one ZIP file: its tables, its files and its signing keys."""
 
 import json
 import os
 import secrets
 import shutil
 import tempfile
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from posixpath import join
-from typing import Any
+from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.apps import apps
-from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import Storage, storages
-from django.core.management import call_command
-from django.db import connection, transaction
+from django.core.management.sql import emit_post_migrate_signal
+from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Max
+from django.utils import timezone
 from tqdm import tqdm
 
-from catalog.models import Garment
 from stylist.accounts.models import User
 from stylist.mail.health import hold_mail
 from stylist.operations import table_dumps
+from stylist.operations.signing_keys import accept_keys, keys_in_use, shop_has_data, take_over_keys
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "stylist-backup.json"
 STORAGES = ("default", "private", "uploads")
 
@@ -36,13 +38,26 @@ class BackupError(Exception):
     """Why a backup cannot be made or restored, in the operator's terms."""
 
 
+class Manifest(NamedTuple):
+    made_at: datetime
+    migrations: list[tuple[str, str]]
+    keys: list[str]  # The current one first.
+
+
 def back_up(*, path: Path) -> None:
     """Write the backup, which replaces an earlier one at `path` only once it is whole."""
     executor = MigrationExecutor(connection)
     migrations = executor.loader.graph.leaf_nodes()
     if executor.migration_plan(migrations):
         raise BackupError("The database is not up to date. Run `migrate` first.")
-    manifest = {"format": FORMAT, "migrations": migrations, "secret_key": settings.SECRET_KEY}
+    key, *fallbacks = keys_in_use()
+    manifest = {
+        "format": FORMAT,
+        "made_at": timezone.now().isoformat(),
+        "migrations": migrations,
+        "secret_key": key,
+        "fallback_keys": fallbacks,
+    }
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         draft.touch(mode=0o600)
@@ -55,23 +70,32 @@ def back_up(*, path: Path) -> None:
 
 
 def restore(*, path: Path) -> None:
-    """Fill an empty shop from a backup by this release or an earlier one, and hold its mail."""
+    """Fill an empty shop from a backup by this release or an earlier one, and hold its mail.
+
+    The database changes in one transaction, so a restore that is cut short leaves the shop empty.
+    """
     try:
         with ZipFile(path) as archive:
             manifest = _read_manifest(archive)
-            _check_shop_is_empty()
+            _check_shop_can_take(manifest)
             _read_files(archive)
-            settings.SECRET_KEY_FILE.write_text(manifest["secret_key"])
-            _read_tables(archive, [tuple(name) for name in manifest["migrations"]])
-    except BadZipFile as error:
+            take_over_keys(keys=manifest.keys)
+            with table_dumps.all_or_nothing():
+                _read_tables(archive, manifest.migrations)
+                _bring_up_to_date(manifest)
+    except (BadZipFile, zlib.error) as error:
         raise BackupError(f"{path} is damaged or is not a backup: {error}") from error
-    call_command("migrate", verbosity=0, skip_checks=True)
-    hold_mail()
-    _skip_user_ids()
     table_dumps.gather_statistics()
 
 
-@transaction.atomic
+def _bring_up_to_date(manifest: Manifest) -> None:
+    table_dumps.migrate_to()
+    emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+    accept_keys()
+    _skip_user_ids()
+    hold_mail()
+
+
 def _skip_user_ids() -> None:
     """Links in mail name a user by id, and those who joined after the backup still have theirs."""
     newest = User.objects.aggregate(pk=Max("pk", default=0))["pk"]
@@ -108,25 +132,29 @@ def _walk(storage: Storage, folder: str) -> Iterator[str]:
             yield from _walk(storage, join(folder, name))
 
 
-def _read_manifest(archive: ZipFile) -> dict[str, Any]:
+def _read_manifest(archive: ZipFile) -> Manifest:
     if MANIFEST not in archive.namelist():
         raise BackupError(f"{archive.filename} is not a Stylist backup.")
-    manifest = json.loads(archive.read(MANIFEST))
+    stated = json.loads(archive.read(MANIFEST))
+    migrations = [(app, name) for app, name in stated["migrations"]]
     known = MigrationExecutor(connection).loader.graph.nodes
-    if manifest["format"] > FORMAT or any(tuple(m) not in known for m in manifest["migrations"]):
+    if stated["format"] > FORMAT or any(name not in known for name in migrations):
         raise BackupError("This backup was made by a newer release. Upgrade Stylist first.")
-    if os.environ.get("SECRET_KEY", "") not in {"", manifest["secret_key"]}:
-        raise BackupError(
-            "SECRET_KEY differs from the backup's, so links in old mail would stop working."
-            f" Unset it, or set it to the key in the backup's {MANIFEST}."
-        )
-    return manifest
+    if stated["format"] == 1:  # It states no time, but ZIP dated each member, by a clock in UTC.
+        made_at = datetime(*archive.getinfo(MANIFEST).date_time, tzinfo=UTC)
+        return Manifest(made_at, migrations, [stated["secret_key"]])
+    keys = [stated["secret_key"], *stated["fallback_keys"]]
+    return Manifest(datetime.fromisoformat(stated["made_at"]), migrations, keys)
 
 
-def _check_shop_is_empty() -> None:
-    existing = connection.introspection.table_names()
-    if any(m._meta.db_table in existing and m.objects.exists() for m in (User, Garment)):
+def _check_shop_can_take(manifest: Manifest) -> None:
+    if shop_has_data():
         raise BackupError("This shop already has accounts or garments. Restore into a new one.")
+    if os.environ.get("SECRET_KEY") and manifest.keys[0] not in keys_in_use():
+        raise BackupError(
+            "SECRET_KEY differs from the backup's, so links in old mail would stop working. Unset"
+            f" it, or add the key in the backup's {MANIFEST} to SECRET_KEY_FALLBACKS."
+        )
 
 
 def _read_files(archive: ZipFile) -> None:
@@ -137,15 +165,14 @@ def _read_files(archive: ZipFile) -> None:
             storages[alias].save(name, File(file))
 
 
-def _read_tables(archive: ZipFile, migrations: list[Any]) -> None:
+def _read_tables(archive: ZipFile, migrations: list[tuple[str, str]]) -> None:
     """Load the rows into the schema that they were written from."""
     table_dumps.drop_all_tables()  # The empty shop may have been migrated further than that.
-    executor = MigrationExecutor(connection)
-    executor.migrate(migrations)
-    models = table_dumps.tables_of(executor.loader.project_state(migrations).apps)
-    with transaction.atomic():
-        table_dumps.empty_tables(models)
-        for name, model in tqdm(models.items(), "Tables", disable=None):
-            with archive.open(f"tables/{name}.jsonl") as member:
-                table_dumps.load_table(model, member)
-        table_dumps.continue_ids(models.values())
+    models = table_dumps.tables_of(table_dumps.migrate_to(migrations))
+    table_dumps.empty_tables(models)
+    for name, model in tqdm(models.items(), "Tables", disable=None):
+        if f"tables/{name}.jsonl" not in archive.namelist():
+            raise BadZipFile(f"it lacks the table {name}")
+        with archive.open(f"tables/{name}.jsonl") as member:
+            table_dumps.load_table(model, member)
+    table_dumps.continue_ids(models.values())

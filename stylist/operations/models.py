@@ -9,3 +9,12 @@ class Heartbeat(models.Model):
 
     def __str__(self) -> str:
         return self.process
+
+
+class UsedKey(models.Model):
+    """A signing key that this shop's data depends on."""
+
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+
+    def __str__(self) -> str:
+        return self.fingerprint[:12]

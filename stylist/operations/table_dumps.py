@@ -9,7 +9,8 @@ from typing import Any
 
 from django.apps.registry import Apps
 from django.core.management.color import no_style
-from django.db import connection
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
 from django.db.models import Field, Model
 
 from core.bulk import insert_rows
@@ -33,6 +34,27 @@ def one_moment() -> Iterator[None]:
             yield
         finally:
             cursor.execute("ROLLBACK")
+
+
+@contextmanager
+def all_or_nothing() -> Iterator[None]:
+    """One transaction for changes to both tables and rows."""
+    # SQLite alters tables only with its foreign key checks off, and cannot turn them off midway.
+    with connection.constraint_checks_disabled(), transaction.atomic():
+        yield
+        connection.check_constraints()
+
+
+def migrate_to(migrations: list[tuple[str, str]] | None = None) -> Apps:
+    """Apply these migrations, or all, inside a transaction. Returns the models as they then are."""
+
+    def check_rows(step: str, *_: object) -> None:
+        # PostgreSQL alters no table while checks of its rows are pending.
+        if step == "apply_start" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, check_rows)
+    return executor.migrate(migrations or executor.loader.graph.leaf_nodes()).apps
 
 
 def dump_table(model: type[Model]) -> Iterator[bytes]:

@@ -1,9 +1,7 @@
 """The signing key, hosts, HTTPS and the content security policy."""
 
-import contextlib
-import os
 import secrets
-import tempfile
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from csp.constants import NONE, SELF
@@ -12,21 +10,21 @@ from django.core.exceptions import ImproperlyConfigured
 from stylist.settings.environment import DATA_DIR, STYLIST_URL, env
 
 SECRET_KEY_FILE = DATA_DIR / "secret.key"
+FALLBACK_KEYS_FILE = DATA_DIR / "fallback.keys"  # One a line. `restore` writes it.
 
 
-def _stored_key() -> str:
-    if not SECRET_KEY_FILE.exists():
-        with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft:
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            # When several processes start at once, the first link wins and all read the same key.
-            with contextlib.suppress(FileExistsError):
-                os.link(draft.name, SECRET_KEY_FILE)
-    return SECRET_KEY_FILE.read_text().strip()
+def _text_of(file: Path) -> str:
+    return file.read_text().strip() if file.exists() else ""
 
 
-SECRET_KEY = env.str("SECRET_KEY", "") or _stored_key()
-SECRET_KEY_FALLBACKS = env.list("SECRET_KEY_FALLBACKS", default=[])
+_key = env.str("SECRET_KEY", "") or _text_of(SECRET_KEY_FILE)
+# A new key is saved only once the database has shown that no other was lost.
+SECRET_KEY_IS_NEW = not _key
+SECRET_KEY = _key or secrets.token_urlsafe(50)
+SECRET_KEY_FALLBACKS = [
+    *env.list("SECRET_KEY_FALLBACKS", default=[]),
+    *_text_of(FALLBACK_KEYS_FILE).splitlines(),
+]
 
 _public = urlsplit(STYLIST_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

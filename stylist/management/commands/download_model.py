@@ -9,6 +9,7 @@ from stylist.management.base import ShopCommand
 
 class Command(ShopCommand):
     help = "Download and build the photo model now, and print the folder that holds it."
+    checks_keys = False  # It needs no database.
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:

@@ -10,6 +10,7 @@ from stylist.operations.backups import BackupError, restore
 
 class Command(ShopCommand):
     help = "Fill a new, stopped shop from a backup, on either database."
+    checks_keys = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

@@ -1,6 +1,8 @@
 import argparse
 from typing import Any
 
+from django.db import connections
+
 from stylist.management.base import ShopCommand
 from stylist.operations.processes import PROCESSES, run_process
 from stylist.operations.supervisor import stop_with_supervisor
@@ -18,4 +20,5 @@ class Command(ShopCommand):
     def handle(self, *, process: str, host: str, port: int, supervised: bool, **_: Any) -> None:
         if supervised:
             stop_with_supervisor()
+        connections.close_all()  # An open connection must not be forked.
         run_process(process, host=host, port=port)

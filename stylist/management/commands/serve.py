@@ -12,6 +12,7 @@ from stylist.operations.supervisor import check_address, supervise
 
 class Command(ShopCommand):
     help = "Migrate, then run the web server, the workers and beat on this machine."
+    checks_keys = False  # `migrate` does, and by then `demo` has left the real shop.
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=8000)

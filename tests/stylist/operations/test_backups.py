@@ -1,9 +1,12 @@
 import json
+import signal
+import subprocess
 import zipfile
 
 import pytest
 
 from tests.installation import Installation
+from tests.s3 import S3
 from tests.services import Postgres, Smtp
 
 pytestmark = pytest.mark.stack
@@ -25,6 +28,36 @@ for model in apps.get_models():
     if model is not Outbox:
         rows = serializers.serialize("python", model._base_manager.all())
         print(*sorted(json.dumps(row, sort_keys=True, default=str) for row in rows), sep="\\n")
+"""
+FALLBACKS = "from django.conf import settings; print(settings.SECRET_KEY_FALLBACKS)"
+# Dies at the commit that first fills the shop, just before it or just `after`.
+KILLED_RESTORE = """
+import os
+from django.core.management import call_command
+from django.db import connection
+commit = connection.commit
+def die_if_full():
+    if "accounts_user" in connection.introspection.table_names() and User.objects.exists():
+        if {after}:
+            commit()
+        os.kill(os.getpid(), 9)
+    commit()
+connection.commit = die_if_full
+call_command("restore", "{file}")
+"""
+USE_FILES = """
+from django.conf import settings
+from django.test import Client
+from catalog.batches.start import start_upload
+from catalog.photos.storage import photo_url
+from stylist.celery import app
+from tests.uploading import garment_row, photo_bytes, table_text, write, zip_bytes
+app.conf.task_always_eager = True
+table = table_text(garment_row("NEW", image="new.png"))
+file = write(settings.DATA_DIR / "new.zip", zip_bytes({"new.csv": table, "new.png": photo_bytes()}))
+start_upload(files={"new.zip": file}, shop_address="")
+for digest in (Garment.objects.get(sku="NEW").cover, "0" * 32):
+    print(Client(SERVER_NAME="localhost").get(photo_url(digest, "card")).status_code)
 """
 
 
@@ -52,34 +85,45 @@ def smtp():
 
 @pytest.fixture(scope="module")
 def original(tmp_path_factory):
-    shop = Installation(tmp_path_factory.mktemp("original"))
+    shop = Installation(tmp_path_factory.mktemp("original"), SECRET_KEY_FALLBACKS="an earlier key")
     shop.run("migrate")
     shop.python(FILL)
     shop.run("backup", shop.folder / "shop.zip")
     return shop
 
 
-def test_a_shop_moves_to_postgresql_and_back_whole(original, tmp_path):
-    with Postgres() as database:
-        moved = Installation(tmp_path / "moved", DATABASE_URL=database.url)
+def restore_and_die(shop, file, *, after):
+    command = shop.command("shell", "--command", KILLED_RESTORE.format(file=file, after=after))
+    assert subprocess.run(command, env=shop.env).returncode == -signal.SIGKILL
+
+
+def test_a_shop_moves_to_postgresql_and_s3_and_back_whole(original, tmp_path):
+    with Postgres() as database, S3() as bucket:
+        moved = Installation(tmp_path / "moved", DATABASE_URL=database.url, **bucket.settings)
+        restore_and_die(moved, original.folder / "shop.zip", after=False)
         moved.run("restore", original.folder / "shop.zip")
         assert tables(moved) == tables(original)
+        assert bucket.names() == {str(path) for path in files(original)} - {"secret.key"}
         moved.run("backup", tmp_path / "moved.zip")
         assert new_users_id(moved) > 10**6
+        assert moved.python(USE_FILES).split() == ["200", "404"]
+        assert not (moved.folder / "media").exists()
 
     back = Installation(tmp_path / "back")
     back.run("migrate")
     back.run("restore", tmp_path / "moved.zip")
     assert tables(back) == tables(original)
-    assert files(back) == files(moved) == files(original)
+    assert files(back) == files(original)
     assert new_users_id(back) > 10**6
     assert len(files(back)) > 5
-    assert (tmp_path / "moved.zip").stat().st_mode & 0o077 == 0
+    assert back.python(FALLBACKS) == "['an earlier key']"
+    for private in (tmp_path / "moved.zip", *back.folder.glob("*.key*")):
+        assert private.stat().st_mode & 0o077 == 0
 
 
-def test_mail_waits_after_a_restore_until_staff_confirm(original, tmp_path, smtp):
+def test_mail_waits_until_staff_confirm_even_after_a_killed_restore(original, tmp_path, smtp):
     shop = Installation(tmp_path, EMAIL_URL=smtp.url)
-    shop.run("restore", original.folder / "shop.zip")
+    restore_and_die(shop, original.folder / "shop.zip", after=True)
     with pytest.raises(RuntimeError, match="on hold"):
         shop.run("send_weekly")
     assert not smtp.received
