@@ -20,6 +20,9 @@ from core.versions import Versioned, VersionedQuerySet
 CATALOG = "catalog"
 STOCK = "stock"
 VOCABULARY = "vocabulary"
+# These two change only with a garment's own words and photos, and so not with stock or prices.
+WORDS = "garment words"
+PHOTOS = "garment photos"
 
 ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
 
@@ -53,6 +56,7 @@ class Garment(Versioned):
     """One product in one colour: the thing that is shown, liked and scored."""
 
     VERSION = CATALOG
+    FIELD_VERSIONS = {WORDS: ("name", "description", "brand"), PHOTOS: ("photos",)}
 
     class Status(models.TextChoices):
         DRAFT = "draft"

@@ -77,7 +77,7 @@ def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Row]) 
                     f" WHERE {table}.{key} = incoming.{key}"
                 )
                 count = cursor.rowcount
-        note_write(model, count)
+        note_write(model, count, fields)
     return count
 
 

@@ -3,7 +3,7 @@
 import functools
 import threading
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any, ClassVar, TypeVar
@@ -73,15 +73,21 @@ def cached_on(*names: str) -> Callable[[Callable[[], T]], Callable[[], T]]:
     return decorate
 
 
-def note_write(model: type[models.Model], rows_written: int) -> None:
+def note_write(
+    model: type[models.Model], rows_written: int, fields: Iterable[str] | None = None
+) -> None:
+    """`fields` are those that were written, unless it was whole rows."""
     if rows_written and issubclass(model, Versioned):
         bump(model.VERSION)
+        for name, watched in model.FIELD_VERSIONS.items():
+            if fields is None or any(field in watched for field in fields):
+                bump(name)
 
 
 class VersionedQuerySet(models.QuerySet[M]):
     def update(self, **values: Any) -> int:
         with transaction.atomic():
-            note_write(self.model, count := super().update(**values))
+            note_write(self.model, count := super().update(**values), values)
         return count
 
     def delete(self) -> tuple[int, dict[str, int]]:
@@ -101,6 +107,8 @@ class Versioned(models.Model):
     """Rows that bump their `VERSION` when written: by `save`, by a queryset or by `core.bulk`."""
 
     VERSION: ClassVar[str]
+    # Further versions, each bumped only by a write to one of its fields.
+    FIELD_VERSIONS: ClassVar[Mapping[str, Collection[str]]] = {}
 
     class Meta:
         abstract = True
@@ -108,9 +116,9 @@ class Versioned(models.Model):
     @transaction.atomic
     def save(self, *args: Any, **kwargs: Any) -> None:
         super().save(*args, **kwargs)
-        bump(self.VERSION)
+        note_write(type(self), 1, kwargs.get("update_fields"))
 
     @transaction.atomic
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        bump(self.VERSION)
+        note_write(type(self), 1)
         return super().delete(*args, **kwargs)
