@@ -8,6 +8,8 @@ from django.db import models
 
 from catalog.attributes import ITEMS, split_values
 from catalog.language import Lexicon
+from catalog.language.requests import Thing, Value
+from catalog.refusals import showing
 from catalog.snapshot import Snapshot
 from core.arrays import Indices, Mask
 from recommender.models import Departments, Shopper
@@ -54,7 +56,8 @@ class Limits:
         }
         # Caching methods would make a cycle, which keeps old catalogues in memory.
         remember = lru_cache(maxsize=256)
-        self._having = remember(partial(_having, snapshot, lexicon, rows))
+        self._ruled_out = remember(partial(_ruled_out, snapshot, lexicon, rows))
+        self._having = remember(partial(_having, snapshot, rows))
         matches = remember(partial(_size_matches, snapshot, rows))
         self._unsized = remember(partial(_in_other_sizes, self._having, matches))
 
@@ -67,7 +70,7 @@ class Limits:
         if shopper.budget is not None:
             yield Limit.BUDGET, self._prices > float(shopper.budget)
         for attribute, name in shopper.ruled_out:
-            yield Limit.RULES, self._having(attribute, name)
+            yield Limit.RULES, self._ruled_out(attribute, name)
 
     def within(self, shopper: Shopper) -> Mask:
         """On sale and hidden by no limit: what may be shown, though it may be judged already."""
@@ -95,10 +98,15 @@ def may_suggest(
     return allowed
 
 
-def _having(snapshot: Snapshot, lexicon: Lexicon, rows: Rows, attribute: str, name: str) -> Mask:
+def _having(snapshot: Snapshot, rows: Rows, attribute: str, name: str) -> Mask:
+    return snapshot.having(attribute, name)[rows]
+
+
+def _ruled_out(snapshot: Snapshot, lexicon: Lexicon, rows: Rows, attribute: str, name: str) -> Mask:
     # A renamed or merged value lives on as a synonym, so the rule follows it.
     current = lexicon.canonical(attribute, name) or name
-    return snapshot.having_kind_of(attribute, name, current)[rows]
+    values = tuple(Value(attribute, spelling) for spelling in dict.fromkeys((name, current)))
+    return showing(Thing(name, values), snapshot)[rows]
 
 
 def _size_matches(snapshot: Snapshot, rows: Rows, size: str) -> Indices:

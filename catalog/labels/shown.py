@@ -33,6 +33,9 @@ class ShownLabels:
             return np.zeros(len(self.snapshot), bool)
         return self.masks[index]
 
+    def garment_ids(self, name: str) -> Indices:
+        return self.snapshot.ids[self.having(name)]
+
     def of(self, row: int) -> list[str]:
         return [self.names[index] for index in np.flatnonzero(self.masks[:, row])]
 

@@ -3,8 +3,8 @@
 import re
 
 from catalog.attributes import join_values, split_values
-from catalog.language.garment_words import main_materials
 from catalog.language.lexicon import Lexicon
+from catalog.language.materials import main_materials, without_parts
 from catalog.language.spelling import spelling_key, stems
 from catalog.language.starter_terms import TermEntry
 from core.tables.cells import NO_VALUE
@@ -42,7 +42,7 @@ class CellReader:
             return self._closed_values(attribute, text)
         if attribute == "material" and "%" in text:
             words = stems(text)
-            if materials := main_materials(words, self._lexicon.match(words)):
+            if materials := main_materials(words, without_parts(words, self._lexicon.match(words))):
                 return materials
         if attribute in _LISTED_ATTRIBUTES:
             listed = [self._lexicon.canonical(attribute, part) for part in _LIST_MARK.split(text)]

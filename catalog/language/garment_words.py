@@ -8,18 +8,14 @@ from catalog.attributes import join_values, split_values
 from catalog.language import hints
 from catalog.language.hints import ADULT, AUDIENCE, CHILDREN, NOT_CLOTHING
 from catalog.language.lexicon import Lexicon, Match, Meanings, phrases
+from catalog.language.materials import main_materials, without_parts
+from catalog.language.own_words import without_advice
 from catalog.language.spelling import stems
 
 _DESCRIPTION_CHARACTERS = 1500
 _OPENING_WORDS = 30
-_MAIN_SHARE = 30  # per cent of a blend
+_OPENING_CHARACTERS = 250  # enough for those words
 
-# From here to the end of its sentence, a description speaks of other garments.
-_STYLING_ADVICE = re.compile(
-    r" (?:wear|worn|pair(?!s? of)|team|style[ds]? (?:it|them|this|with)|layer|match|combine|goes"
-    r"|(?:great|good|perfect|perfectly|well) (?:with|over|under)|tuck|throw|model (?:is|wears))"
-    r"(?:e?s|ed)?\b[^.!?\n]*"
-)
 # In a name, what follows is an extra: "Dress with belt".
 _EXTRAS = {"with", "for", "featuring", "in", "by"}
 _MEASURE = re.compile(r"\d ?(?:ml|fl\.? ?oz)\b", re.I)
@@ -75,6 +71,14 @@ class WordReader:
         for attribute in (*settled, *_NOT_FOR.get(kind.get("item", ""), ())):
             found.pop(attribute, None)
         return found
+
+    def read_name(self, name: str) -> Meanings:
+        return self._name(name)
+
+    def read_opening(self, description: str) -> Meanings:
+        """What a description's first words say that the garment is. It has no advice in it."""
+        words = stems(description[:_OPENING_CHARACTERS])
+        return self._opening(words, self._lexicon.match(words))
 
     def audience_of(self, label: str) -> str:
         """Whom an age group or a gender such as "Boys" is for, if it says."""
@@ -154,10 +158,12 @@ class WordReader:
         return {}
 
     def _read_description(self, description: str) -> Meanings:
-        words = stems(_STYLING_ADVICE.sub("", " " + description[:_DESCRIPTION_CHARACTERS].lower()))
-        matches = self._lexicon.match(words)
-        found = _gather(words, matches, _SAFE_ANYWHERE)
-        # The first garment word is the garment; colour and length count only just before it.
+        words = stems(without_advice(description[:_DESCRIPTION_CHARACTERS]))
+        matches = without_parts(words, self._lexicon.match(words))
+        return self._opening(words, matches) | _gather(words, matches, _SAFE_ANYWHERE)
+
+    def _opening(self, words: list[str], matches: list[Match]) -> Meanings:
+        """The first garment word is the garment; colour and length count only just before it."""
         # Prose mentions books and towels in passing, so those count only if no garment is named.
         nouns: list[Match] = []
         named = [match for match in matches if "style" in match[2] or "item" in match[2]]
@@ -166,11 +172,11 @@ class WordReader:
                 break
             nouns.append(match)
         if not nouns:
-            return found
+            return {}
         end = nouns[-1][1]
         start = max([0] + [i for i in range(end) if words[i] in _SENTENCE_ENDS])
         opening = [match for match in matches if start <= match[0] < end]
-        return _gather(words, opening, _SAFE_IN_OPENING) | found | self._head(nouns)
+        return _gather(words, opening, _SAFE_IN_OPENING) | self._head(nouns)
 
     def _head(self, nouns: list[Match]) -> Meanings:
         """English puts the thing itself last: a dress shirt is a shirt, a shirt dress a dress."""
@@ -186,26 +192,6 @@ class WordReader:
             if exact and self._lexicon.item_of(exact) == item:
                 style = exact
         return {key: value for key, value in (("style", style), ("item", item)) if value}
-
-
-def main_materials(words: list[str], matches: list[Match]) -> list[str]:
-    """The largest parts of the first blend given in per cent, else the first material named."""
-    named = [(first, after, m["material"]) for first, after, m in matches if "material" in m]
-    if "%" not in words:
-        return [material for _, _, material in named[:1]]
-    signs = [i for i, word in enumerate(words) if word == "%" and words[i - 1].isdecimal()]
-    # Shops write "80% organic wool" or "Wool 80%", and keep to one of the two.
-    share_follows = bool(signs) and any(after == signs[0] - 1 for _, after, _ in named)
-    share_follows = share_follows and not any(first == signs[-1] + 1 for first, _, _ in named)
-    shares: dict[str, int] = {}
-    for first, after, material in named:
-        near = (after + 1,) if share_follows else (first - 1, first - 2)
-        sign = next((i for i in near if i in signs), None)
-        if sign is not None and sum(shares.values()) < 100:
-            shares.setdefault(material, int(words[sign - 1][:3]))
-    ranked = sorted(shares, key=shares.__getitem__, reverse=True)
-    main = ranked[:1] + [material for material in ranked[1:] if shares[material] >= _MAIN_SHARE]
-    return main or [material for _, _, material in named[:1]]
 
 
 def _is_noun(meanings: Meanings) -> bool:

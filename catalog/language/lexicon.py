@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from catalog.language import hints
-from catalog.language.spelling import TOKEN, spelling_key, stem, stems
+from catalog.language.spelling import TOKEN, root, spelling_key, stem, stems
 from catalog.language.starter_terms import STARTER_TERMS, STYLE_ITEMS, TermEntry
 
 Phrase = tuple[str, ...]
@@ -34,6 +34,12 @@ _PARTS = {word for (word,) in phrases(hints.PARTS)}
 _NOT_THE_GARMENT = {word for (word,) in phrases(hints.NOT_THE_GARMENT)}
 _CELL_ONLY = {attribute: phrases(words) for attribute, words in hints.CELL_ONLY.items()}
 _PLACEHOLDERS = phrases(hints.PLACEHOLDERS)
+
+
+def _is_telling(attribute: str, phrase: Phrase) -> bool:
+    """Whether a value's spelling means that value in a sentence too."""
+    is_everyday = phrase in _PLACEHOLDERS or phrase in _CELL_ONLY.get(attribute, ())
+    return any(map(str.isalpha, phrase)) and not is_everyday
 
 
 class Lexicon:
@@ -83,17 +89,48 @@ class Lexicon:
         for first in [index for index, word in enumerate(words) if word in tree]:
             if first < after:
                 continue
-            meanings, position, branch = None, first, tree
-            while words[position] in branch:
-                found, branch = branch[words[position]]
-                position += 1
-                if found is not None:
-                    meanings, after = found, position
-            if not meanings or words[after] in _PARTS:
+            after, meanings = self.longest(words, first)
+            # A part that heads a line of its own describes nothing: "100% wool Lining: silk".
+            if not meanings or (words[after] in _PARTS and words[after + 1] != ":"):
                 continue
             if "style" not in meanings or words[after] not in _NOT_THE_GARMENT:
                 matches.append((first, after, meanings))
         return matches
+
+    def longest(self, words: list[str], first: int) -> tuple[int, Meanings]:
+        """Where the longest phrase that starts at `first` ends, and what it means."""
+        longest: tuple[int, Meanings] = (first, {})
+        position, branch = first, self._tree
+        while position < len(words) and words[position] in branch:
+            meanings, branch = branch[words[position]]
+            position += 1
+            if meanings is not None:
+                longest = (position, meanings)
+        return longest
+
+    def in_another_form(self, word: str) -> Meanings:
+        """The keyword or material that a stem is a form of: "stripey", "flowery", "woolly"."""
+        return self._by_root.get(root(word), {})
+
+    def spellings(self, attribute: str, name: str) -> list[str]:
+        """A value's name and synonyms."""
+        known = (text for a, text, value in self._spellings if (a, value) == (attribute, name))
+        return [name, *known]
+
+    def spellings_in_prose(self, attribute: str, name: str) -> list[str]:
+        """The words that mean this value in a sentence, its hints included."""
+        hinted = (text for a, text, value in self._hints() if (a, value) == (attribute, name))
+        found = (*self.spellings(attribute, name), *hinted)
+        return [text for text in found if _is_telling(attribute, tuple(stems(text)))]
+
+    @cached_property
+    def _by_root(self) -> dict[str, Meanings]:
+        return {
+            root(word): {attribute: meanings[attribute]}
+            for word, (meanings, _) in self._tree.items()
+            for attribute in ("keyword", "material")
+            if meanings and attribute in meanings
+        }
 
     @cached_property
     def _tree(self) -> Tree:
@@ -109,9 +146,7 @@ class Lexicon:
         meanings: dict[Phrase, Meanings] = {decoy: {} for decoy in phrases(hints.DECOYS)}
         for attribute, text, value in (*self._hints(), *self._spellings):
             phrase = tuple(stems(text))
-            if not any(map(str.isalpha, phrase)) or phrase in _PLACEHOLDERS:
-                continue
-            if phrase not in _CELL_ONLY.get(attribute, ()):
+            if _is_telling(attribute, phrase):
                 for spelling in (phrase, ("".join(phrase),)):
                     meanings.setdefault(spelling, {})[attribute] = value
         return meanings

@@ -16,6 +16,22 @@ _ALWAYS_PLURAL = re.compile(
     "|hoop|flare|boy|girl|kid)s"
 )
 
+_ENDING = re.compile(r"(?=.{3})([a-z]*[aeiou][a-z]*?[b-df-hj-np-tv-z])(?:ed|ing|ey|y|e)")
+_ONE_SHORT_SYLLABLE = re.compile("[^aeiou]*[aeiou][^aeiouwx]")  # It had an e: lacy, caped.
+_NOT_FORMS = """baggy boxy coated coating dressing dressy fitted lacing legging skinny silky
+    stocking suited tanned topped washed"""
+_IRREGULAR_ROOTS = {
+    **{word: word for word in _NOT_FORMS.split()},
+    "heels": "heel",
+    "wedges": "wedg",
+    "studs": "stud",
+    "flares": "flare",
+    "lined": "lining",
+    "lining": "lining",
+    "laced": "lacing",
+    "woolly": "wool",
+}
+
 
 def stem(token: str) -> str:
     """A lower-case token without accents, apostrophes or plural ending."""
@@ -42,3 +58,15 @@ def _chunk_stems(chunk: str) -> tuple[str, ...]:
 def spelling_key(text: str) -> str:
     """What "T-shirt", "t shirts" and "TSHIRT" have in common."""
     return "".join(filter(str.isalnum, stems(text))) or text.strip()
+
+
+def root(word: str) -> str:
+    """What the forms of a stem have in common: stripe, striped and stripy; zip and zipped."""
+    if word in _IRREGULAR_ROOTS:
+        return _IRREGULAR_ROOTS[word]
+    if not (found := _ENDING.fullmatch(word)):
+        return word
+    base = found[1]
+    if base[-1] == base[-2] and base[-1] not in "flsz":
+        return base[:-1]
+    return f"{base}e" if _ONE_SHORT_SYLLABLE.fullmatch(base) else base

@@ -12,6 +12,8 @@ HAVE_KINDS = ("colour", "material", "keyword", "style")
 def is_kind_of(attribute: str, value: str, plainer: str) -> bool:
     if attribute not in HAVE_KINDS:
         return False
+    if attribute == "style" and "/" in value:  # "Jumpsuit/Playsuit" is either.
+        return any(is_kind_of(attribute, part, plainer) for part in value.split("/"))
     if common := STARTER.canonical(attribute, plainer):
         # By the vocabulary's phrases, in which faux leather is not leather.
         named = [found.value for found in STARTER.find(value) if found.attribute == attribute]
