@@ -1,4 +1,4 @@
-"""The plain way to send a digest: a CategoricalNB fit and a send() for each shopper.
+"""The plain way to send a weekly mail: a CategoricalNB fit and a send() for each shopper.
 
 `mail_speed` runs this against its shop. It prints shoppers a second. It is given every advantage:
 the catalogue is encoded beforehand, and it checks no limits, keeps no ledger and gives no reasons.

@@ -110,7 +110,7 @@ def measure(stack: Stack, case: Case, shoppers: int) -> list[str]:
 
     stack.smtp.recipients.clear()
     expected = round(shoppers * case.share)
-    mailing_id = stack.start_digest(after_user=shoppers - expected)
+    mailing_id = stack.start_weekly(after_user=shoppers - expected)
     while not stack.is_finished(mailing_id):
         visits.append(visitors.visit())
         time.sleep(0.9)

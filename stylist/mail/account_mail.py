@@ -47,13 +47,20 @@ def queue_mail(
     subject: str,
     text: str,
     html: str = "",
+    unsubscribe_url: str = "",
     user: User | None = None,
     is_test: bool = False,
 ) -> None:
     """Name the `user` when the mail goes to an address that is not yet theirs."""
     user = user or User.objects.filter(email=to.lower()).first()
     AccountMail.objects.create(
-        to=to, user=user, subject=subject, text=text, html=html, is_test=is_test
+        to=to,
+        user=user,
+        subject=subject,
+        text=text,
+        html=html,
+        unsubscribe_url=unsubscribe_url,
+        is_test=is_test,
     )
     wake(send_account_mail)
 
@@ -94,7 +101,8 @@ def _due() -> QuerySet[AccountMail]:
 
 
 def _send(mail: AccountMail, transport: Transport) -> Result | None:
-    message = Message(Sender.of(Shop.current()), mail.to, mail.subject, mail.text, mail.html)
+    sender = Sender.of(Shop.current())
+    message = Message(sender, mail.to, mail.subject, mail.text, mail.html, mail.unsubscribe_url)
     # Nothing renews this lease, so it must outlast a connection and a message that both time out.
     lease = lease_end() + 2 * timedelta(seconds=settings.EMAIL_TIMEOUT)
     if (

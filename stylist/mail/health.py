@@ -17,11 +17,11 @@ NOT_CONFIGURED = (
 )
 HELD = "Mailings are on hold after a restore, until staff confirm on the Mail page."
 DAY_IS_FULL = "Today’s sending limit is reached. The rest goes out tomorrow."
-
-
-def hold_mail() -> None:
-    """After a restore the ledger may be behind what was sent, so a person must look first."""
-    Outbox.change(held=True)
+CLOCK_WENT_BACK = (
+    "The server’s clock was wrong and has gone back, so a mailing may have left early. "
+    "Check the date of the next weekly mail."
+)
+CLOCK_WARNING_LASTS = timedelta(weeks=1)
 
 
 def why_mail_waits() -> str:
@@ -43,6 +43,9 @@ def mail_warnings() -> list[str]:
         warnings.append(f"The mail server is not taking mail, and we keep trying: {problem}")
     elif is_mail_stuck():
         warnings.append("A mailing has stopped moving. Check that the bulk worker is running.")
+    now = timezone.now()
+    if Outbox.objects.filter(clock_went_back_at__range=(now - CLOCK_WARNING_LASTS, now)).exists():
+        warnings.append(CLOCK_WENT_BACK)
     return list(filter(None, warnings))
 
 

@@ -1,53 +1,44 @@
 """Starting mailings, and what staff can do to them. Each action is safe to repeat."""
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
-from catalog.models import Batch
 from core.jobs import wake
 from stylist.mail.kinds import KINDS
-from stylist.mail.kinds.arrivals import Arrivals
-from stylist.mail.models import Delivery, Mailing, Outbox, State
+from stylist.mail.kinds.weekly import iso_week, weekly_mailings
+from stylist.mail.models import Delivery, Mailing, State
 from stylist.mail.runner import work_on_mailings
-from stylist.mail.weekly_schedule import iso_week, start_due_digest
 from stylist.shop.models import Shop
 
 Kind, Status = Mailing.Kind, Mailing.Status
-
-# Looking into each subscriber's taste would hold up the review page of a larger shop.
-CHECKED_ONE_BY_ONE = 20_000
 
 RUNNING_AGAIN = {"status": Status.RUNNING, "problem": "", "finished_at": None, "final_tally": None}
 # Taking the lease away makes a planner's chunk fail to commit, so it cannot undo the change.
 NO_PLANNER = {"lease": None, "leased_until": None}
 
 
-def announce_batch(*, batch: Batch) -> Mailing:
-    """Call this in the transaction that publishes the batch."""
-    mailing, _ = Mailing.objects.get_or_create(batch=batch, kind=Kind.ARRIVALS)
-    wake(work_on_mailings)
-    return mailing
-
-
-def count_recipients(batch: Batch) -> int:
-    """The most that announcing it would mail: those whom nothing in it suits are left out later."""
-    if not batch.arrivals().exists():
-        return 0
-    most = Arrivals().subscribers().count()
-    return most if most > CHECKED_ONE_BY_ONE else Arrivals().audience(Shop.current()).count()
-
-
 def start_weekly() -> Mailing:
-    """This week's digest, now. If it has run already, it is extended to whoever it still owes."""
-    week = iso_week(timezone.localtime(timezone=Shop.current().zone))
+    """This week's mail, now, whatever the schedule says."""
+    return start_week(week=iso_week(timezone.now(), Shop.current()))
+
+
+@transaction.atomic
+def start_week(*, week: str) -> Mailing:
+    """Start a week's mail. If it has run already, it is extended to whoever it still owes."""
+    for paused_itself in weekly_mailings().filter(status=Status.PAUSED).exclude(problem=""):
+        resume_mailing(mailing=paused_itself)
     mailing, _ = Mailing.objects.get_or_create(kind=Kind.WEEKLY, week=week)
-    stopped_by_staff = Q(status=Status.CANCELLED) | Q(status=Status.PAUSED, problem="")
-    Mailing.objects.filter(~stopped_by_staff, pk=mailing.pk).update(
+    Mailing.objects.filter(pk=mailing.pk, status__in=[Status.RUNNING, Status.FINISHED]).update(
         planned_up_to=0, **RUNNING_AGAIN, **NO_PLANNER
     )
     mailing.refresh_from_db()
     return mailing
+
+
+def weekly_mailings_to_finish(this_weeks: Mailing) -> list[Mailing]:
+    """Earlier weeks that still owe mail come first, since their shoppers have waited longest."""
+    earlier = weekly_mailings().filter(status=Status.RUNNING).exclude(pk=this_weeks.pk)
+    return [*earlier.order_by("pk"), this_weeks]
 
 
 @transaction.atomic
@@ -81,9 +72,9 @@ def resume_mailing(*, mailing: Mailing) -> None:
         wake(work_on_mailings)
 
 
-def cancel_mailing(*, mailing: Mailing) -> None:
+def cancel_mailing(*, mailing: Mailing, problem: str = "") -> None:
     open_mailing = Mailing.objects.filter(pk=mailing.pk, status__in=[Status.RUNNING, Status.PAUSED])
-    open_mailing.update(status=Status.CANCELLED, problem="", planned_up_to=None, **NO_PLANNER)
+    open_mailing.update(status=Status.CANCELLED, problem=problem, planned_up_to=None, **NO_PLANNER)
     wake(work_on_mailings)
 
 
@@ -97,16 +88,3 @@ def retry_failures(*, mailing: Mailing) -> None:
     if failed.update(state=State.PENDING, attempts=0, due_at=timezone.now()):
         Mailing.objects.filter(pk=mailing.pk, status=Status.FINISHED).update(**RUNNING_AGAIN)
         wake(work_on_mailings)
-
-
-@transaction.atomic
-def release_hold(*, cancel_unfinished: bool) -> None:
-    """Staff's word after a restore: carry on, or drop what may have gone out since the backup."""
-    if not Outbox.current().held:
-        return
-    if cancel_unfinished:
-        start_due_digest()
-        for mailing in Mailing.objects.filter(finished_at=None):
-            cancel_mailing(mailing=mailing)
-    Outbox.change(held=False, moved_at=timezone.now())
-    wake(work_on_mailings)

@@ -13,7 +13,7 @@ from catalog.models import Garment
 from catalog.photos import photo_url
 from recommender.bulk_picks import Pick
 from stylist.mail.kinds import KINDS
-from stylist.mail.links import token_for
+from stylist.mail.links import token_for, unsubscribe_url
 from stylist.mail.message import Message, Sender, one_line
 from stylist.mail.prerendered import Prerendered, placeholder
 from stylist.shop.models import Shop
@@ -41,9 +41,7 @@ class MessageWriter:
         self.shop = shop
         self.sender = Sender.of(shop)
         self.cards: dict[int, MailCard] = {}
-        self.unsubscribe_url = settings.STYLIST_URL + reverse(
-            "unsubscribe", args=[placeholder("token")]
-        )
+        self.unsubscribe_url = unsubscribe_url(placeholder("token"))
         self._frames: dict[tuple[str, bool, bool], Prerendered] = {}
 
     def load(self, garment_ids: Iterable[int]) -> None:

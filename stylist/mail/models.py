@@ -8,10 +8,13 @@ from django.db.models import Q
 from django.utils import timezone
 
 from core.jobs import Job
+from stylist.shop.models import SingleRow
+
+COUNTED_AS_SENT = "It may have gone out before the shop was restored, so it counts as sent."
 
 
 class Mailing(Job):
-    """A batch's announcement, a week's digest, or the shop's one invitation or reminder.
+    """A batch's announcement, a week's mail, or the shop's one invitation or reminder.
 
     Its lease covers planning. Sending is claimed delivery by delivery.
     """
@@ -34,9 +37,9 @@ class Mailing(Job):
     batch = models.OneToOneField(
         "catalog.Batch", models.PROTECT, null=True, blank=True, related_name="mailing"
     )
-    week = models.CharField(max_length=8, blank=True, help_text="A digest's ISO week: 2030-W07.")
+    week = models.CharField(max_length=8, blank=True, help_text="An ISO week, such as 2030-W07.")
     status = models.CharField(max_length=9, choices=Status, default=Status.RUNNING)
-    problem = models.TextField(blank=True, help_text="Why it paused itself.")
+    problem = models.TextField(blank=True, help_text="Why it stopped, if staff did not stop it.")
     # Planning walks the users in order of id. Null once it has reached the end.
     planned_up_to = models.BigIntegerField(null=True, default=0)
     # Deliveries by state, stored at the end so that the list of mailings counts nothing.
@@ -148,6 +151,7 @@ class AccountMail(Outgoing):
     subject = models.TextField(blank=True)
     text = models.TextField(blank=True)
     html = models.TextField(blank=True)
+    unsubscribe_url = models.TextField(blank=True, help_text="A test has a mailing’s headers.")
     is_test = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -159,12 +163,15 @@ class AccountMail(Outgoing):
         return f"Account mail to {self.to}"
 
 
-class Outbox(models.Model):
+class Outbox(SingleRow):
     """What all senders share. Its one row is made by the first sweep or mailing."""
 
     held = models.BooleanField(default=False, help_text="No mailing is sent until staff confirm.")
-    # A digest that fell due before this moment was not missed: there was no shop yet.
-    opened_at = models.DateTimeField(default=timezone.now)
+    # The last restore. Its time is cleared if staff say that nothing was sent since the backup.
+    backed_up_at = models.DateTimeField(null=True)
+    restored_at = models.DateTimeField(null=True)
+    swept_at = models.DateTimeField(default=timezone.now)
+    clock_went_back_at = models.DateTimeField(null=True)
     # When a mailing last advanced, or had good reason not to.
     moved_at = models.DateTimeField(default=timezone.now)
     server_problem = models.TextField(blank=True)
@@ -175,10 +182,13 @@ class Outbox(models.Model):
     def __str__(self) -> str:
         return "Outbox"
 
-    @classmethod
-    def current(cls) -> "Outbox":
-        return cls.objects.first() or cls(pk=1)
 
-    @classmethod
-    def change(cls, **fields: object) -> None:
-        cls.objects.update_or_create(pk=1, defaults=fields)
+class WeeklySchedule(SingleRow):
+    """Whether and when the weekly mail next goes by itself. Its day and hour are the shop's."""
+
+    is_on = models.BooleanField(default=True)
+    due_at = models.DateTimeField(null=True)
+    skipped_week = models.CharField(max_length=8, blank=True)
+
+    def __str__(self) -> str:
+        return "Weekly schedule"

@@ -4,19 +4,21 @@ from celery import shared_task
 
 from core.jobs import wake
 from stylist.mail.account_mail import is_account_mail_due, send_account_mail, tidy_account_mail
+from stylist.mail.clock import check_clock
 from stylist.mail.health import note_idleness
 from stylist.mail.models import Mailing
 from stylist.mail.runner import work_on_mailings
-from stylist.mail.weekly_schedule import start_due_digest
+from stylist.mail.weekly_schedule import advance_schedule
 
 
 @shared_task(name="sweep_mail")
 def sweep() -> None:
     """Find whatever the broker has lost, or was never told."""
+    check_clock()
     tidy_account_mail()
     if is_account_mail_due():
         wake(send_account_mail)
     note_idleness()
-    start_due_digest()
+    advance_schedule()
     if Mailing.objects.filter(finished_at=None).exists():
         wake(work_on_mailings)

@@ -25,7 +25,7 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from stylist.accounts.models import User
-from stylist.mail.health import hold_mail
+from stylist.mail.hold import hold_mail
 from stylist.operations import table_dumps
 from stylist.operations.signing_keys import accept_keys, keys_in_use, shop_has_data, take_over_keys
 
@@ -93,7 +93,7 @@ def _bring_up_to_date(manifest: Manifest) -> None:
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
     accept_keys()
     _skip_user_ids()
-    hold_mail()
+    hold_mail(backed_up_at=manifest.made_at)
 
 
 def _skip_user_ids() -> None:

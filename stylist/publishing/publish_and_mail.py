@@ -11,7 +11,7 @@ from catalog.batches.start import start_claimed, supersede_earlier
 from catalog.models import Batch
 from catalog.vision.indexer import index_catalogue
 from core.progress import Listener
-from stylist.mail.mailings import announce_batch
+from stylist.mail.announcements import announce_batch
 from stylist.shop.models import Shop
 
 

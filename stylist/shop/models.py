@@ -14,7 +14,23 @@ from catalog.models import Garment
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
-class Shop(models.Model):
+class SingleRow(models.Model):
+    """A table with one row, which the first change makes."""
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def current(cls) -> Self:
+        """The stored row, or an unsaved one with the defaults."""
+        return cls._base_manager.filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def change(cls, **fields: object) -> None:
+        cls._base_manager.update_or_create(pk=1, defaults=fields)
+
+
+class Shop(SingleRow):
     """The one row that holds what staff set about their shop."""
 
     name = models.CharField(max_length=60, default="Stylist")
@@ -45,10 +61,10 @@ class Shop(models.Model):
         max_length=300, blank=True, help_text="Shown at the foot of every page and email."
     )
     privacy_link = models.URLField(blank=True, help_text="Your privacy policy.")
-    digest_day = models.PositiveSmallIntegerField(
+    weekly_day = models.PositiveSmallIntegerField(
         "day of the weekly mail", choices=list(enumerate(WEEKDAYS)), default=3
     )
-    digest_hour = models.PositiveSmallIntegerField(
+    weekly_hour = models.PositiveSmallIntegerField(
         "hour of the weekly mail", default=10, validators=[MaxValueValidator(23)]
     )
     mail_records_checked = models.BooleanField(default=False, editable=False)
@@ -59,11 +75,6 @@ class Shop(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @classmethod
-    def current(cls) -> Self:
-        """The stored row, or an unsaved one with the defaults."""
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
 
     @property
     def zone(self) -> ZoneInfo:

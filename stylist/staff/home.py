@@ -9,6 +9,7 @@ from recommender.models import Shopper
 from stylist.customers.models import Consent, Subscription
 from stylist.mail.health import mail_warnings
 from stylist.mail.models import Mailing
+from stylist.mail.weekly_schedule import next_weekly_time
 from stylist.operations.heartbeats import silent_processes
 from stylist.publishing.feed import stock_warning
 from stylist.staff.checklist import TICKED_BY_STAFF, Checklist, tick_step
@@ -33,6 +34,7 @@ def home(request: Request) -> HttpResponse:
         "on_sale": Garment.objects.on_sale().count(),
         "shoppers": Shopper.objects.count(),
         "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
+        "next_weekly": next_weekly_time(request.shop),
         "waiting": Batch.objects.filter(state__in=AWAITING_STAFF).order_by("-pk")[:5],
         "mailings": Mailing.objects.order_by("-pk")[:5],
     }

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from catalog.photos import BadPhoto, open_photo
+from stylist.mail.weekly_schedule import advance_schedule
 from stylist.shop.models import Shop
 from stylist.web.access import staff_required
 from stylist.web.request import Request
@@ -51,12 +52,12 @@ class ShopForm(forms.ModelForm):
             "reply_to",
             "postal_address",
             "privacy_link",
-            "digest_day",
-            "digest_hour",
+            "weekly_day",
+            "weekly_hour",
         ]
         widgets = {
             "accent": forms.ColorInput,
-            "digest_hour": forms.Select(choices=[(hour, f"{hour:02}:00") for hour in range(24)]),
+            "weekly_hour": forms.Select(choices=[(hour, f"{hour:02}:00") for hour in range(24)]),
         }
 
     def clean_accent(self) -> str:
@@ -95,6 +96,7 @@ def details(request: Request) -> HttpResponse:
     form = ShopForm(request.POST or None, request.FILES or None, instance=Shop.current())
     if form.is_valid():
         form.save()
+        advance_schedule()
         messages.success(request, "Saved. Pages and mail now carry these details.")
         return redirect("staff_shop")
     return render(request, "staff/shop.html", {"form": form})

@@ -22,7 +22,7 @@ from recommender.outfits.models import Look
 from stylist.accounts.models import User
 from stylist.customers.consent import Choice, current_choice, find_suppressed
 from stylist.customers.models import Purchase, Subscription
-from stylist.mail.models import Mailing
+from stylist.mail.models import Mailing, WeeklySchedule
 from stylist.shop.models import Shop
 
 FOLDER = Path(__file__).with_name("format-1")
@@ -47,7 +47,7 @@ def check_everything():
 def check_shop():
     shop = Shop.current()
     assert (shop.name, shop.currency, shop.time_zone) == ("Linden & Loom", "EUR", "Europe/Dublin")
-    assert (shop.digest_day, shop.digest_hour) == (1, 9)
+    assert (shop.weekly_day, shop.weekly_hour) == (1, 9)
     assert visitor().get(shop.logo_url).content.startswith(b"\x89PNG")
     assert Feed.objects.get().url == "https://shop.example/feed.xml"
     assert current_lexicon().canonical("style", "carryall") == "Tote"
@@ -113,6 +113,8 @@ def check_consent():
 
 
 def check_mailing():
+    due_at = WeeklySchedule.current().due_at.astimezone(Shop.current().zone)
+    assert (due_at.weekday(), due_at.hour) == (1, 9)
     mailing = Mailing.objects.get(kind="weekly", week="2026-W53")
     assert mailing.status == "finished"
     sent = mailing.deliveries.filter(state="sent")

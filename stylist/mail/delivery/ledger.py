@@ -13,6 +13,9 @@ from stylist.mail.delivery.outcomes import SENT, Outcome, changes_after
 from stylist.mail.message import Message
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State, lease_end
 
+# The picks of each delivery, by its id.
+Picks = defaultdict[int, list[Pick]]
+
 
 @dataclass(frozen=True, slots=True)
 class Letter:
@@ -30,7 +33,7 @@ def sendable_mailings() -> QuerySet[Mailing]:
     return Mailing.objects.filter(~Exists(held), status=Mailing.Status.RUNNING)
 
 
-def picks_of(delivery_ids: Sequence[int]) -> defaultdict[int, list[Pick]]:
+def picks_of(delivery_ids: Sequence[int]) -> Picks:
     picks = defaultdict(list)
     garments = MailedGarment.objects.filter(delivery__in=delivery_ids).order_by("rank")
     rows = garments.values_list("delivery", "garment", "reason", "in_look")

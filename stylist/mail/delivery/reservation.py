@@ -9,8 +9,15 @@ from django.utils import timezone
 
 from catalog.models import Garment
 from core.queries import has_row, precompiled_filter
-from recommender.bulk_picks import Pick, still_suggestible
-from stylist.mail.delivery.ledger import Letter, due_deliveries, picks_of, sendable_mailings, skip
+from recommender.bulk_picks import still_suggestible
+from stylist.mail.delivery.ledger import (
+    Letter,
+    Picks,
+    due_deliveries,
+    picks_of,
+    sendable_mailings,
+    skip,
+)
 from stylist.mail.kinds import KINDS
 from stylist.mail.message_writer import MessageWriter
 from stylist.mail.models import Delivery, MailedGarment, Mailing, State, lease_end
@@ -101,20 +108,27 @@ def _sold_out() -> QuerySet[MailedGarment]:
     return MailedGarment.objects.filter(~has_row(on_sale))
 
 
-def _current_picks(owners: dict[int, int]) -> defaultdict[int, list[Pick]]:
-    """The picks of each delivery, less those that sold out or that its shopper has ruled out."""
-    picks = picks_of(list(owners))
+def picks_still_good(picks: Picks, owners: dict[int, int]) -> Picks:
+    """Each delivery's picks, less those that sold out or that its shopper has ruled out."""
     pairs = {(owners[pk], pick.garment_id) for pk, theirs in picks.items() for pick in theirs}
     sold_out = _sold_out().filter(delivery__in=list(owners)).values_list("user", "garment")
     gone = (pairs - still_suggestible(pairs=pairs)) | set(sold_out) if pairs else set()
+    good = picks.copy()
     for pk, theirs in picks.items():
-        kept = [pick for pick in theirs if (owners[pk], pick.garment_id) not in gone]
-        if kept == theirs:
-            continue
+        lost = [pick for pick in theirs if (owners[pk], pick.garment_id) in gone]
         # A look is built around the top pick, so it goes whole or not at all.
-        if any(pick.in_look or pick == theirs[0] for pick in theirs if pick not in kept):
-            kept = [pick for pick in kept if not pick.in_look]
-        picks[pk] = kept
-        garments = MailedGarment.objects.filter(delivery=pk, delivery__state=State.PENDING)
-        garments.exclude(garment__in=[pick.garment_id for pick in kept]).delete()
-    return picks
+        if any(pick.in_look or pick == theirs[0] for pick in lost):
+            lost += [pick for pick in theirs if pick.in_look]
+        good[pk] = [pick for pick in theirs if pick not in lost]
+    return good
+
+
+def _current_picks(owners: dict[int, int]) -> Picks:
+    """The picks that are still good. The others are freed for a later mailing."""
+    planned = picks_of(list(owners))
+    good = picks_still_good(planned, owners)
+    for pk, kept in good.items():
+        if kept != planned[pk]:
+            garments = MailedGarment.objects.filter(delivery=pk, delivery__state=State.PENDING)
+            garments.exclude(garment__in=[pick.garment_id for pick in kept]).delete()
+    return good

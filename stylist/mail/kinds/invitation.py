@@ -1,10 +1,9 @@
 """One invitation to each imported subscriber who has never signed in."""
 
-from django.db.models import QuerySet
+from django.db.models import Q
 
-from stylist.accounts.models import User
 from stylist.customers.models import ConsentOrigin
-from stylist.mail.audience import subscribers, with_verified_address
+from stylist.mail.audience import Conditions
 from stylist.mail.kinds.base import MailingKind
 from stylist.shop.models import Shop
 
@@ -14,6 +13,8 @@ class Invitation(MailingKind):
     template = "invitation"
     no_longer_wanted = "No longer subscribed, or has signed in"
 
-    def recipients(self, shop: Shop) -> QuerySet[User]:
-        imported = subscribers().filter(subscription__origin=ConsentOrigin.IMPORT)
-        return with_verified_address(imported).filter(last_login=None)
+    def conditions(self, shop: Shop) -> Conditions:
+        return super().conditions(shop) | {
+            "is not an imported customer": Q(subscription__origin=ConsentOrigin.IMPORT),
+            "has already signed in": Q(last_login=None),
+        }

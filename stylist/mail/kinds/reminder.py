@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from django.db.models import OuterRef, QuerySet
+from django.db.models import OuterRef
 from django.utils import timezone
 
 from core.queries import has_row
-from stylist.accounts.models import User
+from stylist.mail.audience import Conditions
 from stylist.mail.kinds.invitation import Invitation
 from stylist.mail.models import Delivery, Mailing
 from stylist.shop.models import Shop
@@ -17,10 +17,12 @@ REMINDER_AFTER = timedelta(days=3)
 class Reminder(Invitation):
     subject = "Your stylist at {shop} is ready when you are"
 
-    def recipients(self, shop: Shop) -> QuerySet[User]:
+    def conditions(self, shop: Shop) -> Conditions:
         invited = Delivery.objects.filter(
             user=OuterRef("pk"),
             mailing__kind=Mailing.Kind.INVITATION,
             sent_at__lte=timezone.now() - REMINDER_AFTER,
         )
-        return super().recipients(shop).filter(has_row(invited))
+        return super().conditions(shop) | {
+            f"was not invited {REMINDER_AFTER.days} or more days ago": has_row(invited)
+        }

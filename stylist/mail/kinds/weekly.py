@@ -1,13 +1,13 @@
 """A shopper's six picks of the week from the whole shop, with a look around the first."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
 from recommender.outfits.look_completer import completer_for
-from stylist.accounts.models import User
-from stylist.mail.audience import subscribers, with_verified_address
 from stylist.mail.kinds.base import SuggestingKind
 from stylist.mail.models import Mailing, State
 from stylist.shop.models import Shop
@@ -18,9 +18,6 @@ PICKS = 6
 class Weekly(SuggestingKind):
     subject = "Your pick of the week: {garment}"
     no_longer_wanted = "No longer subscribed"
-
-    def recipients(self, shop: Shop) -> QuerySet[User]:
-        return with_verified_address(subscribers())
 
     def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
         candidates = candidates_among(None)
@@ -34,5 +31,17 @@ class Weekly(SuggestingKind):
 
     def serves_already(self, mailing: Mailing) -> Q:
         # Weekly mails that wait on a limit or an outage must not pile up and arrive together.
-        running = Mailing.objects.filter(kind=mailing.kind, status=Mailing.Status.RUNNING)
-        return Q(mailing=mailing) | Q(mailing__in=list(running), state=State.PENDING)
+        unfinished = Q(status=Mailing.Status.RUNNING) | Q(finished_at__gte=mailing.created_at)
+        overlapping = Q(mailing__in=list(weekly_mailings().filter(unfinished)))
+        on_its_way = Q(state__in=[State.PENDING, State.SENDING])
+        sent_meanwhile = Q(sent_at__range=(mailing.created_at, timezone.now()))
+        return Q(mailing=mailing) | (overlapping & (on_its_way | sent_meanwhile))
+
+
+def weekly_mailings() -> QuerySet[Mailing]:
+    return Mailing.objects.filter(kind=Mailing.Kind.WEEKLY)
+
+
+def iso_week(moment: datetime, shop: Shop) -> str:
+    """The shop's week at that moment, which names a weekly mailing."""
+    return f"{moment.astimezone(shop.zone):%G-W%V}"

@@ -18,7 +18,7 @@ from catalog.formats.fields import CATALOGUE_FIELDS
 from catalog.models import Batch, Entry, Garment
 from catalog.vocabulary import current_lexicon
 from core.tables.csv_output import csv_lines
-from stylist.mail.mailings import count_recipients
+from stylist.mail.announcements import who_was_told, who_would_be_told
 from stylist.publishing.publish_and_mail import publish_batch
 from stylist.staff.batches.forms import ShopAddressForm
 from stylist.staff.batches.grid import Cell, Row
@@ -57,6 +57,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
         context |= _review(request, batch) | _grid(request, batch)
     elif batch.state == Batch.State.PUBLISHED:
         context["garments"] = batch.garments.filter(status=Garment.Status.PUBLISHED)[:24]
+        context["who_was_told"] = who_was_told(batch)
     return render(request, f"staff/batches/{batch.state}.html", context)
 
 
@@ -164,7 +165,7 @@ def problems(request: Request, pk: int) -> HttpResponseBase:
 
 def _review(request: Request, batch: Batch) -> dict[str, Any]:
     return {
-        "recipients": count_recipients(batch),
+        "who_would_be_told": who_would_be_told(batch),
         "has_arrivals": batch.arrivals().exists(),
         "unlisted": 0 if batch.origin == Batch.Origin.FEED else unlisted(batch).count(),
         "encoding_form": EncodingForm(initial={"encoding": batch.encoding}),

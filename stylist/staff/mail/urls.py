@@ -6,6 +6,7 @@ urlpatterns = [
     path("mail/", views.mailing_list, name="staff_mailings"),
     path("mail/<int:pk>/", views.mailing_page, name="staff_mailing"),
     path("mail/<int:pk>/control/", views.control_mailing, name="staff_mailing_control"),
+    path("mail/schedule/", views.change_schedule, name="staff_mail_schedule"),
     path("mail/hold/", views.release_hold, name="staff_mail_release"),
     path("mail/preview/", views.preview, name="staff_mail_preview"),
     path("mail/preview/body/", views.preview_body, name="staff_mail_preview_body"),

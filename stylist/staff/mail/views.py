@@ -1,23 +1,27 @@
 """Staff's pages: the list of mailings, one mailing, previews and invitations."""
 
+from typing import NamedTuple
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from stylist.accounts.models import User
-from stylist.mail import mailings
+from stylist.mail import hold, mailings, weekly_schedule
 from stylist.mail.health import NOT_CONFIGURED, mail_warnings
 from stylist.mail.kinds import KINDS
 from stylist.mail.kinds.reminder import REMINDER_AFTER
-from stylist.mail.models import AccountMail, Mailing, Outbox, State
-from stylist.mail.previews import example_shopper, preview_mail, send_test_mail
+from stylist.mail.kinds.weekly import iso_week
+from stylist.mail.message import Message
+from stylist.mail.models import AccountMail, Mailing, Outbox, State, WeeklySchedule
+from stylist.mail.previews import NoMail, example_shopper, preview_mail, send_test_mail
 from stylist.mail.tally import tally_of
-from stylist.mail.weekly_schedule import next_digest_time
 from stylist.web.access import staff_required
 from stylist.web.mail_frame import show_mail
 from stylist.web.request import Request
@@ -31,6 +35,19 @@ ACTIONS = {
 INVITING = (Mailing.Kind.INVITATION, Mailing.Kind.REMINDER)
 
 
+class Preview(NamedTuple):
+    mailing: Mailing
+    shopper: User | None
+    message: Message | None = None
+    why_none: str = ""
+
+
+class SkipForm(forms.Form):
+    """The page names the week, so that a second click cannot skip another."""
+
+    skip = forms.RegexField(r"^[0-9]{4}-W[0-9]{2}\Z", required=False)
+
+
 class PreviewForm(forms.Form):
     """Names an existing mailing, or a kind of mail as it would be written now."""
 
@@ -41,28 +58,36 @@ class PreviewForm(forms.Form):
     )
     email = forms.EmailField(required=False)
 
-    def chosen(self) -> tuple[Mailing, User | None]:
+    def chosen(self) -> Preview:
         self.is_valid()
         mailing = self.cleaned_data.get("mailing") or Mailing(
             kind=self.cleaned_data.get("kind") or Mailing.Kind.WEEKLY
         )
+        address = self.cleaned_data.get("email", "").lower()
         if not self.data.get("email"):
-            return mailing, example_shopper(mailing)
-        return mailing, User.objects.filter(
-            email=self.cleaned_data.get("email", "").lower()
-        ).first()
+            shopper = example_shopper(mailing)
+        elif not (shopper := User.objects.filter(email=address).first()):
+            return Preview(mailing, None, why_none="No shopper has that address.")
+        try:
+            return Preview(mailing, shopper, preview_mail(mailing, shopper))
+        except NoMail as cause:
+            return Preview(mailing, shopper, why_none=str(cause))
 
 
 @staff_required
 def mailing_list(request: Request) -> HttpResponse:
     newest_first = Mailing.objects.select_related("batch").order_by("-pk")
     page = Paginator(newest_first, 25).get_page(request.GET.get("page"))
+    next_weekly = weekly_schedule.next_weekly_time(request.shop)
     context = {
         "page": page,
         "rows": [(mailing, tally_of(mailing)) for mailing in page],
         "warnings": mail_warnings(),
-        "is_held": Outbox.current().held,
-        "next_digest": next_digest_time(request.shop),
+        "outbox": Outbox.current(),
+        "next_weekly": next_weekly,
+        "next_week": next_weekly and iso_week(next_weekly, request.shop),
+        "is_due": next_weekly and next_weekly <= timezone.now(),
+        "skipped": weekly_schedule.skipped_time(request.shop),
     }
     return render(request, "staff/mail/list.html", context)
 
@@ -97,8 +122,18 @@ def control_mailing(request: Request, pk: int) -> HttpResponse:
 
 @staff_required
 @require_POST
+def change_schedule(request: Request) -> HttpResponse:
+    if "switch" in request.POST:
+        weekly_schedule.switch_weekly(is_on=request.POST["switch"] == "on")
+    elif (form := SkipForm(request.POST)).is_valid():
+        weekly_schedule.skip_week(week=form.cleaned_data["skip"])
+    return redirect("staff_mailings")
+
+
+@staff_required
+@require_POST
 def release_hold(request: Request) -> HttpResponse:
-    mailings.release_hold(cancel_unfinished=request.POST.get("unfinished") != "send")
+    hold.release_hold(may_have_sent=request.POST.get("unfinished") != "send")
     messages.success(request, "Mail is no longer on hold.")
     return redirect("staff_mailings")
 
@@ -107,18 +142,16 @@ def release_hold(request: Request) -> HttpResponse:
 def preview(request: Request) -> HttpResponse:
     """Posting sends the mail that is shown to the member of staff who is looking at it."""
     form = PreviewForm(request.GET)
-    mailing, shopper = form.chosen()
-    message = preview_mail(mailing, shopper)
+    shown = form.chosen()
     if request.method == "POST":
         if settings.MAIL_IS_CONFIGURED:
-            send_test_mail(to=request.user.email, message=message)
+            send_test_mail(to=request.user.email, message=shown.message)
         return redirect(request.get_full_path())
     context = {
         "form": form,
-        "mailing": mailing,
-        "kind": KINDS[mailing.kind],
-        "shopper": shopper,
-        "message": message,
+        **shown._asdict(),
+        "kind": KINDS[shown.mailing.kind],
+        "is_weekly_off": not WeeklySchedule.current().is_on,
         "not_configured": "" if settings.MAIL_IS_CONFIGURED else NOT_CONFIGURED,
         "test": _latest_test(request),
     }
@@ -127,7 +160,7 @@ def preview(request: Request) -> HttpResponse:
 
 @staff_required
 def preview_body(request: Request) -> HttpResponseBase:
-    if message := preview_mail(*PreviewForm(request.GET).chosen()):
+    if message := PreviewForm(request.GET).chosen().message:
         return show_mail(request, message.html)
     raise Http404
 

@@ -5,7 +5,8 @@ from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
 from stylist.customers.consent import give_consent, import_consent
 from stylist.customers.models import ConsentOrigin
-from stylist.mail.mailings import announce_batch, start_weekly
+from stylist.mail.announcements import announce_batch
+from stylist.mail.mailings import start_weekly
 from stylist.mail.models import Delivery
 from stylist.mail.planning import plan_next_chunk
 from stylist.mail.runner import finish_mailing

@@ -87,8 +87,8 @@ class Stack(Installation):
             cursor = connection.execute(sql)
             return cursor.fetchall() if cursor.description else []
 
-    def start_digest(self, *, after_user=0):
-        """Start a digest for some past week, so that a shop can run many, and return its id."""
+    def start_weekly(self, *, after_user=0):
+        """Start some past week's mail, so that a shop can run many, and return its id."""
         number = len(self.query("SELECT id FROM mail_mailing")) + 1
         fields = f"kind='weekly', week='2001-W{number:02}', planned_up_to={after_user}"
         code = (
@@ -161,12 +161,12 @@ class Verdict:
 
 
 def mail_through(stack, faults, *, timeout):
-    """Run one digest, with the faults spread evenly over it."""
+    """Run one weekly mail, with the faults spread evenly over it."""
     invented = "SELECT email FROM accounts_user WHERE email LIKE 'shopper%'"
     everyone = {email for (email,) in stack.query(invented)}
     smtp = stack.smtp
     before = len(smtp.recipients)
-    mailing_id = stack.start_digest()
+    mailing_id = stack.start_weekly()
 
     def await_messages(count):
         def has_arrived():

@@ -4,8 +4,8 @@ import pytest
 from django.core.mail import send_mail
 from django.utils import timezone
 
-from stylist.mail.account_mail import notify_staff, send_account_mail
-from stylist.mail.health import hold_mail
+from stylist.mail.account_mail import notify_staff, queue_mail, send_account_mail
+from stylist.mail.hold import hold_mail
 from stylist.mail.models import AccountMail, State
 from stylist.mail.tasks import sweep
 
@@ -34,10 +34,11 @@ def test_the_sweep_sends_a_stored_code_once_and_wipes_it(
     assert "ABC123" not in str(AccountMail.objects.values().get())
 
 
-def test_codes_wait_for_neither_a_hold_nor_the_daily_limit(code, smtp, settings):
+def test_codes_wait_for_neither_a_hold_nor_the_daily_limit(smtp, settings):
     settings.MAIL_PER_DAY = 1
-    hold_mail()
-    send_mail("Another", "DEF456", None, ["bea@example.com"])
+    hold_mail(backed_up_at=timezone.now())
+    for address in ("ada@example.com", "bea@example.com"):
+        queue_mail(to=address, subject="Your code", text="ABC123")
     send_account_mail()
     assert len(smtp.received) == 2
 

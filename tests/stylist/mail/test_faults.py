@@ -121,7 +121,7 @@ def test_the_one_machine_shop_survives_kill_9(smtp, tmp_path):
 def test_a_code_does_not_wait_behind_a_mailing(large_shop, smtp, monkeypatch):
     monkeypatch.setattr(smtp, "delay", 1)
     before = len(smtp.received)
-    mailing_id = large_shop.start_digest()
+    mailing_id = large_shop.start_weekly()
     wait_until(lambda: len(smtp.received) > before, what="the mailing to start")
 
     large_shop.python(
@@ -148,7 +148,7 @@ def test_busy_workers_take_tasks_again_after_redis_restarts(large_shop):
     time.sleep(5)
     large_shop.redis.start()
 
-    mailing_id = large_shop.start_digest()
+    mailing_id = large_shop.start_weekly()
     wait_until(
         lambda: large_shop.is_finished(mailing_id), timeout=90, what="a mailing after the restart"
     )

@@ -13,8 +13,9 @@ from recommender.models import Feedback, Origin, Verdict
 from stylist.accounts.models import User
 from stylist.customers.consent import Choice, choose_mail
 from stylist.mail import planning
+from stylist.mail.announcements import announce_batch
 from stylist.mail.kinds import KINDS
-from stylist.mail.mailings import announce_batch, count_recipients, start_weekly
+from stylist.mail.mailings import start_weekly
 from stylist.mail.models import Delivery, MailedGarment, Mailing
 from stylist.mail.runner import finish_mailing
 from tests.factories import make_garment
@@ -57,7 +58,7 @@ def test_announcing_twice_makes_one_mailing(ada):
     assert announce_batch(batch=mailing.batch) == mailing
 
 
-def test_digests_never_repeat_a_garment_and_stop_when_none_is_left(
+def test_weekly_mails_never_repeat_a_garment_and_stop_when_none_is_left(
     ada, garments, mailoutbox, time_machine
 ):
     for _ in range(3):
@@ -110,12 +111,6 @@ def test_one_arrivals_mail_a_day_even_when_two_were_planned(ada, mailoutbox, tim
     assert MailedGarment.objects.count() == len(mailoutbox) == 2
 
 
-def test_recipients_are_counted_before_anything_is_sent(crowd):
-    choose_mail(user=crowd[0], choice=Choice.WEEKLY, origin="settings")
-    mailing = announce()
-    assert count_recipients(mailing.batch) == 5 == finish_mailing(mailing=mailing).sent
-
-
 def test_planning_in_chunks_misses_nobody(crowd, monkeypatch):
     monkeypatch.setattr(planning, "CHUNK", 2)
     planned(start_weekly())
@@ -143,10 +138,10 @@ def test_a_garment_taken_by_another_mailing_meanwhile_is_not_mailed_twice(ada, m
         weekly, "choose_picks", lambda *args: stale.pop() if stale else choose_picks(*args)
     )
 
-    digest = planned(start_weekly())
+    weekly = planned(start_weekly())
 
     assert not stale
-    assert digest.deliveries.get().garments.count() == 6
+    assert weekly.deliveries.get().garments.count() == 6
     assert MailedGarment.objects.filter(garment__batch=arrivals.batch).count() == 1
 
 
@@ -159,13 +154,13 @@ def test_a_dead_planners_work_is_taken_over_when_its_lease_ends(ada, time_machin
     assert planning.plan_next_chunk(mailing=mailing)
 
 
-def test_a_digest_still_waiting_is_not_joined_by_the_next(ada, time_machine):
+def test_a_weekly_mail_still_waiting_is_not_joined_by_the_next(ada, time_machine):
     planned(start_weekly())
     time_machine.move_to(timezone.now() + timedelta(weeks=1))
     assert not planned(start_weekly()).deliveries.exists()
 
 
-def test_a_digest_completes_the_look_until_a_piece_sells_out(db, mailoutbox):
+def test_a_weekly_mail_completes_the_look_until_a_piece_sells_out(db, mailoutbox):
     stock_shop()
     ada, bea = make_subscriber(), make_subscriber(gender="Male")
     mailing = planned(start_weekly())

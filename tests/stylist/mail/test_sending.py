@@ -188,7 +188,7 @@ def test_stock_is_checked_just_before_each_message(crowd, smtp, after_first_mess
     assert (progress.sent, progress.skipped, len(smtp.received)) == (1, 5, 1)
 
 
-def test_a_waiting_digest_loses_what_sold_out_or_was_disliked(ada, smtp):
+def test_a_waiting_weekly_mail_loses_what_sold_out_or_was_disliked(ada, smtp):
     mailing = planned(start_weekly())
     top, second, *rest = [row.garment for row in MailedGarment.objects.order_by("rank")]
     sell_out(top)

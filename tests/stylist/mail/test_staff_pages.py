@@ -1,12 +1,20 @@
 import pytest
+from django.test import Client
 from django.urls import reverse
 
-from stylist.customers.consent import Choice, current_choice
+from stylist.customers.consent import Choice, choose_mail, current_choice
 from stylist.mail.account_mail import has_sent_test_mail, queue_mail, send_account_mail
-from stylist.mail.mailings import start_weekly
+from stylist.mail.mailings import cancel_mailing, start_weekly
 from stylist.mail.models import Delivery, Mailing
 from stylist.mail.runner import work_on_mailings
-from tests.stylist.mail.helpers import link_in, planned, send_weekly
+from tests.stylist.mail.helpers import (
+    announce,
+    link_in,
+    make_subscriber,
+    planned,
+    sell_out,
+    send_weekly,
+)
 
 PREVIEW = "/staff/mail/preview/"
 
@@ -31,6 +39,48 @@ def test_a_preview_is_the_mail_that_is_then_sent(ada, staff_client, mailoutbox):
 @pytest.mark.parametrize("email", ["nobody@example.com", "staff@example.com", "not an address"])
 def test_a_preview_says_when_no_mail_would_go(ada, staff_client, email):
     assert "No mail would go" in staff_client.get(PREVIEW, {"email": email, "mailing": "x"}).text
+
+
+@pytest.mark.parametrize("is_planned", [False, True])
+@pytest.mark.parametrize(
+    ("choice", "cause"),
+    [("none", "is not subscribed"), ("pause", "taking a break"), ("weekly", "weekly mail only")],
+)
+def test_a_preview_shows_no_mail_for_someone_who_would_get_none(
+    ada, staff_client, choice, cause, is_planned
+):
+    mailing = planned(announce()) if is_planned else announce()
+    choose_mail(user=ada, choice=choice, origin="settings")
+    query = {"mailing": mailing.pk, "email": ada.email}
+    assert cause in staff_client.get(PREVIEW, query).text
+    assert staff_client.get(reverse("staff_mail_preview_body"), query).status_code == 404
+
+
+def test_a_preview_shows_no_mail_that_has_sold_out_or_was_planned_without_them(ada, staff_client):
+    mailing = planned(announce())
+    late = make_subscriber("late@example.com")
+    sell_out(*mailing.batch.arrivals())
+    for user, cause in [(ada, "sold out"), (late, "was not due")]:
+        assert cause in staff_client.get(PREVIEW, {"mailing": mailing.pk, "email": user.email}).text
+
+
+@pytest.mark.parametrize("is_planned", [False, True])
+def test_a_preview_of_a_cancelled_mailing_says_so(ada, staff_client, is_planned):
+    mailing = planned(start_weekly()) if is_planned else start_weekly()
+    cancel_mailing(mailing=mailing)
+    for _ in range(2):
+        assert "was cancelled" in staff_client.get(PREVIEW, {"mailing": mailing.pk}).text
+        work_on_mailings()
+
+
+@pytest.mark.parametrize("query", ["", "?email=nobody@example.com"])
+def test_a_test_has_the_headers_of_a_real_mailing(ada, staff_client, smtp, query):
+    send_weekly()
+    staff_client.post(PREVIEW + query)
+    send_account_mail()
+    real, test = (mail.message for mail in smtp.received)
+    assert set(real.keys()) <= set(test.keys())
+    assert "preview" in Client().post(test["List-Unsubscribe"].strip("<>")).text
 
 
 def test_a_test_goes_to_staff_and_its_links_cannot_touch_the_shopper(ada, staff_client, smtp):

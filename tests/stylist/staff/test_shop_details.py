@@ -15,8 +15,8 @@ DETAILS = {
     "time_zone": "Europe/Paris",
     "postal_address": "2 Example Road",
     "privacy_link": "shop.example/privacy",
-    "digest_day": 1,
-    "digest_hour": 8,
+    "weekly_day": 1,
+    "weekly_hour": 8,
 }
 
 
