@@ -5,38 +5,37 @@ from typing import Any
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Count
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from catalog.models import Garment
 from catalog.vision.encoder import is_available
 from catalog.vision.indexer import retry_now
 from catalog.vision.model_files import model_files
 from catalog.vision.models import Guess, Indexing, TaggerFit
-from catalog.vision.tagging.blank_attributes import settle_guess
+from catalog.vision.tagging.review_queue import Bookmark, page_of_guesses, settle_guess
 from catalog.vision.tagging.tagger import SURE, TAGGED
 from catalog.vocabulary import current_lexicon
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
-PAGE_SIZE = 24
-
 
 @staff_required
 @require_safe
 def queue(request: Request) -> HttpResponse:
-    chosen, lexicon = request.GET.get("attribute", ""), current_lexicon()
+    chosen = attribute if (attribute := request.GET.get("attribute")) in TAGGED else ""
+    after, lexicon = Bookmark.read(request.GET.get("after", "")), current_lexicon()
     counts = dict(Guess.objects.values_list("attribute").annotate(Count("pk")).order_by())
-    guesses = Guess.objects.filter(attribute=chosen) if chosen in TAGGED else Guess.objects.all()
-    least_sure_first = guesses.select_related("garment").order_by("confidence", "pk")
-    page = Paginator(least_sure_first, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of_guesses(attribute=chosen, after=after)
     context = _status() | {
         "page": page,
+        "after": after,
         "chosen": chosen,
         "counts": [(name, counts[name]) for name in TAGGED if name in counts],
-        "guesses": [(g, sorted({g.value, *lexicon.values(g.attribute)})) for g in page],
+        "guesses": [(g, sorted({g.value, *lexicon.values(g.attribute)})) for g in page.guesses],
         "report": TaggerFit.objects.values_list("report", flat=True).first() or [],
         "sure": SURE,
     }
@@ -58,24 +57,26 @@ def retry(request: Request) -> HttpResponse:
 
 @staff_required
 @require_POST
-def settle(request: Request, pk: int) -> HttpResponse:
-    outcome = _settle(pk, "" if "blank" in request.POST else request.POST.get("value", ""))
+def settle(request: Request, pk: int, attribute: str) -> HttpResponse:
+    if attribute not in TAGGED:
+        raise Http404
+    value = "" if "blank" in request.POST else request.POST.get("value", "")
+    outcome = _settle(pk, attribute, value)
     if request.htmx:
         return render(request, "staff/photo_tags/settled.html", {"outcome": outcome})
     messages.info(request, outcome)
-    return redirect("staff_tags")
+    return redirect(reverse("staff_tags", query=request.GET))
 
 
-def _settle(pk: int, value: str) -> str:
-    guess = Guess.objects.select_related("garment").filter(pk=pk).first()
-    if not guess:
-        return "This one has been settled meanwhile."
+def _settle(pk: int, attribute: str, value: str) -> str:
     try:
-        settle_guess(guess=guess, value=value)
+        garment = Garment.objects.get(pk=pk)
+        settle_guess(garment=garment, attribute=attribute, value=value)
+    except Garment.DoesNotExist:
+        return "This garment has been discarded with its batch."
     except ValidationError as error:
         return " ".join(error.messages)
-    saved = getattr(guess.garment, guess.attribute)
-    return f"{guess.attribute.capitalize()}: {saved or 'left blank'}."
+    return f"{attribute.capitalize()}: {getattr(garment, attribute) or 'left blank'}."
 
 
 def _status() -> dict[str, Any]:

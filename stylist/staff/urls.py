@@ -12,7 +12,7 @@ urlpatterns = [
     path("tags/", photo_tags.queue, name="staff_tags"),
     path("tags/model/", photo_tags.model_status, name="staff_model"),
     path("tags/model/retry/", photo_tags.retry, name="staff_model_retry"),
-    path("tags/<int:pk>/", photo_tags.settle, name="staff_settle_tag"),
+    path("tags/<int:pk>/<slug:attribute>/", photo_tags.settle, name="staff_settle_tag"),
     path("", include("stylist.staff.batches.urls")),
     path("", include("stylist.staff.customers.urls")),
     path("", include("stylist.staff.labels.urls")),

@@ -97,7 +97,7 @@ def furnish(shopper, staff_client):
     customers = table(f"{MARKUP}.csv", [["email", "gender"], [NASTY, ""], ["c@example.com", NASTY]])
     staff_client.post(reverse("staff_customers"), {"kind": "customers", "file": customers})
     label, look = _furnish_staff(garments)
-    guess = Guess.objects.create(garment=garments[0], attribute="fit", value=NASTY, confidence=0.4)
+    Guess.objects.create(garment=garments[0], attribute="fit", value=NASTY, confidence=0.4)
 
     garment, upload = garments[-1].pk, CustomerUpload.objects.get().pk
     mailed = shopper.user.mailed_garments.get().garment_id
@@ -111,13 +111,12 @@ def furnish(shopper, staff_client):
         "staff_delete_look": look.pk,
         "staff_label": label.pk,
         "staff_mailing": Mailing.objects.get().pk,
-        "staff_settle_tag": guess.pk,
         **dict.fromkeys(["own_photo", "untag_own_photo", "remove_own_photo"], own_photo.pk),
     }
     samples = {
         "token": token_for(shopper.pk), "garment_id": mailed, "provider": "postmark", "number": 1,
         "version": "1", "colour": "8a3b24", "step": "link", "digest": digest, "size": "card",
-        "extension": "webp",
+        "extension": "webp", "attribute": "fit",
     }  # fmt: skip
     paths = {}
     for route in routes():

@@ -8,7 +8,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from catalog.attributes import ITEMS, split_values
-from catalog.corrections import correct_garment
 from catalog.models import Garment
 from catalog.sources import PHOTO, may_replace
 from catalog.vision.models import Guess
@@ -42,13 +41,6 @@ def fill_attributes(*, tagger: Tagger, progress: Listener) -> None:
         photos = vectors.matrix[vectors.snapshot.rows_of([row["pk"] for row in garments])]
         items = np.array([_possible_items(garment, tagger) for garment in garments])
         _save(garments, tagger.tag(photos, items=items))
-
-
-@transaction.atomic
-def settle_guess(*, guess: Guess, value: str) -> None:
-    """Record staff's answer, which the tagger then learns from. "" keeps the attribute blank."""
-    correct_garment(garment=guess.garment, values={guess.attribute: value})
-    guess.delete()
 
 
 def _rows(ids: Sequence[int]) -> QuerySet[Garment, Row]:
@@ -105,14 +97,15 @@ def _fill(garment: Row, found: Tags) -> tuple[Row, Tags]:
 
 
 def _replace_guesses(garment_ids: list[int], guesses: dict[tuple[int, str], Tag]) -> None:
+    """A guess that has changed gets a new row, by which the review queue knows to show it."""
     fields = ["garment", "attribute", "value", "confidence"]
     stored = Guess.objects.filter(garment__in=garment_ids).values_list("pk", *fields)
     gone = []
     for pk, garment, attribute, value, confidence in stored:
-        if not (tag := guesses.get((garment, attribute))):
-            gone.append(pk)
-        elif tag.value == value and abs(tag.confidence - confidence) < WOBBLE:
+        tag = guesses.get((garment, attribute))
+        if tag and tag.value == value and abs(tag.confidence - confidence) < WOBBLE:
             del guesses[garment, attribute]
+        else:
+            gone.append(pk)
     Guess.objects.filter(pk__in=gone).delete()
-    rows = ((*key, *tag) for key, tag in guesses.items())
-    insert_rows(Guess, fields, rows, unique=fields[:2], update=fields[2:])
+    insert_rows(Guess, fields, ((*key, tag.value, tag.confidence) for key, tag in guesses.items()))

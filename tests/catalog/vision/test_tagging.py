@@ -6,9 +6,9 @@ from catalog.corrections import correct_garment
 from catalog.sources import FILE, PHOTO, STAFF, TEXT
 from catalog.vision.encoder import encode_images
 from catalog.vision.indexer import index_catalogue, ready_tagger
-from catalog.vision.models import Guess
-from catalog.vision.tagging.blank_attributes import fill_attributes, settle_guess
+from catalog.vision.tagging.blank_attributes import fill_attributes
 from catalog.vision.tagging.examples import gather_examples
+from catalog.vision.tagging.review_queue import settle_guess
 from catalog.vision.tagging.tagger import SURE
 from catalog.vision.vectors import current_vectors
 from tests.vision import make_pictured_garment, picture
@@ -72,12 +72,7 @@ def test_it_learns_from_files_and_staff_but_never_from_itself():
     boots = tagged(
         "black boots", colour="Black", keyword="Chunky", sources={"colour": FILE, "keyword": TEXT}
     )
-    settle_guess(
-        guess=Guess.objects.get_or_create(
-            garment=boots, attribute="occasion", defaults={"confidence": 0}
-        )[0],
-        value="Smart",
-    )
+    settle_guess(garment=boots, attribute="occasion", value="Smart")
     assert boots.item == "Shoes"
     assert gather_examples(current_vectors()).labels == [
         {"colour": ["Black"], "occasion": ["Smart"]}
