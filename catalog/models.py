@@ -20,9 +20,10 @@ from core.versions import Versioned, VersionedQuerySet
 CATALOG = "catalog"
 STOCK = "stock"
 VOCABULARY = "vocabulary"
-# These two change only with a garment's own words and photos, and so not with stock or prices.
+# These change only with those parts of a garment, and so not with stock or prices.
 WORDS = "garment words"
 PHOTOS = "garment photos"
+DETAILS = "garment attributes, status and audience"
 
 ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
 
@@ -56,7 +57,11 @@ class Garment(Versioned):
     """One product in one colour: the thing that is shown, liked and scored."""
 
     VERSION = CATALOG
-    FIELD_VERSIONS = {WORDS: ("name", "description", "brand"), PHOTOS: ("photos",)}
+    FIELD_VERSIONS = {
+        WORDS: ("name", "description", "brand"),
+        PHOTOS: ("photos",),
+        DETAILS: (*ATTRIBUTES, "sources", "status", "audience"),
+    }
 
     class Status(models.TextChoices):
         DRAFT = "draft"
