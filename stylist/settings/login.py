@@ -13,7 +13,16 @@ LOGIN_REDIRECT_URL = "home"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 
 ACCOUNT_ADAPTER = "stylist.storefront.account.adapter.AccountAdapter"
-ACCOUNT_FORMS = {"signup": "stylist.storefront.account.forms.SignupForm"}
+_forms = "stylist.storefront.account.forms"
+ACCOUNT_FORMS = {
+    "add_email": f"{_forms}.NewAddressForm",
+    "change_password": f"{_forms}.ChangePasswordForm",
+    "login": f"{_forms}.LoginForm",
+    "request_login_code": f"{_forms}.RequestCodeForm",
+    "reset_password_from_key": f"{_forms}.ResetPasswordForm",
+    "set_password": f"{_forms}.SetPasswordForm",
+    "signup": f"{_forms}.SignupForm",
+}
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_METHODS = {"email"}
 ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
@@ -29,6 +38,7 @@ ACCOUNT_EMAIL_VERIFICATION_SUPPORTS_RESEND = True
 ACCOUNT_LOGIN_BY_CODE_ENABLED = True
 ACCOUNT_LOGIN_BY_CODE_SUPPORTS_RESEND = True
 ACCOUNT_LOGIN_BY_CODE_TIMEOUT = 15 * 60
+ACCOUNT_LOGIN_TIMEOUT = 60 * 60  # Time for a code and two more.
 ACCOUNT_PASSWORD_RESET_BY_CODE_ENABLED = True
 ACCOUNT_PASSWORD_RESET_BY_CODE_TIMEOUT = 15 * 60
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True

@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.http import HttpRequest
+from django.urls import reverse
 
 from stylist.accounts.models import User
 from stylist.accounts.signup import finish_signup
@@ -17,6 +18,20 @@ logger = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "duplicate_email": "That is your address already.",
+        "email_password_mismatch": (
+            "That address and password do not match. The online shop’s password does not work"
+            " here, but an emailed code does."
+        ),
+        "email_taken": "Another account has that address.",
+        "enter_current_password": "That is not your current password.",
+        "incorrect_code": "That is not the code. Check our latest email, and try again.",
+        "incorrect_password": "That is not your password.",
+        "rate_limited": "Wait a moment before you ask again.",
+        "too_many_login_attempts": "Too many tries. Wait a few minutes, then try again.",
+    }
+
     def is_open_for_signup(self, request: HttpRequest) -> bool:
         return settings.MAIL_IS_CONFIGURED
 
@@ -42,6 +57,9 @@ class AccountAdapter(DefaultAccountAdapter):
                     user=user, gender=answers["gender"], age=answers["age"], mail=answers["mail"]
                 )
         super().login(request, user)
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("settings")
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         shop = Shop.current()

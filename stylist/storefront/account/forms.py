@@ -4,6 +4,7 @@ from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
 from allauth.core import context, ratelimit
 from django import forms
+from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest
 
@@ -13,6 +14,8 @@ from stylist.accounts.signup import Answers, begin_signup
 from stylist.customers.consent import Choice
 
 MAXIMUM_AGE = 120
+PASSWORD_RULE = "At least 8 characters."
+LAST_ADDRESS = "last_address"  # In the session: where the latest sign-in code went.
 
 
 def age_field(*, required: bool) -> forms.IntegerField:
@@ -45,7 +48,7 @@ class SignupForm(allauth_forms.SignupForm, AboutYouForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = "At least 8 characters."
+        self.fields["password1"].help_text = PASSWORD_RULE
 
     def try_save(self, request: HttpRequest) -> tuple[User, None]:
         answers = Answers(
@@ -65,3 +68,56 @@ class SignupForm(allauth_forms.SignupForm, AboutYouForm):
         ):
             raise get_adapter().validation_error("too_many_login_attempts")
         return self.cleaned_data
+
+
+class LoginForm(allauth_forms.LoginForm):
+    """Most shoppers came by an import and have no password, so without one a code is sent."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if settings.MAIL_IS_CONFIGURED:
+            self.fields["password"].required = False
+            self.fields["password"].label = "Password, if you have one"
+
+    def clean_password(self) -> str:
+        # The browser may have filled one in, such as that of the online shop.
+        return "" if "send_code" in self.data else self.cleaned_data["password"]
+
+
+class RequestCodeForm(allauth_forms.RequestLoginCodeForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["email"].initial = context.request.session.get(LAST_ADDRESS)
+
+
+class NewAddressForm(allauth_forms.AddEmailForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["email"].label = "New email address"
+
+
+class PasswordWording(forms.Form):
+    LABELS = {
+        "oldpassword": "Current password",
+        "password1": "New password",
+        "password2": "New password again",
+    }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.label = self.LABELS[name]
+            field.widget.attrs.pop("placeholder", None)
+        self.fields["password1"].help_text = PASSWORD_RULE
+
+
+class ChangePasswordForm(PasswordWording, allauth_forms.ChangePasswordForm):
+    pass
+
+
+class SetPasswordForm(PasswordWording, allauth_forms.SetPasswordForm):
+    pass
+
+
+class ResetPasswordForm(PasswordWording, allauth_forms.ResetPasswordKeyForm):
+    pass

@@ -1,39 +1,25 @@
-import re
 from datetime import timedelta
 
 import pytest
 import time_machine
 from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user
-from django.contrib.auth.hashers import make_password
 from django.test import Client
 from django.utils import timezone
 
 from recommender.models import Shopper
 from stylist.accounts.models import User
 from stylist.customers.consent import Choice, current_choice
-from tests.factories import PASSWORD, make_shopper
+from tests.factories import PASSWORD
+from tests.stylist.storefront.account.steps import (
+    CONFIRM,
+    NEW_PASSWORD,
+    imported_customer,
+    sign_up,
+    type_code,
+)
 
 pytestmark = pytest.mark.django_db
-
-CONFIRM = "/account/login/code/confirm/"
-NEW_PASSWORD = "quite another password"
-
-
-def sign_up(client, **changes):
-    answers = {"email": "new@example.com", "password1": NEW_PASSWORD, "gender": "Male", "age": 31}
-    return client.post("/account/signup/", answers | {"mail": "all"} | changes)
-
-
-def type_code(client, mailoutbox, url=CONFIRM):
-    code = re.search(r"^[A-Z0-9-]{6,}$", mailoutbox[-1].body, re.MULTILINE)[0]
-    return client.post(url, {"code": code}, follow=True)
-
-
-def imported_customer():
-    shopper = make_shopper("new@example.com", gender="")
-    User.objects.filter(pk=shopper.pk).update(password=make_password(None))
-    return shopper
 
 
 def test_the_code_verifies_the_address_and_leads_to_the_sheet(client, mailoutbox):
