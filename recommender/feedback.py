@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from django.db import transaction
-from django.db.models import OuterRef, Q
+from django.db.models import F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from catalog.models import Garment
@@ -42,8 +42,11 @@ def record_feedback_in_bulk(*, rows: Iterable[Given], origin: str) -> int:
     origin = Origin(origin).value
     return insert_rows(
         Feedback,
-        ["shopper", "garment", "verdict", "origin", "at"],
-        ((*key, verdict, origin, at) for key, (_, at, verdict) in latest.items()),
+        ["shopper", "garment", "verdict", "origin", "at", "passed_origin", "passed_at"],
+        (
+            (*key, verdict, origin, at, *(("", None) if verdict else (origin, at)))
+            for key, (_, at, verdict) in latest.items()
+        ),
         unique=["shopper", "garment"],
         update=["verdict", "origin", "at"],
         only_if=_REPLACES,
@@ -86,20 +89,38 @@ def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
     )
     update_rows(Feedback, ["bought_at", "bought_size"], marks)
     for pks in in_chunks(withdrawn, _IDS_A_QUERY):
-        Feedback.objects.filter(pk__in=pks).delete()
+        refunded = Feedback.objects.filter(pk__in=pks)
+        refunded.update(bought_at=None, bought_size="")
+        _take_back(refunded)
 
 
 def undo_feedback(*, shopper: Shopper, garment: Garment) -> None:
-    """Afterwards the garment counts as unseen. One that was bought stays so, as a pass."""
-    feedback = Feedback.objects.filter(shopper=shopper, garment=garment)
-    feedback.filter(bought_at=None).delete()
-    feedback.update(verdict=Verdict.PASSED, origin=Origin.PURCHASE)
+    _take_back(Feedback.objects.filter(shopper=shopper, garment=garment))
+
+
+def undo_likes(*, shopper: Shopper, garment_ids: Iterable[int]) -> None:
+    _take_back(shopper.feedback.filter(garment__in=garment_ids, verdict=Verdict.LIKED))
 
 
 def has_taste() -> Q:
     """A filter for shoppers or users who have a like. Nobody else is sent suggestions."""
     likes = Feedback.objects.filter(shopper=OuterRef("pk"), verdict=Verdict.LIKED)
     return has_row(likes) | has_row(PhotoLike.objects.filter(shopper=OuterRef("pk")))
+
+
+@transaction.atomic
+def _take_back(feedback: QuerySet[Feedback]) -> None:
+    """An earlier pass stands again, and a garment that was bought stays so, as a pass.
+
+    Any other garment counts as unseen afterwards.
+    """
+    was_passed = Q(passed_at__isnull=False) & ~Q(verdict=Verdict.PASSED)
+    others = feedback.exclude(was_passed)
+    others.filter(bought_at=None).delete()
+    others.update(verdict=Verdict.PASSED, origin=Origin.PURCHASE)
+    feedback.filter(was_passed).update(
+        verdict=Verdict.PASSED, origin=F("passed_origin"), at=F("passed_at")
+    )
 
 
 def _feedback_on(pairs: Iterable[Pair]) -> dict[Pair, tuple[int, int, str, datetime | None, str]]:

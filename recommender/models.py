@@ -85,6 +85,9 @@ class Feedback(models.Model):
     # Their latest purchase of it that was not refunded, whatever the verdict has since become.
     bought_at = models.DateTimeField(null=True, blank=True)
     bought_size = models.TextField(blank=True)
+    # Their pass, if they gave one first. It stands again when a later verdict is taken back.
+    passed_at = models.DateTimeField(null=True, blank=True)
+    passed_origin = models.CharField(max_length=8, choices=Origin, blank=True)
 
     class Meta:
         verbose_name_plural = "feedback"

@@ -6,7 +6,7 @@ import numpy as np
 from django.db import transaction
 from django.utils import timezone
 
-from recommender.feedback import record_feedback_in_bulk
+from recommender.feedback import record_feedback_in_bulk, undo_likes
 from recommender.models import Origin, Shopper, Verdict
 from recommender.suggestions import taste_of
 from recommender.taste.selection import choose_covering
@@ -39,7 +39,7 @@ def sheet_of(shopper: Shopper) -> list[int]:
 def answer_sheet(*, shopper: Shopper, shown: Collection[int], ticked: Collection[int]) -> None:
     """Record one page: ticked garments are likes and the rest are passes.
 
-    Ids that are not on the sheet are ignored. Unticking takes back a like from the sheet itself.
+    Ids that are not on the sheet are ignored. Unticking takes back a like, wherever it was given.
     """
     shopper.sheet = sheet_of(shopper)
     now = timezone.now()
@@ -47,6 +47,6 @@ def answer_sheet(*, shopper: Shopper, shown: Collection[int], ticked: Collection
     unticked = [pk for pk, verdict in verdicts.items() if verdict == Verdict.PASSED]
     with transaction.atomic():
         shopper.save(update_fields=["sheet"])
-        shopper.feedback.filter(garment__in=unticked, origin=Origin.SHEET).delete()
+        undo_likes(shopper=shopper, garment_ids=unticked)
         rows = [(shopper.pk, pk, verdict, now) for pk, verdict in verdicts.items()]
         record_feedback_in_bulk(rows=rows, origin=Origin.SHEET)

@@ -87,12 +87,12 @@ class Taste:
     def reasons(self, rows: Indices) -> list[str]:
         return self._evidence.reasons(np.zeros_like(rows), rows)
 
-    def emptied_by(self, among: Mask | None = None) -> Limit | None:
-        """Why nothing can be suggested, or None if something can."""
+    def emptied_by(self, among: Mask | None = None, *, shows_rated: bool = False) -> Limit | None:
+        """Why a list is empty, or None if something can be shown."""
         left = self.snapshot.on_sale if among is None else self.snapshot.on_sale & among
         if not left.any():
             return Limit.STOCK
-        rated = self._judged(self._history.verdicts != PASSED)
+        rated = self._judged(self._history.verdicts != PASSED) & (not shows_rated)
         departments, *others = self.engine.limits.each(self.shopper)
         # Ratings come before the limits that a shopper could lift to see something new.
         for limit, hidden in (departments, (Limit.RATED, rated), *others):

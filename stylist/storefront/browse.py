@@ -48,7 +48,7 @@ def browse(request: Request) -> HttpResponse:
         "filters": [f for f in filters.values() if f.name != "item" and f.options],
         "label_families": labels.families,
         "chosen": chosen,
-        "limit": None if len(rows) else taste.emptied_by(matching),
+        "limit": None if len(rows) else taste.emptied_by(matching, shows_rated=True),
         "origin": Origin.BROWSE,
     }
     return render(request, "storefront/browse.html", context)

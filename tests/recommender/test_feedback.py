@@ -78,3 +78,25 @@ def test_undoing_the_like_of_a_purchase_keeps_the_purchase(shopper):
     buy(shopper, garment, (at, "M"))
     undo_feedback(shopper=shopper, garment=garment)
     assert buy(shopper, garment, (at, "M")) == (0, "purchase", at, "M")
+
+
+def said(shopper):
+    return list(shopper.feedback.values_list("verdict", "origin", "at"))
+
+
+@pytest.mark.parametrize("later", [[1], [-1], [1, -1]])
+def test_taking_a_verdict_back_leaves_the_pass_that_it_replaced(shopper, later):
+    garment = judge(shopper, 0, origin=Origin.SHEET)
+    the_pass = said(shopper)
+    for verdict in later:
+        record_feedback(shopper=shopper, garment=garment, verdict=verdict, origin=Origin.RATE)
+    undo_feedback(shopper=shopper, garment=garment)
+    assert said(shopper) == the_pass
+    undo_feedback(shopper=shopper, garment=garment)
+    assert said(shopper) == []
+
+
+def test_a_refund_leaves_the_pass_that_the_purchase_replaced(shopper):
+    garment, at = judge(shopper, 0, origin=Origin.SHEET), timezone.now()
+    assert buy(shopper, garment, (at, "M")) == (1, "purchase", at, "M")
+    assert buy(shopper, garment, None) == (0, "sheet", None, "")

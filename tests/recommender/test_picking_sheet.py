@@ -1,9 +1,11 @@
 import pytest
+from django.utils import timezone
 
 from benchmarks.synthetic import add_garments
 from catalog.attributes import ATTRIBUTES
 from catalog.models import Garment
-from recommender.models import Feedback
+from recommender.feedback import record_feedback_in_bulk, record_purchases
+from recommender.models import Feedback, Origin
 from recommender.picking_sheet import answer_sheet, sheet_of
 from tests.factories import make_garment, make_shopper
 
@@ -56,3 +58,18 @@ def test_only_the_page_that_was_seen_is_judged_and_a_tick_can_be_taken_back(shop
 def test_a_small_shop_shows_all_it_has(shopper, count):
     ids = [make_garment(product="One product").pk for _ in range(count)]
     assert sorted(sheet_of(shopper)) == ids
+
+
+def test_unticking_takes_back_a_like_from_anywhere_and_nothing_else(shopper):
+    liked, disliked, bought = shown = [make_garment().pk for _ in range(3)]
+    answer_sheet(shopper=shopper, shown=[], ticked=[])
+    now = timezone.now()
+    given = [(shopper.pk, liked, 1, now), (shopper.pk, disliked, -1, now)]
+    record_feedback_in_bulk(rows=given, origin=Origin.BROWSE)
+    record_purchases(latest={(shopper.pk, bought): (now, "M")})
+    answer_sheet(shopper=shopper, shown=shown, ticked=[])
+    assert set(Feedback.objects.values_list("garment", "verdict", "bought_at")) == {
+        (liked, 0, None),
+        (disliked, -1, None),
+        (bought, 0, now),
+    }

@@ -1,8 +1,5 @@
 import re
 
-from django.contrib.auth.hashers import make_password
-
-from stylist.accounts.models import User
 from tests.factories import make_shopper
 
 CONFIRM = "/account/login/code/confirm/"
@@ -21,5 +18,6 @@ def type_code(client, mailoutbox, url=CONFIRM):
 
 def imported_customer():
     shopper = make_shopper("new@example.com", gender="")
-    User.objects.filter(pk=shopper.pk).update(password=make_password(None))
+    shopper.user.set_unusable_password()
+    shopper.user.save()
     return shopper

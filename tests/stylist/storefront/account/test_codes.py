@@ -44,6 +44,7 @@ def flow(request, client, shopper):
     address = shopper.user.email
     if is_signed_in:
         client.post("/account/login/", {"login": address, "password": PASSWORD})
+        client.post("/account/reauthenticate/", {"password": PASSWORD})
     email = "moved@example.com" if is_signed_in else address
     assert client.post(ask, {"email": email, "recipient": address, "action_add": ""}).url == confirm
     client.get(confirm)
