@@ -1,10 +1,16 @@
 // Choosing, pasting, dropping and cropping a photo. Without this, the form sends the whole file.
 
+import { keep, kept } from "./back.js";
+
 const LONGEST_SIDE = 1400;
 const SMALLEST_CROP = 5;
 
 const form = document.querySelector("[data-photo-form]");
 if (form) enhance(form);
+
+function asFile(jpeg) {
+  return new File([jpeg], "photo.jpg", { type: "image/jpeg" });
+}
 
 function enhance(form) {
   const cropper = form.querySelector("[data-cropper]");
@@ -13,6 +19,8 @@ function enhance(form) {
   const { photo, left, top, right, bottom } = form.elements;
   const edges = [left, top, right, bottom];
   const isSearch = form.hasAttribute("hx-post");
+  const words = document.getElementById("words");
+  let jpeg = null; // The shrunk photo as bytes, since the history cannot hold a file.
   let dragStart = null;
 
   function setBox(box) {
@@ -27,11 +35,14 @@ function enhance(form) {
 
   // A search runs again at each change; adding a photo waits for its button.
   function searchAgain() {
-    if (isSearch && photo.files.length) form.requestSubmit();
+    if (!isSearch || !photo.files.length) return;
+    const { q, everything } = words.elements;
+    keep({ search: { jpeg, box: edges.map((edge) => edge.value), text: q.value, everything: everything.checked } });
+    form.requestSubmit();
   }
 
   // A phone's photo is shrunk before it is sent. One that the browser cannot read goes as it is.
-  async function take(file) {
+  async function show(file) {
     const picture = await createImageBitmap(file).catch(() => null);
     if (picture) {
       const scale = Math.min(1, LONGEST_SIDE / Math.max(picture.width, picture.height));
@@ -42,17 +53,30 @@ function enhance(form) {
       context.imageSmoothingQuality = "high";
       context.fillRect(0, 0, canvas.width, canvas.height);
       context.drawImage(picture, 0, 0, canvas.width, canvas.height);
-      const jpeg = await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9));
-      file = new File([jpeg], "photo.jpg", { type: "image/jpeg" });
+      file = asFile(await new Promise((resolve) => canvas.toBlob(resolve, "image/jpeg", 0.9)));
     }
+    jpeg = picture && (await file.arrayBuffer());
     const files = new DataTransfer();
     files.items.add(file);
     photo.files = files.files;
     cropper.hidden = !picture;
     form.querySelector("[data-remove]").hidden = false;
     send.hidden = isSearch;
+  }
+
+  async function take(file) {
+    await show(file);
     setBox([0, 0, 100, 100]);
     searchAgain();
+  }
+
+  // After Back the results are there already, so only the question is put back.
+  async function resume({ jpeg, box, text, everything }) {
+    words.elements.q.value = text;
+    words.elements.everything.checked = everything;
+    if (!jpeg) return;
+    await show(asFile(jpeg));
+    setBox(box);
   }
 
   function takeFrom(event, files) {
@@ -73,7 +97,8 @@ function enhance(form) {
   }
 
   send.hidden = true;
-  document.getElementById("words")?.addEventListener("submit", (event) => {
+  if (kept.search) resume(kept.search);
+  words?.addEventListener("submit", (event) => {
     if (!photo.files.length) return;
     event.preventDefault();
     searchAgain();

@@ -25,6 +25,7 @@ urlpatterns = [
     path("garments/<int:pk>/verdict/", verdicts.give_verdict, name="give_verdict"),
     path("you/", style.your_style, name="your_style"),
     path("you/picks/", verdicts.picks, name="picks"),
+    path("you/verdicts.json", verdicts.all_verdicts, name="verdicts"),
     path("you/settings/", preferences.preferences, name="settings"),
     path("you/settings/rules/", preferences.change_rules, name="change_rules"),
     path("search/", search.search, name="search"),

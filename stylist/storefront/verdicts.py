@@ -2,7 +2,7 @@
 
 from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -72,6 +72,15 @@ def picks(request: Request) -> HttpResponse:
         "origin": Origin.BROWSE,
     }
     return render(request, "storefront/picks.html", context)
+
+
+@shopper_required
+def all_verdicts(request: Request) -> JsonResponse:
+    """By garment id, for the hearts of a list that Back has restored."""
+    rows = request.shopper.feedback.exclude(verdict=Verdict.PASSED).values_list(
+        "garment", "verdict"
+    )
+    return JsonResponse({pk: Verdict(verdict).name.lower() for pk, verdict in rows})
 
 
 def _apply_answer(request: Request, garment: Garment, origin: str) -> Verdict | None:

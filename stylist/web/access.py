@@ -30,7 +30,10 @@ def shopper_required(view: View) -> View:
             request.shopper = request.user.shopper
         except Shopper.DoesNotExist:
             return redirect("about_you")
-        return view(request, *args, **kwargs)
+        response = view(request, *args, **kwargs)
+        if not response.has_header("Cache-Control"):
+            patch_cache_control(response, no_store=True)  # or Back would show old verdicts
+        return response
 
     return login_required(with_shopper, rule="shopper")
 

@@ -58,6 +58,9 @@ class OutfitForm(RequestForm):
     seen = IdsField(required=False)
     swap = forms.IntegerField(min_value=1, max_value=2**62, required=False)
     action = forms.ChoiceField(
-        choices=[(name, name) for name in ("restyle", "save", "unsave", "like", "dislike", "undo")],
+        choices=[
+            (name, name)
+            for name in ("restyle", "save", "unsave", "like", "dislike", "undo", "refresh")
+        ],
         required=False,
     )

@@ -73,6 +73,8 @@ def change_outfit(request: Request) -> HttpResponse:
             prompt=board.prompt,
             **reaction,
         )
+    elif sent["action"] == "refresh":
+        attach_reactions(request.shopper, [board])
     else:
         attach_reactions(request.shopper, [board])
         maker = BoardMaker(request.shopper, **asked)
