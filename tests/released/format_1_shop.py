@@ -80,6 +80,7 @@ def check_shoppers():
     assert (ada.gender, ada.birth_year, ada.departments) == ("Female", 1993, "womenswear")
     assert (ada.budget, ada.sizes, ada.ruled_out) == (150, {"Dress": ["M"]}, [["material", "Wool"]])
     assert verdicts_of("ada") == {"TEE-M": 1, "TOTE": 0, "SHIRT-M": -1}
+    assert ada.feedback.get(passed_at__isnull=False).garment.sku == "TOTE"
     [outfit] = ada.outfits.filter(is_saved=True)
     assert skus(outfit.garments.all()) == {"wrap-dress-green", "BOOTS-6"}
     assert ada.photo_likes.get().attributes["item"] == ["Bottom"]
