@@ -27,6 +27,7 @@ _BRA = re.compile(r"\b(\d{2,3})\s?([a-k]{1,2})\b")
 _REGION = "uk|us|eur?|it|fr|de|au"
 _REGION_FIRST = re.compile(rf"(?:\b({_REGION})\W*?)?(\d+(?:\.5)?)")
 _REGION_LAST = re.compile(rf"(\d+(?:\.5)?)(?:\W*?({_REGION})\b)?")
+_RANGE = re.compile(r"(?<![\d.])(\d\d?)\s?(?:[-–—]|to)\s?(\d\d?)(?![\d.])")
 # Dress and shoe sizes of the UK and US lie below this; European sizes and waists lie above it.
 _LOWEST_HIGH_NUMBER = 23
 
@@ -61,7 +62,8 @@ def parse_size(label: str) -> tuple[Size, ...]:
         text = re.sub(pattern, replacement, text)
     if (bra := _BRA.search(text)) and not re.fullmatch(_REGION, bra[2]):
         return (Size("bra", "", int(bra[1]), bra[1] + bra[2].upper()),)
-    return (*_letter_sizes(text), *_number_sizes(_LETTERS.sub("", text)))
+    numbers = _RANGE.sub(_list_range, _LETTERS.sub("", text))
+    return (*_letter_sizes(text), *_number_sizes(numbers))
 
 
 def match_size(wanted: str, stocked: Iterable[str]) -> Match:
@@ -71,7 +73,8 @@ def match_size(wanted: str, stocked: Iterable[str]) -> Match:
             return Match.FITS
         for own, size in product(theirs, parse_size(label)):
             if size.shares_system_with(own):
-                best = max(best, Match.FITS if size.name == own.name else Match.OTHER_SIZES)
+                fits = size.name == own.name or _is_in_range(own, label)
+                best = max(best, Match.FITS if fits else Match.OTHER_SIZES)
     return best
 
 
@@ -79,6 +82,27 @@ def distinct_sizes(labels: Iterable[str]) -> list[str]:
     """One spelling of each size, system by system and smallest first."""
     sizes = {size for label in labels for size in parse_size(label)}
     return list(map(str, sorted(sizes, key=lambda size: (size.scale != "letter", size))))
+
+
+def _list_range(found: re.Match[str]) -> str:
+    """Dress sizes go up in twos, so "8-14" is 8, 10, 12 and 14."""
+    first, last = int(found[1]), int(found[2])
+    if not _is_range(first, last):
+        return found[0]
+    between = range(first, last + 1, 1 if first % 2 or last % 2 else 2)
+    return " ".join([found[1], *map(str, between[1:])])
+
+
+def _is_range(first: int, last: int) -> bool:
+    """Not "10-38", which is one size in two systems."""
+    return first < last <= first + 16
+
+
+def _is_in_range(size: Size, label: str) -> bool:
+    """Socks in "4-8" fit a 5 as well."""
+    ends = [(int(first), int(last)) for first, last in _RANGE.findall(label.lower())]
+    is_number = size.scale in ("low", "high")
+    return is_number and any(_is_range(*pair) and pair[0] < size.rank < pair[1] for pair in ends)
 
 
 def _letter_sizes(text: str) -> list[Size]:

@@ -4,8 +4,10 @@ A ZIP's members are read where they lie and never written out under their own na
 in an archive can reach the disk.
 """
 
+import gzip
 import os
 import posixpath
+import re
 import shutil
 import tempfile
 import zipfile
@@ -101,7 +103,7 @@ def unpack_path(path: Path) -> Iterator[Upload]:
     if path.is_file() and members[0].size > MAX_UPLOAD_BYTES:
         raise UnreadableFile(UPLOAD_TOO_LARGE)
     with unpack(members) as upload:
-        if path.is_file() and upload.table_name == path.name:
+        if path.is_file() and upload.table_name in (path.name, path.stem) and not upload.others:
             upload.disk_folder = path.parent.resolve()
         yield upload
 
@@ -128,6 +130,7 @@ class _Unpacker:
         """The member, or its contents if it is a ZIP. A ZIP may hold a ZIP of photos."""
         if _is_clutter(member.name):
             return
+        member = self._without_gzip(member)
         archive = self._open_archive(member, depth)
         if archive is None:
             self._count(member.size)
@@ -145,12 +148,30 @@ class _Unpacker:
                 yield from self.expand(inner, depth + 1)
 
     def copy_out(self, member: Member) -> Path:
-        folder = self._stack.enter_context(tempfile.TemporaryDirectory(prefix="stylist-"))
         suffix = member.suffix if member.suffix in _TABLE_SUFFIXES else ""
-        path = Path(folder, f"table{suffix}")
+        path = self._temporary_folder() / f"table{suffix}"
         with _reading(member), member.open() as source, path.open("wb") as copy:
             shutil.copyfileobj(source, copy)
         return path
+
+    def _without_gzip(self, member: Member) -> Member:
+        """Feeds often come gzipped, under any name."""
+        if member.suffix not in ("", ".gz", ".gzip", ".txt", *_TABLE_SUFFIXES):
+            return member
+        with _reading(member), member.open() as file:
+            if file.read(2) != b"\x1f\x8b":
+                return member
+        path = self._temporary_folder() / "unpacked"
+        with _reading(member), member.open() as file, path.open("wb") as copy:
+            source = gzip.GzipFile(fileobj=file)
+            while block := source.read(1 << 20):
+                copy.write(block)
+                if copy.tell() > MAX_UPLOAD_BYTES:  # A gzip does not declare its true size.
+                    raise UnreadableFile(UPLOAD_TOO_LARGE)
+        return Member.on_disk(re.sub(r"(?i)\.gz(ip)?$", "", member.name), path)
+
+    def _temporary_folder(self) -> Path:
+        return Path(self._stack.enter_context(tempfile.TemporaryDirectory(prefix="stylist-")))
 
     def _open_archive(self, member: Member, depth: int) -> zipfile.ZipFile | None:
         if member.suffix in _PHOTO_SUFFIXES or (depth and member.suffix != ".zip") or depth > 1:

@@ -3,7 +3,7 @@
 import csv
 import datetime
 import zipfile
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
@@ -12,7 +12,7 @@ from xml.etree.ElementTree import Element, ParseError
 
 import chardet
 from defusedxml import DefusedXmlException, ElementTree
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from core.tables.problems import UnreadableFile, WrongEncoding
 
@@ -39,6 +39,7 @@ _SAMPLE_BYTES = 128 * 1024
 _NOT_A_TABLE = "This is not a table or a feed. Save it as CSV (UTF-8) or XLSX."
 _SAMPLE_LINES = 200
 _FEED_ITEMS = ("item", "entry", "product")
+_GOOGLE_NAMESPACE = "base.google.com"
 _END = "\x00end of file"
 
 csv.field_size_limit(16 * 1024**2)
@@ -63,6 +64,25 @@ def detect_encoding(path: Path) -> str:
         sample = next((block for block in blocks if not block.isascii()), b"")
     found = chardet.detect(sample, include_encodings=_DETECTED_ENCODINGS, compat_names=False)
     return (found["encoding"] or "utf-8").removesuffix("-sig")
+
+
+def ends_with_line_break(path: Path) -> bool:
+    """A text file that does not may have been cut off. A cut workbook or XML cannot be read."""
+    if _is_workbook(path) or _is_xml(path):
+        return True
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - 4))
+        return file.read().rstrip(b"\x00").endswith((b"\n", b"\r"))
+
+
+def find_cut_row(path: Path, encoding: str = "") -> int | None:
+    """The last row's number, if the file stops before that row has as many cells as the others."""
+    if ends_with_line_break(path):
+        return None
+    filled = (record for record in read_records(path, encoding) if any(record[1]))
+    *others, (number, last) = deque(filled, _SAMPLE_LINES)
+    widths = {len(cells) for _, cells in others}
+    return number if len(others) > 1 and len(widths) == 1 and len(last) < min(widths) else None
 
 
 def _start_of(path: Path) -> bytes:
@@ -146,7 +166,7 @@ def _workbook_records(path: Path) -> Iterator[Record]:
     filled = [sheet for sheet in sheets if sheet.height]
     tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1]
     for sheet in (tables or filled)[:1]:
-        for number, cells in enumerate(sheet.iter_rows(), 1):
+        for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
             yield number, list(map(_cell_text, cells))
 
 
@@ -163,6 +183,8 @@ def _cell_text(value: object) -> str:
         return str(int(value)) if value.is_integer() else f"{value:.15g}"
     if isinstance(value, datetime.date):
         return value.isoformat()
+    if isinstance(value, CellError):
+        return value.value
     return str(value)
 
 
@@ -193,7 +215,11 @@ def _feed_records(path: Path) -> Iterator[Record]:
 
 def _feed_item(item: Element) -> dict[str, str]:
     texts: dict[str, dict[str, None]] = {}
+    # Atom has an id of its own, which says nothing of the product where Google's is given.
+    googles = {_local_name(child) for child in item if _GOOGLE_NAMESPACE in child.tag}
     for child in item:
+        if _local_name(child) in googles and _GOOGLE_NAMESPACE not in child.tag:
+            continue
         text = (child.text or "").strip() or child.get("href", "")
         texts.setdefault(_local_name(child), {})[text] = None
     return {name: "\n".join(filter(None, found)) for name, found in texts.items()}

@@ -52,6 +52,12 @@ def test_spellings_of_one_size_are_one_choice(name, spellings):
         (["M", "UK 10"], ["UK 12"], True),
         (["30"], ["W32 L30"], True),
         (["0"], ["00"], True),
+        (["UK 10"], ["UK 8-14"], False),
+        (["12"], ["8 to 14 UK"], False),
+        (["UK 16"], ["UK 8–14"], True),
+        (["5"], ["4-8"], False),
+        (["EU 39"], ["EU 36-41"], False),
+        (["12"], ["10-38"], True),
     ],
 )
 def test_only_a_garment_sized_in_the_shoppers_system_can_be_hidden(wanted, stocked, is_hidden):
@@ -68,3 +74,7 @@ def test_a_garment_is_never_hidden_from_someone_who_chose_one_of_its_sizes(label
     for choice in distinct_sizes([label]):
         assert not rules_out([choice], [label])
         assert list(map(str, parse_size(choice))) == [choice]
+
+
+def test_a_range_offers_each_size_in_it():
+    assert distinct_sizes(["UK 8-14"]) == ["UK 8", "UK 10", "UK 12", "UK 14"]
