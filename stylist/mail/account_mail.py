@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from core.jobs import wake
 from stylist.accounts.models import User
-from stylist.mail.delivery.outcomes import Result, changes_after, expire_leases
-from stylist.mail.delivery.transports import Transport, new_transport
+from stylist.mail.delivery.outcomes import Outcome, Result, changes_after, expire_leases
+from stylist.mail.delivery.transports import Transport, new_transport, send_message
 from stylist.mail.message import Message, Sender
 from stylist.mail.models import AccountMail, State, lease_end
 from stylist.shop.models import Shop
@@ -111,7 +111,10 @@ def _send(mail: AccountMail, transport: Transport) -> Result | None:
         .update(state=State.SENDING, due_at=lease, attempts=F("attempts") + 1)
     ):
         return None
-    outcome = transport.send(message)
+    outcome = send_message(transport, message)
+    if outcome.result is Result.REFUSED and mail.user and mail.user.is_staff:
+        # The note that tells staff of a fault in the shop's account must outlast that fault.
+        outcome = Outcome(Result.DEFERRED, outcome.detail)
     changes = changes_after(outcome, attempts=mail.attempts + 1)
     if changes["state"] == State.PENDING and mail.is_test:
         changes["state"] = State.FAILED  # Staff are watching, and want the answer now.

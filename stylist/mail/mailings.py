@@ -49,6 +49,7 @@ def invite_customers(*, kind: Mailing.Kind) -> Mailing:
     delivery a mailing is also one invitation a customer.
     """
     mailing, _ = Mailing.objects.get_or_create(kind=kind)
+    resume_mailing(mailing=mailing)
     mailing.deliveries.filter(state=State.SKIPPED).delete()
     Mailing.objects.filter(pk=mailing.pk).update(planned_up_to=0, **RUNNING_AGAIN, **NO_PLANNER)
     wake(work_on_mailings)
@@ -65,8 +66,10 @@ def pause_mailing(*, mailing: Mailing) -> None:
     Mailing.objects.filter(pk=mailing.pk, status=Status.RUNNING).update(status=Status.PAUSED)
 
 
+@transaction.atomic
 def resume_mailing(*, mailing: Mailing) -> None:
     if Mailing.objects.filter(pk=mailing.pk, status=Status.PAUSED).update(**RUNNING_AGAIN):
+        mailing.recent_failures.all().delete()
         waiting = mailing.deliveries.filter(state=State.PENDING, attempts__gt=0)
         waiting.update(due_at=timezone.now())
         wake(work_on_mailings)
@@ -85,6 +88,9 @@ def retry_failures(*, mailing: Mailing) -> None:
     if mailing.status == Status.CANCELLED:
         return
     failed = mailing.deliveries.filter(state=State.FAILED)
-    if failed.update(state=State.PENDING, attempts=0, due_at=timezone.now()):
+    now = timezone.now()
+    # Not as first attempts: those would count towards a run of refusals.
+    if failed.update(state=State.PENDING, attempts=1, due_at=now, retried_at=now):
+        mailing.recent_failures.all().delete()
         Mailing.objects.filter(pk=mailing.pk, status=Status.FINISHED).update(**RUNNING_AGAIN)
         wake(work_on_mailings)

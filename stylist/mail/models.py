@@ -101,6 +101,7 @@ class Delivery(Outgoing):
     )
     # The shop's date on which an arrivals mail left, or may have.
     arrivals_day = models.DateField(null=True, blank=True)
+    retried_at = models.DateTimeField(null=True, blank=True, help_text="When staff retried it.")
 
     class Meta:
         verbose_name_plural = "deliveries"
@@ -116,6 +117,24 @@ class Delivery(Outgoing):
 
     def __str__(self) -> str:
         return f"{self.mailing} to {self.user}"
+
+
+class RecentFailure(models.Model):
+    """A refusal or an unknown that no accepted message has followed yet. See `delivery.brake`."""
+
+    class Kind(models.TextChoices):
+        REFUSED = "refused"
+        BAD_ADDRESS = "bad_address"
+        UNKNOWN = "unknown"
+
+    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="recent_failures")
+    delivery = models.OneToOneField(Delivery, models.CASCADE, primary_key=True, related_name="+")
+    kind = models.CharField(max_length=11, choices=Kind)
+    started_at = models.DateTimeField()
+    counts = models.BooleanField(help_text="Whether it adds to the length of the run.")
+
+    def __str__(self) -> str:
+        return f"{self.delivery}: {self.kind}"
 
 
 class MailedGarment(models.Model):

@@ -5,25 +5,25 @@ from datetime import timedelta
 
 from celery import shared_task
 from django.conf import settings
-from django.db import transaction
 from django.db.models import Q
-from django.urls import reverse
 from django.utils import timezone
 
 from core.jobs import wake
-from stylist.mail.account_mail import notify_staff
+from stylist.mail.delivery.brake import describe_run
 from stylist.mail.delivery.ledger import due_deliveries
 from stylist.mail.delivery.mailing_sender import MailingSender
 from stylist.mail.delivery.outcomes import expire_leases
 from stylist.mail.health import why_mail_waits
 from stylist.mail.models import Mailing, State
 from stylist.mail.planning import plan_next_chunk
+from stylist.mail.self_pause import pause_and_tell_staff
 from stylist.mail.tally import Tally, close_if_done, skip_some_cancelled, tally_of
 
 # Short, so that neither an import nor a shutdown waits long for a worker that is mailing.
 ROUND_SECONDS = Mailing.LEASE.total_seconds() / 8
 # A command gives up after this many rounds in a row in which the server took nothing.
 MOST_FRUITLESS_ROUNDS = 3
+BLOCKED = "The mail server refused the shop’s account, login or sender address"
 
 
 class MailIsWaiting(Exception):
@@ -52,10 +52,13 @@ def finish_mailing(*, mailing: Mailing) -> Tally:
         server_problem = _advance(mailing, time.monotonic() + ROUND_SECONDS)
         mailing.refresh_from_db()
         if mailing.planned_up_to is None and not pending.exists():
+            if mailing.problem and mailing.status != Mailing.Status.CANCELLED:
+                raise MailIsWaiting(f"{mailing}: {tally_of(mailing)}. {mailing.problem}")
             return tally_of(mailing)
         fruitless_rounds = fruitless_rounds + 1 if server_problem else 0
         cause = _why_to_stop(mailing)
-        if server_problem and (cause or fruitless_rounds == MOST_FRUITLESS_ROUNDS):
+        gives_up = cause or fruitless_rounds == MOST_FRUITLESS_ROUNDS
+        if server_problem and gives_up and not mailing.problem:
             cause = f"The mail server is not taking mail: {server_problem}"
         if cause:
             raise MailIsWaiting(f"{mailing}: {tally_of(mailing)}. {cause}")
@@ -77,7 +80,9 @@ def _advance(mailing: Mailing, deadline: float) -> str:
         sender.run()
         server_problem = "" if sender.answered else sender.server_problem
         if sender.blocked:
-            _pause_and_tell_staff(mailing, sender.blocked)
+            pause_and_tell_staff(mailing=mailing, problem=f"{BLOCKED}: {sender.blocked}")
+        elif sender.brake.is_on:
+            pause_and_tell_staff(mailing=mailing, problem=describe_run(mailing))
     close_if_done(mailing=mailing)
     return server_problem
 
@@ -94,13 +99,3 @@ def _why_to_stop(mailing: Mailing) -> str:
     if pending.filter(Q(attempts=0) | Q(due_at__lte=soon)).exists() or not pending.exists():
         return ""
     return "The mail server asked us to try the rest later."
-
-
-@transaction.atomic
-def _pause_and_tell_staff(mailing: Mailing, answer: str) -> None:
-    problem = f"The mail server refused the shop’s login or sender address: {answer}"
-    running = Mailing.objects.filter(pk=mailing.pk, status=Mailing.Status.RUNNING)
-    if running.update(status=Mailing.Status.PAUSED, problem=problem):
-        page = settings.STYLIST_URL + reverse("staff_mailing", args=[mailing.pk])
-        advice = f"Nothing is lost. Have EMAIL_URL corrected, then resume it at {page}"
-        notify_staff(f"Paused: {mailing}", f"{problem}\n\n{advice}")

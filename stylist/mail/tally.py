@@ -6,8 +6,10 @@ from django.db import transaction
 from django.db.models import Count
 from django.utils import timezone
 
+from stylist.mail.delivery.brake import describe_run, ends_in_a_run, settle
 from stylist.mail.delivery.ledger import skip
 from stylist.mail.models import Mailing, State
+from stylist.mail.self_pause import pause_and_tell_staff
 
 CANCELLED = "The mailing was cancelled"
 CANCEL_STEP = 2000
@@ -62,7 +64,14 @@ def close_if_done(*, mailing: Mailing) -> None:
         mailing = Mailing.objects.select_for_update().get(pk=mailing.pk)
         if mailing.finished_at or mailing.planned_up_to is not None or owed.exists():
             return
-        if mailing.status != Mailing.Status.CANCELLED:
+        if mailing.is_open and ends_in_a_run(mailing):
+            pause_and_tell_staff(mailing=mailing, problem=describe_run(mailing))
+            if owed.exists():
+                return
+        elif mailing.is_open:
+            settle(mailing.recent_failures.all())
+        mailing.recent_failures.all().delete()
+        if mailing.is_open:
             mailing.status = Mailing.Status.FINISHED
         mailing.final_tally = _count_states(mailing)
         mailing.finished_at = timezone.now()

@@ -7,8 +7,9 @@ from urllib.parse import urlsplit
 from django.core.exceptions import ImproperlyConfigured
 
 from stylist.settings.environment import STYLIST_DEMO, STYLIST_URL, env
+from stylist.settings.service_urls import read_url
 
-_url = env.str("EMAIL_URL", "")
+_url = read_url("EMAIL_URL")
 
 MAIL_HAS_SERVER = bool(_url) or STYLIST_DEMO
 MAIL_IS_CONFIGURED = bool(_url and STYLIST_URL) or STYLIST_DEMO

@@ -5,7 +5,6 @@ come in and claims one delivery for each free connection. So a connection never 
 delivery marked as sending, and a crash leaves at most one unknown for each.
 """
 
-import logging
 import time
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
@@ -15,16 +14,15 @@ from django.conf import settings
 from django.db import DatabaseError, IntegrityError, InterfaceError, transaction
 from django.utils import timezone
 
+from stylist.mail.delivery.brake import Brake
 from stylist.mail.delivery.ledger import Letter, record, renew_leases
-from stylist.mail.delivery.outcomes import Outcome, Result
+from stylist.mail.delivery.outcomes import REFUSALS, Outcome, Result
 from stylist.mail.delivery.rate_limits import Allowance
 from stylist.mail.delivery.reservation import Reservation
-from stylist.mail.delivery.transports import Transport, new_transport
+from stylist.mail.delivery.transports import Transport, new_transport, send_message
 from stylist.mail.message_writer import MessageWriter
 from stylist.mail.models import Mailing, Outbox
 from stylist.shop.models import Shop
-
-logger = logging.getLogger(__name__)
 
 # Waiting this long for the other connections lets their answers share one commit.
 LINGER_SECONDS = 0.01
@@ -32,7 +30,7 @@ LINGER_SECONDS = 0.01
 # failing server does not run through the list. An unknown costs a shopper their mail.
 PATIENCE = 10
 SETBACKS = {Result.DEFERRED: 1, Result.UNKNOWN: 5, Result.UNREACHABLE: PATIENCE}
-NOT_TAKEN = (Result.DEFERRED, Result.UNREACHABLE, Result.BLOCKED)
+NOT_TAKEN = (Result.DEFERRED, Result.UNREACHABLE, Result.BLOCKED, *REFUSALS)
 
 
 @dataclass
@@ -41,11 +39,7 @@ class Connection:
     setbacks: int = 0
 
     def send(self, letter: Letter) -> Outcome:
-        try:
-            outcome = self.transport.send(letter.message)
-        except Exception as error:
-            logger.exception("Delivery %s broke off", letter.delivery_id)
-            outcome = Outcome(Result.UNKNOWN, repr(error))
+        outcome = send_message(self.transport, letter.message)
         setback = SETBACKS.get(outcome.result)
         self.setbacks = self.setbacks + setback if setback else 0
         return outcome
@@ -61,7 +55,7 @@ class OpenSend:
 
 
 class MailingSender:
-    """Sends one mailing until a deadline. `blocked` and `server_problem` then say what failed."""
+    """Sends a mailing until a deadline. `blocked`, `brake` and `server_problem` say what failed."""
 
     def __init__(self, mailing: Mailing, deadline: float) -> None:
         self.mailing = mailing
@@ -69,6 +63,7 @@ class MailingSender:
         self.shop = Shop.current()
         self.writer = MessageWriter(mailing.kind, self.shop)
         self.allowance = Allowance(self.shop)
+        self.brake = Brake(mailing)
         self.connections = [Connection() for _ in range(settings.MAIL_CONNECTIONS)]
         self.idle = self.connections.copy()
         self.open_sends: dict[Future[Outcome], OpenSend] = {}
@@ -98,11 +93,17 @@ class MailingSender:
             Outbox.change(server_problem=self.server_problem)
 
     def _may_continue(self) -> bool:
-        if self.has_run_out or self.blocked or self.allowance.is_used_up or not self.idle:
+        if self.has_run_out or self.blocked or self.allowance.is_used_up or not self._room():
             return False
         # While one connection stalls past the deadline, the others may as well keep working.
         starts = (send.started for send in self.open_sends.values())
         return min(starts, default=time.monotonic()) < self.deadline
+
+    def _room(self) -> int:
+        """How many more messages may be on their way at once."""
+        if self.brake.is_on or (self.brake.wants_one_at_a_time and self.open_sends):
+            return 0
+        return min(len(self.idle), 1) if self.brake.wants_one_at_a_time else len(self.idle)
 
     def _start_more(self, pool: ThreadPoolExecutor) -> None:
         try:
@@ -112,6 +113,7 @@ class MailingSender:
             self.has_run_out = True
             return
         for letter in letters:
+            self.brake.note_start(letter)
             free = self.idle.pop()
             self.open_sends[pool.submit(free.send, letter)] = OpenSend(
                 free, letter, time.monotonic()
@@ -123,11 +125,8 @@ class MailingSender:
             return []
         with transaction.atomic():
             self._record()
-            granted = (
-                self.allowance.take(min(len(self.idle), len(reservation.letters)))
-                if reservation
-                else 0
-            )
+            wanted = min(self._room(), len(reservation.letters)) if reservation else 0
+            granted = self.allowance.take(wanted) if wanted else 0
             letters = reservation.claim(granted) if reservation and granted else []
             self.allowance.give_back(granted - len(letters))
         self.unrecorded.clear()
@@ -155,7 +154,7 @@ class MailingSender:
         for future in [future for future in self.open_sends if future.done()]:
             send, outcome = self.open_sends.pop(future), future.result()
             self.unrecorded.append((send.letter, outcome))
-            self.answered += outcome.result in (Result.SENT, Result.REFUSED)
+            self.answered += outcome.result in (Result.SENT, *REFUSALS)
             if outcome.result is Result.BLOCKED:
                 self.blocked = outcome.detail
             elif send.connection.setbacks >= PATIENCE:
@@ -165,6 +164,7 @@ class MailingSender:
 
     def _record(self) -> None:
         record(self.unrecorded)
+        self.brake.note_answers(self.unrecorded)
         self.allowance.give_back(sum(outcome.result in NOT_TAKEN for _, outcome in self.unrecorded))
 
     def _record_patiently(self) -> None:

@@ -21,7 +21,7 @@ def as_bytes(message: Message) -> bytes:
     folds a long List-Unsubscribe into a form that mail providers do not recognise.
     """
     headers = {
-        "From": named_address(message.sender),
+        "From": _named_address(message.sender),
         "To": wire_address(message.to),
         "Reply-To": message.sender.reply_to and wire_address(message.sender.reply_to),
         "Subject": _encode_words(message.subject),
@@ -54,7 +54,7 @@ def _domain(sender: Sender) -> str:
 
 
 @lru_cache(maxsize=8)
-def named_address(sender: Sender) -> str:
+def _named_address(sender: Sender) -> str:
     named = sanitize_address((one_line(sender.name), sender.address), "utf-8")
     return named.replace("\n", "\r\n")
 

@@ -19,8 +19,9 @@ class Result(Enum):
     SENT = auto()
     DEFERRED = auto()  # This message was not taken, but may be later.
     UNREACHABLE = auto()  # There was no connection to offer it on.
-    BLOCKED = auto()  # The shop's login or sender was refused, as it would be for any message.
-    REFUSED = auto()  # This message will never be taken.
+    BLOCKED = auto()  # The shop's account was refused, as it would be for any message.
+    REFUSED = auto()  # This message was turned down, for a fault of its own or of the shop's.
+    BAD_ADDRESS = auto()  # The server says that no mail can ever reach this address.
     UNKNOWN = auto()  # The message was handed over, and no answer came.
 
 
@@ -31,6 +32,7 @@ class Outcome:
 
 
 SENT = Outcome(Result.SENT)
+REFUSALS = (Result.REFUSED, Result.BAD_ADDRESS)
 
 
 def changes_after(outcome: Outcome, *, attempts: int) -> dict[str, Any]:
@@ -39,7 +41,7 @@ def changes_after(outcome: Outcome, *, attempts: int) -> dict[str, Any]:
         return {"state": State.SENT, "sent_at": timezone.now(), "note": ""}
     if outcome.result is Result.UNKNOWN:
         return {"state": State.UNKNOWN, "note": outcome.detail}
-    if outcome.result is Result.REFUSED or attempts >= MOST_ATTEMPTS:
+    if outcome.result in REFUSALS or attempts >= MOST_ATTEMPTS:
         return {"state": State.FAILED, "note": outcome.detail}
     due_at = timezone.now() + wait_after(attempts, first_seconds=settings.MAIL_RETRY_SECONDS)
     return {"state": State.PENDING, "due_at": due_at, "note": outcome.detail}

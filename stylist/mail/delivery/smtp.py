@@ -8,7 +8,8 @@ from django.utils.encoding import force_str
 
 from stylist.mail.delivery.mime import as_bytes, wire_address
 from stylist.mail.delivery.outcomes import SENT, Outcome, Result
-from stylist.mail.message import Message, one_line
+from stylist.mail.delivery.status_codes import BAD_SENDER, blames_address, status_code
+from stylist.mail.message import Message
 
 NOT_SIGNED_IN = 530
 START_DATA = 354
@@ -59,10 +60,7 @@ class SmtpTransport:
                 code, text = self.server.getreply()
                 if code not in (250, 251, START_DATA):
                     self._hang_up()
-                    about_the_shop = command is commands[0] or code == NOT_SIGNED_IN
-                    return _refusal(
-                        code, text, Result.BLOCKED if about_the_shop else Result.REFUSED
-                    )
+                    return _refusal(code, text, is_about_sender=command is commands[0])
         except OSError as error:
             self._hang_up()
             return Outcome(Result.DEFERRED, _describe(error))
@@ -82,7 +80,7 @@ class SmtpTransport:
             return Outcome(
                 Result.UNKNOWN, f"Unreadable answer to the message: {_reply(code, text)}"
             )
-        return _refusal(code, text, Result.REFUSED)
+        return _refusal(code, text)
 
     def _hang_up(self) -> None:
         """Drop the socket without a QUIT, which a stalled server would not answer either."""
@@ -100,12 +98,17 @@ def _connection_failure(error: Exception) -> Outcome:
     return Outcome(Result.UNREACHABLE, _describe(error))
 
 
-def _refusal(code: int, text: bytes, if_permanent: Result) -> Outcome:
-    return Outcome(if_permanent if code >= 500 else Result.DEFERRED, _reply(code, text))
+def _refusal(code: int, text: bytes, *, is_about_sender: bool = False) -> Outcome:
+    answer = _reply(code, text)
+    if code < 500:
+        return Outcome(Result.DEFERRED, answer)
+    if is_about_sender or code == NOT_SIGNED_IN or status_code(answer) in BAD_SENDER:
+        return Outcome(Result.BLOCKED, answer)
+    return Outcome(Result.BAD_ADDRESS if blames_address(answer) else Result.REFUSED, answer)
 
 
 def _reply(code: int, text: bytes | str) -> str:
-    return one_line(f"{code} {force_str(text, errors='replace')}")
+    return f"{code} {force_str(text, errors='replace')}"
 
 
 def _describe(error: Exception) -> str:

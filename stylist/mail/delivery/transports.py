@@ -1,16 +1,21 @@
 """Choosing how messages leave: by SMTP, through a provider, or into the demo's mailbox."""
 
+import logging
+import re
 import time
 from typing import Protocol
 
 from django.conf import settings
 
 from stylist.mail.delivery.mime import as_bytes
-from stylist.mail.delivery.outcomes import SENT, Outcome
+from stylist.mail.delivery.outcomes import SENT, Outcome, Result
 from stylist.mail.delivery.smtp import SmtpTransport
-from stylist.mail.message import Message
+from stylist.mail.message import Message, one_line
+
+logger = logging.getLogger(__name__)
 
 SMTP_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+LONGEST_NOTE = 500
 
 
 class Transport(Protocol):
@@ -30,6 +35,20 @@ def new_transport() -> Transport:
     from stylist.mail.delivery.providers import ProviderTransport
 
     return ProviderTransport()
+
+
+def send_message(transport: Transport, message: Message) -> Outcome:
+    """Never raises, and gives the server's answer in a form that is fit to keep."""
+    try:
+        outcome = transport.send(message)
+    except Exception as error:
+        logger.exception("Sending a message broke off")
+        outcome = Outcome(Result.UNKNOWN, repr(error))
+    if not outcome.detail:
+        return outcome
+    # Servers quote the address, and their answer may be kept after the shopper has left.
+    note = re.sub(re.escape(message.to), "(recipient)", outcome.detail, flags=re.IGNORECASE)
+    return Outcome(outcome.result, one_line(note)[:LONGEST_NOTE])
 
 
 class MailboxTransport:

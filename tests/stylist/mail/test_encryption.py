@@ -21,8 +21,8 @@ def test_mail_goes_only_to_a_server_whose_certificate_is_trusted(certificate, tm
     context.load_cert_chain(certificate, certificate.with_suffix(".key"))
     starttls = {"tls_context": context, "require_starttls": True}
     options = starttls if scheme == "smtp+tls" else {"ssl_context": context}
-    with Smtp(password="p@ss/word", **options) as smtp:
-        url = f"{scheme}://shop:p%40ss%2Fword@{HOST}:{smtp.port}"
+    with Smtp(password="p@ss/w#r?d", **options) as smtp:
+        url = f"{scheme}://shop:p%40ss/w#r?d@{HOST}:{smtp.port}"
         assert Installation(tmp_path, EMAIL_URL=url).python(SEND) == "BLOCKED"
         assert not smtp.received
         trusting = Installation(tmp_path, EMAIL_URL=url, SSL_CERT_FILE=str(certificate))

@@ -106,7 +106,7 @@ def test_only_the_feeds_first_arrivals_count_as_sent(
 ):
     settings.STYLIST_ALLOW_PRIVATE_DOWNLOADS = True
     with Site() as site:
-        Feed.objects.create(url=f"{site.url}/feed", arrivals="notify", is_whole_catalogue=False)
+        Feed(pk=1, url=f"{site.url}/feed", arrivals="notify", is_whole_catalogue=False).save()
         site.pages["/feed"] = table_text(garment_row("N1"))
         restore(days=1)
         if is_read_on_hold:

@@ -1,130 +1,256 @@
-"""Sending through a provider's API, played by a server on loopback, and its webhooks."""
+"""Sending through each provider's API, played by a server on loopback."""
 
 import base64
+import email
 import json
+import os
+import socketserver
+import ssl
 import threading
-from datetime import timedelta
-from http.server import BaseHTTPRequestHandler, HTTPServer
+from contextlib import closing
+from email.header import decode_header, make_header
+from urllib.parse import unquote_plus
 
 import pytest
-from django.test import Client
-from django.urls import reverse
-from django.utils import timezone
+from django.core.management import CommandError, call_command
 
-from stylist.customers.consent import Choice, choose_mail, current_choice
-from stylist.customers.models import Subscription
+from stylist.mail.account_mail import queue_mail, send_account_mail
+from stylist.mail.delivery.transports import new_transport, send_message
 from stylist.mail.mailings import start_weekly
-from stylist.mail.models import Mailing
+from stylist.mail.message import Message, Sender
+from stylist.mail.models import AccountMail, Mailing
 from stylist.mail.runner import work_on_mailings
+from stylist.shop.models import Shop
 from tests.services import HOST, free_port
 from tests.stylist.mail.helpers import send_weekly, states
+from tests.stylist.mail.provider import ACCEPTED, TO, Provider, point_at
+
+pytestmark = pytest.mark.filterwarnings("ignore::anymail.exceptions.AnymailWarning")
+
+SHOP = "Café Zoë & Söhne – Кафе одежды на углу улицы"
+UNSUBSCRIBE = f"https://stylist.shop.example/m/1.{'x' * 43}/unsubscribe/"
+MESSAGE = Message(
+    Sender(SHOP, "hello@shop.example", "help@shop.example"),
+    *(TO, "Für dich", "Plain words", "<p>Rich words</p>", UNSUBSCRIBE),
+)
 
 
-class Postmark(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.server.mails.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-        if self.server.status:
-            self.send_response(self.server.status)
-            self.end_headers()
-            answer = {"ErrorCode": 0, "Message": "OK", "MessageID": "1", "To": "ada@example.com"}
-            self.wfile.write(json.dumps(answer).encode())
+@pytest.fixture(autouse=True)
+def no_other_host(monkeypatch):
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    monkeypatch.setenv("no_proxy", "*")
 
 
 @pytest.fixture
 def provider(settings):
-    with HTTPServer((HOST, 0), Postmark) as server:
-        server.mails, server.status = [], 200
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        settings.MAIL_BACKEND = "anymail.backends.postmark.EmailBackend"
-        settings.ANYMAIL = {
-            "POSTMARK_SERVER_TOKEN": "token",
-            "POSTMARK_API_URL": f"http://{HOST}:{server.server_port}/",
-        }
-        yield server
-        server.shutdown()
+    with Provider() as server:
+
+        def play(name, *answer):
+            point_at(settings, name, server.url)
+            server.answer = answer or ACCEPTED[name]
+            return server
+
+        yield play
 
 
-def test_a_provider_gets_both_parts_and_the_unsubscribe_headers(ada, provider):
-    assert send_weekly().sent == 1
-    [mail] = provider.mails
-    assert mail["To"] == ada.email
-    assert "Unsubscribe" in mail["TextBody"] and "Unsubscribe" in mail["HtmlBody"]
-    assert {header["Name"] for header in mail["Headers"]} == {
-        "List-Unsubscribe",
-        "List-Unsubscribe-Post",
-    }
+def send():
+    with closing(new_transport()) as transport:
+        return send_message(transport, MESSAGE)
+
+
+def amazon(status, code):
+    return "amazon_ses", status, {"message": "No."}, {"x-amzn-ErrorType": code}
+
+
+def mailjet(status):
+    errors = [{"ErrorCode": "send-0008", "StatusCode": status, "ErrorMessage": "Not allowed."}]
+    return "mailjet", status, {"Messages": [{"Status": "error", "Errors": errors}]}
+
+
+def mandrill(name):
+    return "mandrill", 500, {"status": "error", "code": -1, "name": name, "message": "No."}
+
+
+def postal(code, status="error"):
+    return "postal", 200, {"status": status, "data": {"code": code, "message": "No."}}
+
+
+def postmark(code, words="No."):
+    return "postmark", 422, {"ErrorCode": code, "Message": words}
+
+
+@pytest.mark.parametrize("name", sorted(ACCEPTED.keys() - {"amazon_ses"}))
+def test_a_provider_gets_both_parts_the_headers_and_the_shops_name_unencoded(provider, name):
+    server = provider(name)
+    assert send().result.name == "SENT"
+    [body] = server.requests
+    text = unquote_plus(body.decode()) if name == "mailgun" else str(json.loads(body))
+    for words in ("Café Zoë", "Кафе одежды", "Plain words", "Rich words", UNSUBSCRIBE, "One-Click"):
+        assert words in text
+
+
+def test_amazon_gets_a_whole_message_with_the_unsubscribe_link_on_one_line(provider):
+    server = provider("amazon_ses")
+    assert send().result.name == "SENT"
+    raw = base64.b64decode(json.loads(server.requests[0])["Content"]["Raw"]["Data"])
+    assert f"List-Unsubscribe: <{UNSUBSCRIBE}>".encode() in raw
+    sender = make_header(decode_header(email.message_from_bytes(raw)["From"]))
+    assert str(sender) == f"{SHOP} <hello@shop.example>"
+
+
+def test_commas_and_quotes_stay_in_the_shops_name(provider, ada):
+    Shop.change(name='Zoë, "Bea" <& Co>')
+    server = provider("mailjet")
+    send_weekly()
+    assert json.loads(server.requests[0])["Globals"]["From"]["Name"] == 'Zoë, "Bea" <& Co>'
+
+
+ANSWERS = {
+    "BLOCKED": [
+        amazon(400, "SendingPausedException"),
+        amazon(403, "UnrecognizedClientException"),
+        ("brevo", 402, {"code": "not_enough_credits"}),
+        ("mailgun", 401, "Forbidden"),
+        ("mailgun", 200, "Mailgun Magnificent API"),
+        mailjet(403),
+        ("mailjet", 401, {"ErrorCode": "mj-0015", "StatusCode": 401}),
+        mandrill("Invalid_Key"),
+        postal("InvalidServerAPIKey"),
+        postmark(405),
+        ("resend", 403, {"name": "validation_error"}),
+        ("sendgrid", 401, {"errors": [{"message": "Maximum credits exceeded"}]}),
+    ],
+    "REFUSED": [
+        amazon(400, "MessageRejected"),
+        ("brevo", 400, {"code": "invalid_parameter"}),
+        ("mailersend", 202, {"warnings": [{"type": "ALL_SUPPRESSED", "recipients": []}]}),
+        ("mailgun", 400, {"message": "Sandbox domains are for tests."}),
+        mailjet(400),
+        mailjet(200),
+        ("mailtrap", 200, {"success": False, "errors": ["No."]}),
+        mandrill("ValidationError"),
+        ("mandrill", 200, [{"email": TO, "status": "rejected", "reject_reason": "unsigned"}]),
+        postal("NoRecipients"),
+        postal(None, "parameter-error"),
+        postmark(300, "Invalid 'To' address, in words that Anymail cannot read."),
+        ("sendgrid", 400, {"errors": [{"message": "No."}]}),
+        ("sparkpost", 420, {"errors": [{"code": "2102"}]}),
+        ("unisender_go", 200, {"emails": [], "failed_emails": {TO: "temporary_unavailable"}}),
+    ],
+    "BAD_ADDRESS": [
+        ("mandrill", 200, [{"email": TO, "status": "invalid"}]),
+        postmark(300, f"Invalid 'To' address: '{TO}'."),
+        postmark(406, f"Found inactive addresses: {TO}. Inactive recipients are..."),
+    ],
+    "DEFERRED": [
+        amazon(429, "TooManyRequestsException"),
+        mailjet(429),
+        ("postmark", 429, {}),
+        ("sendgrid", 503, "Down for now"),
+    ],
+    "UNKNOWN": [
+        amazon(500, "InternalFailure"),
+        ("brevo", 200, "A proxy’s page"),
+        ("mailgun", 502, "Bad gateway"),
+        mandrill("GeneralError"),
+        ("mandrill", 500, "A proxy’s page"),
+        ("postal", 200, {}),
+        ("postmark", 500, {}),
+    ],
+}
 
 
 @pytest.mark.parametrize(
-    ("status", "state", "mailing"),
+    ("result", "answer"),
     [
-        (429, "pending", "running"),
-        (401, "pending", "paused"),
-        (400, "failed", "finished"),
-        (500, "unknown", "finished"),
-        (None, "unknown", "finished"),
+        pytest.param(result, answer, id=f"{result}-{answer[0]}-{answer[1]}")
+        for result, answers in ANSWERS.items()
+        for answer in answers
     ],
 )
-def test_a_providers_answer_decides_the_state(ada, provider, status, state, mailing):
-    provider.status = status
-    start_weekly()
-    work_on_mailings()
-    assert (states()[ada.email], Mailing.objects.get().status) == (state, mailing)
-    assert len(provider.mails) == 1
+def test_a_providers_answer_decides_what_became_of_the_message(provider, result, answer):
+    server = provider(*answer)
+    outcome = send()
+    assert (outcome.result.name, len(server.requests)) == (result, 1)
+    assert outcome.detail and TO not in outcome.detail
 
 
-def test_a_provider_that_cannot_be_reached_is_tried_again(ada, provider, settings):
-    settings.ANYMAIL["POSTMARK_API_URL"] = f"http://{HOST}:{free_port()}/"
-    start_weekly()
-    work_on_mailings()
-    assert states() == {ada.email: "pending"}
+@pytest.fixture(params=["postmark", "amazon_ses"])
+def name(request):
+    """One provider for each of the two HTTP clients."""
+    return request.param
+
+
+@pytest.fixture
+def tls(certificate):
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    context.load_cert_chain(certificate, certificate.with_suffix(".key"))
+    return context
+
+
+def test_a_provider_that_is_not_listening_was_never_reached(settings, name):
+    point_at(settings, name, f"http://{HOST}:{free_port()}/")
+    assert send().result.name == "UNREACHABLE"
+
+
+@pytest.mark.parametrize("reply", [b"", b"This is not TLS.\r\n"])
+def test_a_failed_handshake_sent_nothing(settings, name, reply):
+    with socketserver.TCPServer((HOST, 0), lambda client, *_: client.sendall(reply)) as server:
+        threading.Thread(target=server.handle_request, daemon=True).start()
+        point_at(settings, name, f"https://{HOST}:{server.server_address[1]}/")
+        assert send().result.name == "UNREACHABLE"
+
+
+def test_an_untrusted_certificate_blocks_the_mail(settings, name, tls):
+    with Provider(tls) as server:
+        point_at(settings, name, server.url)
+        assert (send().result.name, server.requests) == ("BLOCKED", [])
+
+
+@pytest.mark.parametrize("reply", [b"", b"This is not TLS.\r\n"])
+def test_a_connection_that_breaks_after_the_request_is_unknown(
+    settings, monkeypatch, name, certificate, tls, reply
+):
+    for variable in ("REQUESTS_CA_BUNDLE", "AWS_CA_BUNDLE"):
+        monkeypatch.setenv(variable, str(certificate))
+    with Provider(tls) as server:
+        server.answer = lambda client: os.write(client.fileno(), reply)
+        point_at(settings, name, server.url)
+        assert (send().result.name, len(server.requests)) == ("UNKNOWN", 1)
+
+
+def test_a_key_with_a_line_break_is_not_quoted_back(provider, settings):
+    provider("postmark")
+    settings.ANYMAIL["POSTMARK_SERVER_TOKEN"] = "secret\n"
+    outcome = send()
+    assert outcome.result.name == "BLOCKED" and "secret" not in outcome.detail
 
 
 def test_a_missing_api_key_pauses_the_mailing(ada, provider, settings):
+    provider("postmark")
     del settings.ANYMAIL["POSTMARK_SERVER_TOKEN"]
     start_weekly()
     work_on_mailings()
     assert "POSTMARK_SERVER_TOKEN" in Mailing.objects.get().problem
 
 
-@pytest.fixture
-def report(settings):
-    settings.ANYMAIL = {"WEBHOOK_SECRET": "hook:secret"}
-    at = (timezone.now() + timedelta(minutes=1)).isoformat()
-
-    def post(kind, secret="hook:secret", provider="postmark"):
-        event = {"RecordType": "Bounce", "Type": kind, "Email": "ADA@example.com", "BouncedAt": at}
-        return Client(enforce_csrf_checks=True).post(
-            reverse("mail_webhook", args=[provider]),
-            event,
-            content_type="application/json",
-            headers={"Authorization": f"Basic {base64.b64encode(secret.encode()).decode()}"},
-        )
-
-    return post
+def test_a_refusal_that_raises_nothing_is_not_counted_as_sent(ada, provider):
+    provider(*mailjet(400))
+    queue_mail(to=TO, subject="Your code", text="ABC123")
+    send_account_mail()
+    assert send_weekly().failed == 1
+    assert AccountMail.objects.get().state == "failed"
+    assert "Not allowed" in AccountMail.objects.get().note
 
 
 @pytest.mark.parametrize(
-    ("kind", "consent"),
-    [("HardBounce", "bounced"), ("SpamComplaint", "complained"), ("SoftBounce", "given")],
+    "answer", [amazon(400, "SendingPausedException"), postmark(405), postmark(9999)]
 )
-def test_a_report_stops_mail_and_is_safe_to_receive_twice(ada, report, kind, consent):
-    assert [report(kind).status_code for _ in range(2)] == [200, 200]
-    assert Subscription.objects.get().consent == consent
-    assert send_weekly().total == (consent == "given")
+def test_a_fault_in_the_account_leaves_everyone_owed(crowd, provider, answer):
+    provider(*answer)
+    with pytest.raises(CommandError, match="paused"):
+        call_command("send_weekly")
+    assert set(states().values()) == {"pending"}
 
-
-def test_a_repeated_report_does_not_undo_a_later_yes(ada, report, time_machine):
-    report("HardBounce")
-    time_machine.move_to(timezone.now() + timedelta(hours=1))
-    choose_mail(user=ada, choice=Choice.ALL, origin="settings")
-    report("HardBounce")
-    assert current_choice(ada) == Choice.ALL
-
-
-def test_webhooks_need_the_secret_and_are_off_without_one(ada, report, settings):
-    assert report("HardBounce", secret="hook:wrong").status_code == 400
-    assert report("HardBounce", provider="nobody").status_code == 404
-    settings.ANYMAIL = {}
-    assert report("HardBounce").status_code == 404
-    assert current_choice(ada) == Choice.ALL
+    provider(answer[0])
+    assert send_weekly().sent == 6
