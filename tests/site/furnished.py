@@ -139,7 +139,7 @@ def admin_paths():
 
 def _furnish_shopper(shopper, garments):
     choose_mail(user=shopper.user, choice=Choice.ALL, origin="signup")
-    shopper.ruled_out = [["material", NASTY]]
+    shopper.ruled_out = [["material", f"Tweed {NASTY}"]]  # NASTY alone is in every name.
     shopper.save()
     answer_sheet(shopper=shopper, shown=sheet_of(shopper)[:6], ticked=sheet_of(shopper)[:3])
     react_to_outfit(
