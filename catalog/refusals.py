@@ -4,10 +4,12 @@ A garment shows a thing if its attributes, its name, its own description or, con
 does. Each answer is a mask over the rows of a snapshot.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
+from django.conf import settings
 
 from catalog.attributes import ATTRIBUTES, ITEMS
 from catalog.labels.shown import current_labels
@@ -16,15 +18,18 @@ from catalog.language.index_terms import SUBJECT_ATTRIBUTES, name_term, subject_
 from catalog.language.lexicon import STARTER, Phrase
 from catalog.language.own_words import own_roots
 from catalog.language.requests import LABEL, Refusal, Thing, Value
-from catalog.language.requests.signs import Sign, signs_of
+from catalog.language.requests.signs import Sign, is_known, signs_of
 from catalog.language.spelling import stems
+from catalog.photo_signs import current_photo_signs
 from catalog.snapshot import Snapshot
+from catalog.vision.tagging.tagger import ONLY_FOR
 from catalog.vocabulary import current_lexicon
 from catalog.word_index import WordIndex, current_word_index
 from core.arrays import Indices, Mask
 
 # A maker's name says nothing of the garment.
 _DESCRIBING = set(ATTRIBUTES) - {"brand", "gender"}
+_HEELS = Value("style", "Heels")  # Boots and sandals have them too, whatever their style.
 
 
 def refused(refusals: Iterable[Refusal], snapshot: Snapshot) -> Mask:
@@ -40,7 +45,13 @@ def refused(refusals: Iterable[Refusal], snapshot: Snapshot) -> Mask:
 
 def showing(thing: Thing, snapshot: Snapshot) -> Mask:
     """The garments that give any sign of the thing, or of a sort of it."""
-    return described_as(thing, snapshot)
+    return described_as(thing, snapshot) | _pictured(thing, snapshot)
+
+
+def is_checkable(refusal: Refusal, snapshot: Snapshot) -> bool:
+    """False if it has a word that neither we nor this shop's garments know, such as a misspelling.
+    It then rules nothing out, and a page must not claim that it holds."""
+    return all(is_known(thing) or described_as(thing, snapshot).any() for thing in refusal.things)
 
 
 def described_as(thing: Thing, snapshot: Snapshot) -> Mask:
@@ -61,10 +72,36 @@ def being(kind: Value, snapshot: Snapshot) -> Mask:
     return held | np.isin(snapshot.ids, _called(kind, current_word_index(), current_lexicon()))
 
 
+def _pictured(thing: Thing, snapshot: Snapshot) -> Mask:
+    found = np.zeros(len(snapshot), bool)
+    if not settings.STYLIST_VISION:
+        return found
+    photos, names = current_photo_signs(), defaultdict(list)
+    signs = [sign for sign, *others in signs_of(thing, current_lexicon()) if not others]
+    for sign in signs:
+        if sign.value:
+            names[sign.value.attribute, sign.item].append(sign.value.name)
+    for (attribute, item), values in names.items():
+        # A model in a dress wears shoes too, so a photo speaks only for the garment's own item.
+        items = (item,) if item else ONLY_FOR.get(attribute, ())
+        found |= _among(photos.with_values(attribute, values), items, snapshot)
+    if any(sign.value == _HEELS for sign in signs):
+        found |= _among(photos.with_detail("heels", are_ours=True), ("Shoes",), snapshot)
+    elif not thing.values and is_checkable(Refusal((thing,)), snapshot):
+        found |= _among(photos.with_detail(thing.words), (), snapshot)
+    return found
+
+
+def _among(ids: Indices, items: tuple[str, ...], snapshot: Snapshot) -> Mask:
+    """These garments, but for those that are known to be none of the items, if any are given."""
+    found = np.isin(snapshot.ids, ids)
+    if items:
+        found &= snapshot.having("item", *items) | ~snapshot.having("item", *ITEMS)
+    return found
+
+
 def _having(sign: Sign, snapshot: Snapshot, index: WordIndex, lexicon: Lexicon) -> Mask:
-    found = np.isin(snapshot.ids, _with_phrases(index, sign.phrases))
-    if sign.item:
-        found &= snapshot.having("item", sign.item) | ~snapshot.having("item", *ITEMS)
+    found = _among(_with_phrases(index, sign.phrases), (sign.item,) if sign.item else (), snapshot)
     if sign.value is None or sign.value.attribute not in SUBJECT_ATTRIBUTES:
         for value in _values_with(sign.phrases, snapshot):
             found |= snapshot.having(*value)

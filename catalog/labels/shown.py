@@ -1,6 +1,5 @@
 """The labels that shoppers see: the published ones, as masks over the snapshot's rows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -39,19 +38,6 @@ class ShownLabels:
     def of(self, row: int) -> list[str]:
         return [self.names[index] for index in np.flatnonzero(self.masks[:, row])]
 
-    def find(self, text: str) -> list[tuple[str, int, int]]:
-        """The labels that a text names, each with its start and end. The longest name wins."""
-        found = [
-            (name, *match.span())
-            for name, pattern in self._patterns
-            for match in pattern.finditer(text)
-        ]
-        kept: list[tuple[str, int, int]] = []
-        for name, start, end in sorted(found, key=lambda hit: (hit[1], -hit[2])):
-            if not kept or start >= kept[-1][2]:
-                kept.append((name, start, end))
-        return kept
-
     def leanings(self, liked_rows: Sequence[int] | Indices) -> list[tuple[str, int]]:
         """Labels liked more often than the shop stocks them, with their likes, clearest first."""
         likes = self.masks[:, liked_rows].sum(axis=1)
@@ -69,13 +55,6 @@ class ShownLabels:
     def _shares(self) -> Floats:
         on_sale = self.snapshot.on_sale
         return (self.masks & on_sale).sum(axis=1) / max(on_sale.sum(), 1)
-
-    @cached_property
-    def _patterns(self) -> list[tuple[str, re.Pattern[str]]]:
-        """Spaces, hyphens and slashes between a name's words are all alike, and optional."""
-        spellings = (r"\W*".join(re.findall(r"[^\W_]+", name)) for name in self.names)
-        patterns = (re.compile(rf"\b{spelling}\b", re.IGNORECASE) for spelling in spellings)
-        return list(zip(self.names, patterns, strict=True))
 
 
 @cached_on(CATALOG, LABELS)

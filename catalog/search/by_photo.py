@@ -1,20 +1,20 @@
 """Search by likeness: to a shopper's photo, or to another garment."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from PIL import Image
 
+from catalog.language.requests import Value
 from catalog.models import Garment
-from catalog.search.conditions import ask_the_photos, match, meeting, undecided
-from catalog.search.query import Condition, Query, read_query
+from catalog.requests import understand
+from catalog.search.conditions import Conditions, sought_by, undecided, within_limits
 from catalog.search.ranks import Viewer, best_rows, cosines, outlook
+from catalog.search.results import Results, badges_for
+from catalog.snapshot import Snapshot
 from catalog.vision.colours import colour_shares
 from catalog.vision.encoder import encode_images
 from catalog.vision.tagging.current import current_tagger
 from catalog.vision.tagging.tagger import Tag
 from catalog.vision.vectors import Vectors, current_vectors, stored_vectors, unpack
-from catalog.vocabulary import current_lexicon
 from core.arrays import Floats, Indices, Mask
 
 SHORTLIST = 60
@@ -24,28 +24,27 @@ NEIGHBOURS = 10
 # Weights beside the cosine.
 COLOURS = 0.05
 CROWDING = 0.4
-
-
-@dataclass(frozen=True)
-class PhotoResults:
-    query: Query
-    garments: list[Garment]
-    seen: dict[str, Tag]
+SAME_KIND = {"item": 0.2, "style": 0.02}
+RECOGNISED = 0.5  # the tagger's confidence from which they count
 
 
 def search_by_photo(
     *, photo: Image.Image, count: int, text: str = "", viewer: Viewer | None = None
-) -> PhotoResults:
+) -> Results:
     """Prices and attribute words in `text` narrow the search. Raises ModelUnavailable."""
     [vector] = encode_images([photo])
-    vectors, query = current_vectors(), read_query(text, current_lexicon())
-    shown, nudges = outlook(viewer, vectors.snapshot)
-    exact, possible = match(query, vectors.snapshot)
-    rows = _shortlist(vectors, vector, shown & (exact | possible))
-    rows = rows[exact[rows] | ask_the_photos(query, vectors, rows)[0]]
-    garments = _by_closest_photo(vectors, rows, vector, colour_shares(photo), nudges)
-    tagger = current_tagger()
-    return PhotoResults(query, garments[:count], tagger.tag(vector[None])[0] if tagger else {})
+    vectors, request, tagger = current_vectors(), understand(text), current_tagger()
+    snapshot, seen = vectors.snapshot, tagger.tag(vector[None])[0] if tagger else {}
+    shown, nudges = outlook(viewer, snapshot)
+    conditions = Conditions(sought_by(request).conditions, snapshot)
+    exact, possible = conditions.exact_and_possible()
+    bonus = _of_the_kind_seen(seen, snapshot)
+    rows = _shortlist(vectors, vector, shown & within_limits(request, snapshot) & possible, bonus)
+    rows = rows[exact[rows] | conditions.ask_the_photos(vectors, rows)[0]]
+    ranked = _by_closest_photo(vectors, rows, vector, colour_shares(photo), nudges + bonus)
+    garments = ranked[:count]
+    rows = snapshot.rows_of([garment.pk for garment in garments])
+    return Results(request, garments, badges_for(request, snapshot, rows), seen=seen)
 
 
 def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> list[Garment]:
@@ -58,8 +57,7 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     shown, nudges = outlook(viewer, snapshot)
     among = shown & (snapshot.products != snapshot.products[row])
     if items := garment.values_of("item"):
-        same_item = Condition(tuple(("item", item) for item in items))
-        among &= meeting(same_item, snapshot) | undecided(same_item, snapshot)
+        among &= _may_be("item", items, snapshot)
     alike = []
     if vectors.known[row] and (cover := stored_vectors().filter(digest=garment.cover).first()):
         [colours] = unpack([cover.colours])
@@ -74,10 +72,24 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     return list(by_product.values())[:count]
 
 
-def _shortlist(vectors: Vectors, vector: Floats, among: Mask) -> Indices:
+def _may_be(attribute: str, names: list[str], snapshot: Snapshot) -> Mask:
+    is_blank = undecided((Value(attribute, names[0]),), snapshot)
+    return snapshot.having_kind_of(attribute, *names) | is_blank
+
+
+def _of_the_kind_seen(seen: dict[str, Tag], snapshot: Snapshot) -> Floats:
+    """A skirt's photo is much like a top's in the same cloth, but it is skirts that are wanted."""
+    bonus = np.zeros(len(snapshot))
+    for attribute, weight in SAME_KIND.items():
+        if (tag := seen.get(attribute)) and tag.confidence >= RECOGNISED:
+            bonus += weight * _may_be(attribute, [tag.value], snapshot)
+    return bonus
+
+
+def _shortlist(vectors: Vectors, vector: Floats, among: Mask, bonus: Floats | float = 0) -> Indices:
     if not (among := among & vectors.known).any():
         return np.zeros(0, np.intp)
-    return best_rows(cosines(vectors.matrix, vector, among), among, SHORTLIST)
+    return best_rows(cosines(vectors.matrix, vector, among) + bonus, among, SHORTLIST)
 
 
 def _by_closest_photo(

@@ -1,18 +1,20 @@
-"""Search by words: conditions are held to exactly, and names and the encoder order what is left."""
-
-from dataclasses import dataclass
+"""Search by words: conditions are held to exactly, and words and the encoder order what is left."""
 
 import numpy as np
 
 from catalog.labels.shown import current_labels
+from catalog.language.requests import Request, Thing
+from catalog.language.spelling import stems
 from catalog.models import Garment
-from catalog.search.conditions import ask_the_photos, loosen_unused, match
-from catalog.search.names import name_index
-from catalog.search.query import Query, is_negated, read_query
+from catalog.refusals import described_as
+from catalog.requests import understand
+from catalog.search.conditions import Conditions, sought_by, within_limits
+from catalog.search.mentions import named, share_found
 from catalog.search.ranks import Viewer, best_rows, cosines, outlook
+from catalog.search.results import Results, badges_for
 from catalog.snapshot import Snapshot
 from catalog.sources import PHOTO
-from catalog.vision.encoder import encode_texts, is_available
+from catalog.vision.encoder import encode_texts, is_available, knows_word
 from catalog.vision.tagging.value_prompts import spell_out
 from catalog.vision.vectors import Vectors, current_vectors
 from catalog.vocabulary import current_lexicon
@@ -22,75 +24,83 @@ SHORTLIST = 100
 
 # Each is added to a cosine, where a good match is about 0.05 above a poor one.
 EXACT = 4.0
-LABELLED = 1.0  # Only sure garments carry a label, so the others follow instead of being dropped.
+PREFERRED = 1.0  # Only some garments carry a label or state a detail, so the others follow.
 NAMED = 0.05
 PHOTO_AGREES = 0.025  # for each nat
 
-
-@dataclass(frozen=True)
-class Results:
-    query: Query
-    labels: list[str]
-    garments: list[Garment]
-    unconfirmed: set[int]  # ids of those that meet some condition only by their photo
+CLEAR_MATCH = 0.075  # a cosine that misspelt garments reach, and nonsense does not
 
 
 def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> Results:
-    vectors, lexicon = current_vectors(), current_lexicon()
-    snapshot, query = vectors.snapshot, read_query(text, lexicon)
+    vectors, request = current_vectors(), understand(text)
+    snapshot, sought = vectors.snapshot, sought_by(request)
     seen = vectors.known & is_available()
+    conditions = Conditions(sought.conditions, snapshot)
     if seen.any():
-        query = loosen_unused(query, snapshot, lexicon)
-    if not (query.words or query.conditions or query.has_price):
-        return Results(query, [], [], set())
+        conditions.loosen_unused(current_lexicon())
+    exact, possible = conditions.exact_and_possible()
+    if request.free_words:  # Whoever types "Black Forest cardigan" wants it, though it is green.
+        exact |= named([word for word in stems(request.words) if word.isalnum()], snapshot)
 
     shown, nudges = outlook(viewer, snapshot)
-    exact, possible = match(query, snapshot)
-    labels, labelled, unwanted = _labels(query.meaning, snapshot)
-    by_words = LABELLED * labelled + NAMED * name_index(snapshot).share_found(query.free_words)
-    among = shown & ~unwanted & (exact | (possible & seen))
-    if query.free_words and not query.conditions:
-        among &= seen | (by_words > 0)
-    scores = EXACT * exact + by_words + nudges
-    if query.words and (among & seen).any():
-        scores += _meaning_scores(query, vectors, among)
-    rows = _best(query, vectors, scores, among, exact)[:count]
-    unconfirmed = set(snapshot.ids[rows[~exact[rows]]].tolist())
-    return Results(query, labels, snapshot.garments(rows), unconfirmed)
+    among = shown & within_limits(request, snapshot) & (exact | (possible & seen))
+    by_words = PREFERRED * _share_preferred(request, sought.details, snapshot)
+    by_words += NAMED * share_found(request.free_words, snapshot)
+    by_meaning = np.zeros(len(snapshot))
+    if request.words and (among & seen).any():
+        by_meaning = _meaning_scores(request, vectors, among)
+    if not (sought.conditions or request.free_words):
+        among &= bool(request.has_price or request.refusals)
+    elif not conditions.met:
+        is_meant = (
+            sought.conditions or by_words.any() or _makes_sense(request, by_meaning, among & seen)
+        )
+        among &= (by_words > 0) | (seen & bool(is_meant))
+
+    scores = EXACT * exact + by_words + by_meaning + nudges
+    rows = _best(conditions, vectors, scores, among, exact)[:count]
+    return Results(
+        request,
+        snapshot.garments(rows),
+        badges_for(request, snapshot, rows),
+        unconfirmed=set(snapshot.ids[rows[~exact[rows]]].tolist()),
+    )
 
 
-def _labels(text: str, snapshot: Snapshot) -> tuple[list[str], Floats, Mask]:
-    """The labels asked for, the share of them that each garment has, and who has one unwanted."""
-    labels = current_labels()
-    wanted, held, unwanted = [], np.zeros(len(snapshot)), np.zeros(len(snapshot), bool)
-    for name, start, _ in labels.find(text):
-        has_label = np.isin(snapshot.ids, labels.snapshot.ids[labels.having(name)])
-        if is_negated(text, start):
-            unwanted |= has_label
-        else:
-            wanted.append(name)
-            held += has_label
-    return wanted, held / max(len(wanted), 1), unwanted
+def _share_preferred(request: Request, details: tuple[Thing, ...], snapshot: Snapshot) -> Floats:
+    """How many of the labels and details that were asked for each garment has, from 0 to 1."""
+    labels = (np.isin(snapshot.ids, current_labels().garment_ids(name)) for name in request.labels)
+    masks = [*labels, *(described_as(detail, snapshot) for detail in details)]
+    return np.mean(masks, axis=0) if masks else np.zeros(len(snapshot))
 
 
-def _meaning_scores(query: Query, vectors: Vectors, among: Mask) -> Floats:
-    [meaning] = encode_texts([spell_out(query.meaning)])
+def _meaning_scores(request: Request, vectors: Vectors, among: Mask) -> Floats:
+    [meaning] = encode_texts([spell_out(request.words)])
     scores = cosines(vectors.matrix, meaning, among)
     # A garment without a photo counts as a middling match.
     return np.where(vectors.known, scores, scores[among & vectors.known].mean())
 
 
-def _best(query: Query, vectors: Vectors, scores: Floats, among: Mask, exact: Mask) -> Indices:
+def _makes_sense(request: Request, by_meaning: Floats, seen: Mask) -> bool:
+    """The encoder ranks photos for any letters at all, and as surely for "asdfgh" as for "cosy"."""
+    if not seen.any():
+        return False
+    return by_meaning[seen].max() >= CLEAR_MATCH or any(map(knows_word, request.free_words))
+
+
+def _best(
+    conditions: Conditions, vectors: Vectors, scores: Floats, among: Mask, exact: Mask
+) -> Indices:
     """Shortlist, and let the tagger reorder the list and weed out its unconfirmed garments."""
     rows = best_rows(scores, among, SHORTLIST)
-    borne_out, agreement = ask_the_photos(query, vectors, rows)
+    borne_out, agreement = conditions.ask_the_photos(vectors, rows)
     # A value that was filled from the photo is only the tagger's opinion, and is weighed as such.
-    is_guessed = exact[rows] & _described_by_photo(query, vectors.snapshot.ids[rows])
+    is_guessed = exact[rows] & _described_by_photo(conditions, vectors.snapshot.ids[rows])
     order = np.argsort(EXACT * is_guessed - scores[rows] - PHOTO_AGREES * agreement, kind="stable")
     return rows[order[(exact[rows] | borne_out)[order]]]
 
 
-def _described_by_photo(query: Query, ids: Indices) -> Mask:
-    asked = {name for wish in query.conditions if not wish.negated for name, _ in wish.values}
+def _described_by_photo(conditions: Conditions, ids: Indices) -> Mask:
+    asked = {attribute for condition in conditions.met for attribute, _ in condition}
     sources = Garment.objects.filter(pk__in=ids.tolist()).values_list("pk", "sources")
     return np.isin(ids, [pk for pk, of in sources if any(of.get(name) == PHOTO for name in asked)])

@@ -1,13 +1,15 @@
-"""Holds garments to the conditions of a query."""
+"""Holds garments to what a request asks for."""
 
-from dataclasses import replace
+from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
 from catalog.attributes import ATTRIBUTES
 from catalog.language import Lexicon
-from catalog.search.names import name_index
-from catalog.search.query import Condition, Query
+from catalog.language.requests import Choice, Request, Thing, Value, Wish
+from catalog.language.requests.wishes import either
+from catalog.refusals import being, refused
 from catalog.snapshot import Snapshot
 from catalog.vision.tagging.current import current_tagger
 from catalog.vision.tagging.heads import behind_best
@@ -18,71 +20,105 @@ from core.arrays import Floats, Indices, Mask
 # Shops divide these up in their own ways: one's "jeans" are another's denim "trousers".
 MATTERS_OF_WORDING = {"style", "keyword", "occasion", "fit", "length"}
 PLAUSIBLE = 0.1
+_DRESS = Value("item", "Dress")
+# They share the item Dress, but are not what a search for dresses is after.
+_NOT_DRESSES = ("Jumpsuit", "Playsuit", "Dungarees", "Suit", "Swimsuit", "Bikini", "Tracksuit")
 
 
-def meeting(condition: Condition, snapshot: Snapshot) -> Mask:
+@dataclass(frozen=True)
+class Sought:
+    """The one garment that a search is for."""
+
+    conditions: tuple[Choice, ...]
+    details: tuple[Thing, ...]
+
+
+def sought_by(request: Request) -> Sought:
+    """Several garments are alternatives, and those to be worn with them set no condition."""
+    named = [wish for wish in request.wishes if wish.kinds and not wish.is_companion]
+    garment = reduce(either, named) if named else Wish()
+    # Whoever types only "no leather boots" is after boots.
+    kinds = garment.kinds or [r.kind for r in request.refusals if r.kind and r.things[1:]]
+    wishes = [garment, *(wish for wish in request.wishes if not wish.kinds)]
+    conditions = (
+        (Value("gender", request.department),) if request.department else (),
+        *(choice for wish in wishes for choice in wish.qualities),
+        tuple(kind.values[0] for kind in kinds),
+    )
+    details = (detail for wish in wishes for detail in wish.details)
+    return Sought(tuple(dict.fromkeys(filter(None, conditions))), tuple(details))
+
+
+def within_limits(request: Request, snapshot: Snapshot) -> Mask:
+    """The garments that break no refusal and no price. Nothing else may ever be a result."""
+    allowed = ~refused(request.refusals, snapshot)
+    if request.lowest is not None:
+        allowed &= snapshot.prices >= float(request.lowest)
+    if request.highest is not None:
+        allowed &= snapshot.prices <= float(request.highest)
+    return allowed
+
+
+def meeting(condition: Choice, snapshot: Snapshot) -> Mask:
     has = np.zeros(len(snapshot), bool)
-    for attribute, name in condition.values:
-        also = ("Unisex",) if attribute == "gender" and not condition.negated else ()
-        has |= snapshot.having_kind_of(attribute, name, *also)
-    return ~has if condition.negated else has
+    for value in condition:
+        found = being(value, snapshot)
+        if value.attribute == "gender":
+            found |= snapshot.having("gender", "Unisex")
+        if value == _DRESS:
+            found &= ~snapshot.having_kind_of("style", *_NOT_DRESSES)
+        has |= found
+    return has
 
 
-def undecided(condition: Condition, snapshot: Snapshot) -> Mask:
+def undecided(condition: Choice, snapshot: Snapshot) -> Mask:
     """The garments whose attributes do not say, so that their photo might."""
-    attributes = {attribute for attribute, _ in condition.values if attribute in TAGGED}
     blank = np.zeros(len(snapshot), bool)
-    for attribute in () if condition.negated else attributes:
+    for attribute in {attribute for attribute, _ in condition if attribute in TAGGED}:
         is_of_attribute = snapshot.attribute_of == ATTRIBUTES.index(attribute)
         # Having one keyword says nothing against having another.
         blank |= attribute == "keyword" or snapshot.matrix @ is_of_attribute == 0
     return blank
 
 
-def match(query: Query, snapshot: Snapshot) -> tuple[Mask, Mask]:
-    """The garments that meet the query's conditions, and those that nothing rules out."""
-    exact, possible, allowed = np.ones((3, len(snapshot)), bool)
-    if query.has_price:
-        allowed &= (query.lowest <= snapshot.prices) & (snapshot.prices <= query.highest)
-    for condition in query.conditions:
-        meets = meeting(condition, snapshot)
-        if condition.negated:
-            allowed &= meets
-        exact &= meets
-        possible &= meets | undecided(condition, snapshot)
-    if query.free_words:  # Whoever types "Black Forest cardigan" wants it, though it is green.
-        exact |= np.all([name_index(snapshot).named(word) for word in query.words], axis=0)
-    return exact & allowed, possible & allowed
+class Conditions:
+    """Which garments of a snapshot meet each of some conditions."""
+
+    def __init__(self, conditions: tuple[Choice, ...], snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self.met = {condition: meeting(condition, snapshot) for condition in conditions}
+
+    def loosen_unused(self, lexicon: Lexicon) -> None:
+        """Leave to the encoder a word that this shop does not use. A style still gives its item."""
+        for condition, met in list(self.met.items()):
+            if met.any() or not any(attribute in MATTERS_OF_WORDING for attribute, _ in condition):
+                continue
+            del self.met[condition]
+            items = [lexicon.item_of(name) for kind, name in condition if kind == "style"]
+            if values := tuple(Value("item", item) for item in items if item):
+                self.met[values] = self._snapshot.having("item", *(name for _, name in values))
+
+    def exact_and_possible(self) -> tuple[Mask, Mask]:
+        """The garments that meet them all, and those that nothing rules out."""
+        exact, possible = np.ones((2, len(self._snapshot)), bool)
+        for condition, met in self.met.items():
+            exact &= met
+            possible &= met | undecided(condition, self._snapshot)
+        return exact, possible
+
+    def ask_the_photos(self, vectors: Vectors, rows: Indices) -> tuple[Mask, Floats]:
+        """Whether each row's photo bears out what its attributes leave open, and the log-chance
+        that it looks as asked."""
+        tagger, pictured = current_tagger(), vectors.known[rows]
+        if not (tagger and self.met and pictured.any()):
+            return np.zeros(len(rows), bool), np.zeros(len(rows))
+        chances = _chances(list(self.met), vectors.matrix[rows], tagger)
+        meets = np.array([met[rows] for met in self.met.values()])
+        chances[meets] = np.where(pictured, chances.clip(min=PLAUSIBLE), 0.5)[meets]
+        return pictured & (chances >= PLAUSIBLE).all(axis=0), np.log(chances).sum(axis=0)
 
 
-def ask_the_photos(query: Query, vectors: Vectors, rows: Indices) -> tuple[Mask, Floats]:
-    """Whether each row's photo bears out what its attributes leave open, and the log-chance that
-    it looks as asked."""
-    conditions = [condition for condition in query.conditions if not condition.negated]
-    tagger, pictured = current_tagger(), vectors.known[rows]
-    if not (tagger and conditions and pictured.any()):
-        return np.zeros(len(rows), bool), np.zeros(len(rows))
-    chances = _chances(conditions, vectors.matrix[rows], tagger)
-    meets = np.array([meeting(condition, vectors.snapshot)[rows] for condition in conditions])
-    chances[meets] = np.where(pictured, chances.clip(min=PLAUSIBLE), 0.5)[meets]
-    return pictured & (chances >= PLAUSIBLE).all(axis=0), np.log(chances).sum(axis=0)
-
-
-def loosen_unused(query: Query, snapshot: Snapshot, lexicon: Lexicon) -> Query:
-    """Leave to the encoder a word that this shop does not use. A style still gives its item."""
-    conditions = []
-    for condition in query.conditions:
-        is_wording = any(attribute in MATTERS_OF_WORDING for attribute, _ in condition.values)
-        if condition.negated or not is_wording or meeting(condition, snapshot).any():
-            conditions.append(condition)
-            continue
-        items = [lexicon.item_of(name) for kind, name in condition.values if kind == "style"]
-        if values := tuple(("item", item) for item in items if item):
-            conditions.append(Condition(values))
-    return replace(query, conditions=tuple(dict.fromkeys(conditions)))
-
-
-def _chances(conditions: list[Condition], photos: Floats, tagger: Tagger) -> Floats:
+def _chances(conditions: list[Choice], photos: Floats, tagger: Tagger) -> Floats:
     """(conditions, photos): how likely each photo is to meet each condition."""
     chances = tagger.chances(photos)
     if keywords := tagger.heads.get("keyword"):
@@ -90,7 +126,7 @@ def _chances(conditions: list[Condition], photos: Floats, tagger: Tagger) -> Flo
         chances["keyword"] = np.exp(behind_best(keywords.prompts.fits(photos)))
     found = np.zeros((len(conditions), len(photos)))
     for row, condition in enumerate(conditions):
-        for attribute, name in condition.values:
+        for attribute, name in condition:
             if attribute in chances and name in (values := tagger.heads[attribute].values):
                 found[row] += chances[attribute][:, values.index(name)]
     return found.clip(1e-6, 1)

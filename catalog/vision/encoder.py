@@ -54,6 +54,13 @@ def encode_prompts(prompts: Sequence[str]) -> np.ndarray:
     return np.array([np.load(paths[text]) for text in prompts])
 
 
+def knows_word(word: str) -> bool:
+    """Whether the tokenizer has the word whole or in long pieces, as it does not have "asdfgh"."""
+    tokens = _text_tower(_ready_towers()).tokens(word)
+    pieces = tokens.index(tokens[-1])  # The rest is padding.
+    return word.isalpha() and len(word) >= 3 * pieces - 2
+
+
 def write_whole(path: Path, array: np.ndarray) -> None:
     """Save an array so that other processes see all of the file or none of it."""
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -44,6 +44,7 @@ TASKS: dict[str, tuple[str, int | None]] = {
     "clear_discarded_batches": ("bulk", None),
     "advance_customer_upload": ("bulk", None),
     "work_on_mailings": ("bulk", None),
+    "index_words": ("bulk", 30),
     "read_feed": ("bulk", 300),
     "refresh_results": ("bulk", 900),
     "refit_taste": ("bulk", 3600),

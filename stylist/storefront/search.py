@@ -1,20 +1,22 @@
 """The search page and "More like this"."""
 
 import base64
-import math
 from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
+from PIL import Image
 
+from catalog.language.requests import MAX_REQUEST_LENGTH, Value
 from catalog.models import Garment
 from catalog.photos.decoder import shrink
 from catalog.search.by_photo import more_like, search_by_photo
 from catalog.search.by_words import search_by_words
-from catalog.search.query import MAX_QUERY_LENGTH, Query, describe_value
 from catalog.search.ranks import Viewer
+from catalog.search.results import Results
 from catalog.vision.encoder import why_unavailable
+from catalog.vision.tagging.tagger import Tag
 from recommender.models import Origin
 from recommender.suggestions import Taste, taste_of
 from stylist.shop.models import Shop
@@ -34,11 +36,11 @@ THUMBNAIL_SIDE = 240
 def search(request: Request) -> HttpResponse:
     """Words come by GET. A photo comes by POST, and is forgotten once it is answered."""
     given = request.POST if request.method == "POST" else request.GET
-    text, everything = given.get("q", "").strip()[:MAX_QUERY_LENGTH], "everything" in given
+    text, everything = given.get("q", "").strip(), "everything" in given
     form = submitted_photo(request) if request.method == "POST" else PhotoForm()
     context: dict[str, Any] = {
         "text": text,
-        "longest": MAX_QUERY_LENGTH,
+        "longest": MAX_REQUEST_LENGTH,
         "everything": everything,
         "form": form,
         "photos_off": why_unavailable(),
@@ -47,11 +49,17 @@ def search(request: Request) -> HttpResponse:
     if form.is_valid() or (text and not form.is_bound):
         taste = taste_of(request.shopper)
         viewer = _viewer(taste, everything=everything)
-        context |= _by_photo(form, text, viewer) if form.is_bound else _by_words(text, viewer)
-        context["cards"] = _cards(context["garments"], taste)
-        context["understood"] = context.get("labels", []) + _understood(
-            context["query"], request.shop
-        )
+        if form.is_bound:
+            photo = form.cleaned_data["photo"]
+            results = search_by_photo(photo=photo, text=text, count=RESULTS, viewer=viewer)
+            context |= _what_was_seen(photo, results.seen)
+        else:
+            results = search_by_words(text=text, count=RESULTS, viewer=viewer)
+        context |= {
+            "results": results,
+            "cards": _cards(results.garments, taste),
+            "understood": results.badges.held + _prices(results, request.shop),
+        }
     page = "storefront/search/results.html" if request.htmx else "storefront/search/search.html"
     return render(request, page, context)
 
@@ -73,15 +81,9 @@ def _viewer(taste: Taste, *, everything: bool) -> Viewer:
     return Viewer(taste.snapshot, shown, taste.scores)
 
 
-def _by_words(text: str, viewer: Viewer) -> dict[str, Any]:
-    return vars(search_by_words(text=text, count=RESULTS, viewer=viewer))
-
-
-def _by_photo(form: PhotoForm, text: str, viewer: Viewer) -> dict[str, Any]:
-    photo = form.cleaned_data["photo"]
-    results = search_by_photo(photo=photo, text=text, count=RESULTS, viewer=viewer)
-    return vars(results) | {
-        "seen": list(dict.fromkeys(map(describe_value, likely_tags(results.seen).items()))),
+def _what_was_seen(photo: Image.Image, seen: dict[str, Tag]) -> dict[str, Any]:
+    return {
+        "seen": list(dict.fromkeys(str(Value(*tag)) for tag in likely_tags(seen).items())),
         "thumbnail": base64.b64encode(as_jpeg(shrink(photo, THUMBNAIL_SIDE))).decode(),
     }
 
@@ -90,7 +92,6 @@ def _cards(garments: list[Garment], taste: Taste) -> list[tuple[Garment, int | N
     return [(garment, taste.verdicts.get(garment.pk)) for garment in garments]
 
 
-def _understood(query: Query, shop: Shop) -> list[str]:
-    bounds = (("From", query.lowest), ("Up to", query.highest))
-    prices = [f"{word} {shop.money(price)}" for word, price in bounds if math.isfinite(price)]
-    return [*map(str, query.conditions), *prices]
+def _prices(results: Results, shop: Shop) -> list[str]:
+    bounds = (("From", results.request.lowest), ("Up to", results.request.highest))
+    return [f"{word} {shop.money(price)}" for word, price in bounds if price is not None]

@@ -10,6 +10,7 @@ import numpy as np
 from catalog.labels.learning.appearance import unit
 from catalog.labels.learning.features import Features
 from catalog.labels.learning.words import words_of
+from catalog.language.requests import split_denials
 from core.arrays import Floats
 
 Encode = Callable[[Sequence[str]], Floats]
@@ -22,7 +23,6 @@ ECHO = 0.15
 WORDS_BESIDE_PHOTO = 0.3
 
 _SENTENCE_END = re.compile(r"[.!?;](?:\s+|$)|\n")
-_DENIAL = re.compile(r"\b(?:no|not|never|rarely|nothing|without|avoid)\b(?!-)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +42,13 @@ def read_meaning(
     """`neutral` is the text vector of clothing in general, which every description is set against.
 
     `written` is the part of the description that came from the examples.
-    The encoder reads "no florals" as florals, so what follows a denial is counted against.
+    The encoder reads "no florals" as florals, so what is denied is counted against.
     """
     echoes = set(sentences_of(written))
     clauses: dict[float, list[str]] = defaultdict(list)
     for sentence in sentences_of(description):
         weight = ECHO if sentence in echoes else 1
-        for sign, clause in zip((1, DENIAL), _DENIAL.split(sentence, 1), strict=False):
+        for sign, clause in zip((1, DENIAL), split_denials(sentence), strict=True):
             if words_of(clause):
                 clauses[sign * weight].append(clause.strip(" ,"))
 

@@ -1,9 +1,11 @@
 """The part that each everyday phrase plays in a request. Vocabulary and labels add their own."""
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from catalog.language import hints
 from catalog.language.lexicon import Phrase, phrases
+from catalog.language.spelling import root
 
 
 class Role(Enum):
@@ -145,3 +147,10 @@ _IMPLIED = {
     "collar": "collarless",
 }
 IMPLIED_REFUSALS = {p: refused for refused, words in _IMPLIED.items() for p in phrases(words)}
+
+_DETAILS = {tuple(map(root, phrase)) for phrase, role in ROLES.items() if role is Role.DETAIL}
+
+
+def is_detail(words: Sequence[str]) -> bool:
+    """Whether these stems are a detail in any of its forms: hood, hooded."""
+    return tuple(map(root, words)) in _DETAILS

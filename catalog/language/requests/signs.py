@@ -7,6 +7,8 @@ from functools import lru_cache
 from catalog.language.lexicon import STARTER, Lexicon, Phrase
 from catalog.language.own_words import plain_roots
 from catalog.language.requests.request import Thing, Value
+from catalog.language.requests.roles import is_detail
+from catalog.language.spelling import stems
 from catalog.language.starter_terms import parse_entries
 
 # "Thing, its other names: the sorts of it". A sort may be two things together, joined by "+".
@@ -70,6 +72,13 @@ def thing_called(words: str) -> Thing:
     if words == "top" or words == "dress":
         values = [Value("item", words.capitalize())]
     return Thing(words, tuple(values[:1]))
+
+
+def is_known(thing: Thing) -> bool:
+    """Whether it is something that garments can have, even if none in this shop does."""
+    words = stems(thing.words)
+    is_hinted = bool(words) and STARTER.longest(words, 0)[0] == len(words)
+    return bool(thing.values or is_hinted or is_detail(words) or _sorts(thing))
 
 
 @lru_cache(maxsize=1024)

@@ -8,8 +8,15 @@ from itertools import takewhile
 from catalog.language.hints import AUDIENCE
 from catalog.language.lexicon import Lexicon, Meanings, Phrase
 from catalog.language.requests.request import LABEL, Thing, Value
-from catalog.language.requests.roles import DEPARTMENTS, IMPLIED_REFUSALS, ROLES, SHADES, Role
-from catalog.language.spelling import TOKEN, root, stem, stems
+from catalog.language.requests.roles import (
+    DEPARTMENTS,
+    IMPLIED_REFUSALS,
+    ROLES,
+    SHADES,
+    Role,
+    is_detail,
+)
+from catalog.language.spelling import TOKEN, stem, stems
 
 CONTENT = frozenset({Role.KIND, Role.QUALITY, Role.DEPARTMENT, Role.DETAIL, Role.WORD})
 
@@ -22,7 +29,6 @@ _GAPS = (
     (re.compile(r"[&+]"), Role.AND),
     (re.compile(r" - |[–—()]"), Role.COMMA),
 )
-_DETAIL_ROOTS = {tuple(map(root, phrase)) for phrase, role in ROLES.items() if role is Role.DETAIL}
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,7 @@ class _Scanner:
             return Role.KIND if thing.is_kind else Role.QUALITY, thing
         if not words[0].isalnum():
             role = _MARKS.get(words, Role.STOP)
-        elif not role and tuple(map(root, phrase)) in _DETAIL_ROOTS:
+        elif not role and is_detail(phrase):
             role = Role.DETAIL
         elif not role and (phrase in IMPLIED_REFUSALS or phrase in DEPARTMENTS):
             role = Role.IDIOM

@@ -4,10 +4,10 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from catalog.models import Garment
 from catalog.photos import BadPhoto, open_photo
 from catalog.search.by_photo import search_by_photo
 from catalog.search.by_words import search_by_words
+from catalog.search.results import Results
 from catalog.vision.model_files import ModelUnavailable
 from stylist.management.base import ShopCommand
 
@@ -33,7 +33,10 @@ class Command(ShopCommand):
         failures = 0
         for query in queries:
             try:
-                answer: dict[str, object] = {"skus": [garment.sku for garment in _search(query)]}
+                results = _search(query)
+                answer: dict[str, object] = {"skus": [garment.sku for garment in results.garments]}
+                for words in results.badges.unread:
+                    self.say(f"{query}: “{words}” was not understood.")
             except (BadPhoto, ModelUnavailable) as error:
                 answer = {"skus": [], "error": str(error)}
                 self.say(f"{query}: {error}")
@@ -43,7 +46,7 @@ class Command(ShopCommand):
             raise CommandError(f"{failures} of {len(queries)} queries failed.")
 
 
-def _search(query: str) -> list[Garment]:
+def _search(query: str) -> Results:
     if isinstance(query, PhotoPath):
-        return search_by_photo(photo=open_photo(query), count=COUNT).garments
-    return search_by_words(text=query, count=COUNT).garments
+        return search_by_photo(photo=open_photo(query), count=COUNT)
+    return search_by_words(text=query, count=COUNT)

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from catalog.search.query import describe_value
+from catalog.language.requests import Value
 from catalog.vision.encoder import why_unavailable
 from stylist.storefront.own_photos.collection import (
     add_own_photo,
@@ -72,6 +72,4 @@ def _own(request: Request, pk: int) -> OwnPhoto:
 
 def _tags(photo: OwnPhoto) -> list[tuple[str, str]]:
     attributes = photo.like.attributes
-    return [
-        (name, describe_value((name, value))) for name in attributes for value in attributes[name]
-    ]
+    return [(name, str(Value(name, value))) for name in attributes for value in attributes[name]]

@@ -15,6 +15,7 @@ from catalog.labels.photo_labels import label_photos
 from catalog.labels.shown import current_labels
 from catalog.labels.teach import teach_label
 from catalog.labels.trained_labels import TrainedLabels
+from catalog.requests import understand
 from catalog.vision.encoder import encode_images
 from catalog.vision.indexer import index_catalogue
 from stylist.demo.collection.stock import opening_stock
@@ -140,7 +141,7 @@ def test_ready_labels_are_shown_only_where_confident(db):
     assert Label.objects.count() == 18
     assert label_cells() == {party.pk: "Party", coat.pk: "Cold Weather"}
     assert current_labels().families == {"Occasion": ["Party"], "Weather": ["Cold Weather"]}
-    assert current_labels().find("cold shoulder top") == []
+    assert understand("cold shoulder top").labels == ()
 
 
 def test_an_empty_shop_has_no_labels_to_show(db):
@@ -160,10 +161,7 @@ def test_shoppers_lean_to_labels_that_they_like_more_than_the_shop_stocks(stock,
 def test_names_are_found_in_a_query_as_whole_words_and_the_longest_wins(stock):
     for name in ("Wedding", "Wedding Guest", "Year-round", "Art (new)"):
         teach_label(name=name, verdicts=examples(yes=stock["sea"][:2]))
-    assert current_labels().find("smart year round wedding-guest") == [
-        ("Year-round", 6, 16),
-        ("Wedding Guest", 17, 30),
-    ]
+    assert understand("smart year round wedding-guest").labels == ("Year-round", "Wedding Guest")
 
 
 def test_another_shops_labels_are_adopted_exactly_and_our_own_left_alone(stock, coastal):
