@@ -24,7 +24,8 @@ NEIGHBOURS = 10
 # Weights beside the cosine.
 COLOURS = 0.05
 CROWDING = 0.4
-SAME_KIND = {"item": 0.2, "style": 0.02}
+SAME_KIND = {"item": 0.06, "style": 0.02}
+SAME_PHOTO = 1.02  # of the 1.05 that a cosine and the colours can reach
 RECOGNISED = 0.5  # the tagger's confidence from which they count
 
 
@@ -41,7 +42,7 @@ def search_by_photo(
     bonus = _of_the_kind_seen(seen, snapshot)
     rows = _shortlist(vectors, vector, shown & within_limits(request, snapshot) & possible, bonus)
     rows = rows[exact[rows] | conditions.ask_the_photos(vectors, rows)[0]]
-    ranked = _by_closest_photo(vectors, rows, vector, colour_shares(photo), nudges + bonus)
+    ranked = _by_closest_photo(vectors, rows, vector, colour_shares(photo), nudges, bonus)
     garments = ranked[:count]
     rows = snapshot.rows_of([garment.pk for garment in garments])
     return Results(request, garments, badges_for(request, snapshot, rows), seen=seen)
@@ -62,7 +63,9 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     if vectors.known[row] and (cover := stored_vectors().filter(digest=garment.cover).first()):
         [colours] = unpack([cover.colours])
         rows = _shortlist(vectors, vectors.matrix[row], among)
-        alike = _by_closest_photo(vectors, rows, vectors.matrix[row], colours, nudges)
+        alike = _by_closest_photo(
+            vectors, rows, vectors.matrix[row], colours, nudges, np.zeros(len(snapshot))
+        )
     if len(alike) < count:
         shared = snapshot.matrix @ snapshot.matrix[[row]].toarray()[0]
         alike += snapshot.garments(best_rows(shared + nudges, among & (shared > 0), SHORTLIST))
@@ -93,19 +96,23 @@ def _shortlist(vectors: Vectors, vector: Floats, among: Mask, bonus: Floats | fl
 
 
 def _by_closest_photo(
-    vectors: Vectors, rows: Indices, vector: Floats, colours: Floats, nudges: Floats
+    vectors: Vectors, rows: Indices, vector: Floats, colours: Floats, nudges: Floats, bonus: Floats
 ) -> list[Garment]:
     """Covers make the shortlist, but a garment is judged by any of its photos, colours included."""
     garments = vectors.snapshot.garments(rows)
     albums = {garment: garment.photos[:PHOTOS_A_GARMENT] for garment in garments}
     likeness = _likeness({digest for album in albums.values() for digest in album}, vector, colours)
-    offsets = nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
-    offset = dict(zip(vectors.snapshot.ids[rows].tolist(), offsets.tolist(), strict=True))
-
-    def score(garment: Garment) -> float:
-        return offset[garment.pk] + max((likeness.get(d, 0) for d in albums[garment]), default=0)
-
-    return sorted(garments, key=score, reverse=True)
+    closest = {
+        garment.pk: max((likeness.get(digest, 0) for digest in album), default=0)
+        for garment, album in albums.items()
+    }
+    ids = vectors.snapshot.ids[rows].tolist()
+    scores = np.array([closest.get(pk, 0.0) for pk in ids])
+    # The shop's own photo of a garment finds it, however that garment is filed.
+    scores += np.where(scores >= SAME_PHOTO, bonus.max(initial=0), bonus[rows])
+    scores += nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
+    score_of = dict(zip(ids, scores.tolist(), strict=True))
+    return sorted(garments, key=lambda garment: -score_of[garment.pk])
 
 
 def _crowding(covers: Floats) -> Floats:

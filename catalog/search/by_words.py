@@ -46,7 +46,7 @@ def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> R
     among = shown & within_limits(request, snapshot) & (exact | (possible & seen))
     by_words = PREFERRED * _share_preferred(request, sought.details, snapshot)
     by_words += NAMED * share_found(request.free_words, snapshot)
-    by_meaning = np.zeros(len(snapshot))
+    by_meaning: Floats = np.zeros(len(snapshot))
     if request.words and (among & seen).any():
         by_meaning = _meaning_scores(request, vectors, among)
     if not (sought.conditions or request.free_words):

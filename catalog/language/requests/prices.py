@@ -9,6 +9,7 @@ from price_parser import Price
 
 _NO_PRICE_IS_HIGHER = Decimal(10**10)
 _LEAST_BARE_BUDGET = 10  # "Dinner for 2" counts people.
+_MOST_DOUBTFUL = 500
 _YEARS = range(1901, 2100)
 
 _UNITS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
@@ -67,9 +68,9 @@ _ABOVE = _any_of(
     exceed(?:ing|s)?, beyond, past, upwards of"""
 )
 _AT_MOST = _any_of(
-    """up ?to, at most, at the most, (?<!air )max(?:imum)?\\.?, within, budget, limit,
-    (?:price|spending) cap, capped, ceiling, spend(?:ing)?, afford, pay(?:ing)?, stretch to, tops
-    out"""
+    """up ?to(?: and including)?, (?:keep|stick|stay)(?: it| things)? (?:to|at), at most, at the
+    most, (?<!air )max(?:imum)?\\.?, within, budget, limit, (?:price|spending) cap, capped, ceiling,
+    spend(?:ing)?, afford, pay(?:ing)?, stretch to, tops out"""
 )
 _AT_LEAST = _any_of("at least, min(?:imum)?, starting(?: from)?")
 # These come before many a figure that is no price.
@@ -186,8 +187,10 @@ def _read_limit(figures: re.Match[str], taken: int) -> Limit | None:
         return limit if amounts[-1] else Limit(limit.start, limit.end)
     if is_money:
         return Limit(start, end, amounts[0] if amounts[1:] else None, amounts[-1] or None)
-    stands_alone = text[:start].rstrip().endswith(",") and _CLAUSE_ENDS.match(text, end)
-    return Limit(start, end) if stands_alone else None
+    # "Dress 50" may be a price or a size. Higher figures, and those of "Air Max", are names.
+    is_bare = figures[0].isdecimal() and not text[:start].endswith(("max ", "minus ", "-"))
+    is_doubtful = is_bare and amounts[-1] <= _MOST_DOUBTFUL and _CLAUSE_ENDS.match(text, end)
+    return Limit(start, end) if is_doubtful and amounts[-1] >= _LEAST_BARE_BUDGET else None
 
 
 def _worded_limit(

@@ -10,7 +10,7 @@ from catalog.language.requests.refusals import Clause, Verdict, find_clauses
 from catalog.language.requests.request import LABEL, Refusal, Request, Thing, Value, Wish
 from catalog.language.requests.roles import Role
 from catalog.language.requests.signs import is_sort_of, thing_called
-from catalog.language.requests.tokens import Token, read_tokens
+from catalog.language.requests.tokens import CONTENT, Token, read_tokens
 from catalog.language.requests.wishes import read_wishes
 from catalog.language.spelling import stems
 
@@ -31,7 +31,9 @@ def read_request(text: str, lexicon: Lexicon, labels: Sequence[str] = ()) -> Req
     left = [_sleeveless_for(token, clauses) for token in left]
     wishes = read_wishes(left)
 
-    prices = [limit for limit in limits if limit.lowest or limit.highest]
+    # Of "a dress under 50 and shoes under 30", only the tighter limit can be kept to.
+    highest = min((limit.highest for limit in limits if limit.highest), default=None)
+    prices = [one for one in limits if one.lowest or (one.highest and one.highest == highest)]
     unread = [limit[:2] for limit in limits if limit not in prices] + _unread(clauses, left)
     taken = [*(limit[:2] for limit in prices), *unread, *(clause.span for clause in clauses)]
     left = [token for token in left if not any(a <= token.start < b for a, b in taken)]
@@ -41,11 +43,11 @@ def read_request(text: str, lexicon: Lexicon, labels: Sequence[str] = ()) -> Req
         wishes=tuple(wish for _, wish in wishes),
         refusals=_refusals(clauses, left, wishes, lexicon),
         lowest=max((limit.lowest for limit in prices if limit.lowest), default=None),
-        highest=min((limit.highest for limit in prices if limit.highest), default=None),
+        highest=highest,
         is_price_each=bool(prices) and is_price_each(text),
         department=genders.pop() if len(genders) == 1 else "",
         labels=tuple(dict.fromkeys(value.name for value in values if value.attribute == LABEL)),
-        words=_without(text, [*taken, *((t.start, t.end) for t in left if _is_less(t))]),
+        words=_without(text, [*taken, *_misleading(left, taken)]),
         free_words=_free_words(left),
         unread=(*(text[start:end].strip() for start, end in sorted(unread)), *excess),
     )
@@ -95,9 +97,19 @@ def _without(text: str, spans: Iterable[Span]) -> str:
     return " ".join(words.split()).strip(", ")
 
 
-def _is_less(token: Token) -> bool:
-    """The encoder would read "hoodless" as a hood."""
-    return bool(token.implies) and token.words.endswith("less")
+def _misleading(tokens: Sequence[Token], taken: Sequence[Span]) -> list[Span]:
+    """The "I" that "don't want heels" leaves behind, and "hoodless", which reads as a hood."""
+    spans: list[Span] = []
+    starts = {start for start, _ in taken}
+    for token in reversed(tokens):
+        is_dangling = token.role not in (*CONTENT, Role.IDIOM) and starts & {
+            token.end,
+            token.end + 1,
+        }
+        if is_dangling or (token.implies and token.words.endswith("less")):
+            spans.append((token.start, token.end))
+            starts.add(token.start)
+    return spans
 
 
 def _sleeveless_for(token: Token, clauses: Sequence[Clause]) -> Token:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from catalog.language.requests.request import LABEL, Refusal, Thing
-from catalog.language.requests.roles import Role
+from catalog.language.requests.roles import OPINIONS, Role
 from catalog.language.requests.tokens import CONTENT, Token, role_at
+from catalog.language.spelling import stems
 
 _OPENERS = {Role.NO, Role.NOT, Role.DO_NOT, Role.NON, Role.EXCEPT, Role.ALLOW}
 _CLOSERS = {Role.NO_AFTER: Role.NO, Role.NON_AFTER: Role.NON, Role.ALLOW_AFTER: Role.ALLOW}
@@ -68,6 +69,7 @@ class Clause:
         is_unknown = entry.head.role in (Role.WORD, Role.IDIOM)
         is_verb = self.opener.role is Role.DO_NOT and not self.entries[0].lead
         is_opinion = entry.follows(Role.DEGREE) or any(t.words in ("my", "be") for t in entry.lead)
+        is_opinion = is_opinion or tuple(stems(entry.head.words)) in OPINIONS
         if entry.head.role is Role.UNREAD or (is_unknown and (is_verb or is_opinion)):
             return Verdict.UNREAD
         return Verdict.REFUSED

@@ -7,6 +7,18 @@ from typing import NamedTuple
 LABEL = "label"  # stands in a value's place for the attribute
 KINDS = frozenset({"style", "item"})
 _ADJECTIVES = frozenset({"fit", "length", "occasion", LABEL})
+_ADJECTIVE_ENDINGS = (
+    "ped",
+    "led",
+    "ned",
+    "ded",
+    "ted",
+    "less",
+    "proof",
+    "through",
+    "tight",
+    "knee",
+)
 
 
 class Value(NamedTuple):
@@ -73,7 +85,9 @@ class Refusal:
 
     def __str__(self) -> str:
         last = self.things[-1]
-        is_adjective = last.values and last.attributes <= _ADJECTIVES
+        is_adjective = last.words.endswith(_ADJECTIVE_ENDINGS) or (
+            last.values and last.attributes <= _ADJECTIVES
+        )
         words = " ".join(thing.words for thing in self.things)
         spared = " or ".join(thing.words for thing in self.unless)
         return f"{'Not' if is_adjective else 'No'} {words}{f' except {spared}' if spared else ''}"

@@ -59,7 +59,8 @@ _LISTINGS = {
         include, including, involving, kind of, sort of, type of, clothes, clothing, outfit, piece,
         item, person, real, genuine, actual, big, large, huge, loud, bold, busy, visible, obvious,
         thanks, thank you, hi, hello, help, in stock, ideally, preferably, maybe, also, either,
-        absolutely, definitely, there, coloured, colored""",
+        absolutely, definitely, there, coloured, colored, the colour, the color, allow, look good
+        in, look great in, get on with, feel comfortable in, comfortable in""",
     Role.ARTICLE: "a, an, the, my, pair of, a pair of",
     Role.DEGREE: "too, very, overly, super, so, look, feel, quite",
     Role.INSTEAD: "only, instead, please, pls",
@@ -76,8 +77,8 @@ _LISTINGS = {
         bored of, bored with, fed up with, fed up of, done with, steer clear of, stay away from,
         keep away from, free of, free from, refuse to, gone off, no need for, anything but,
         everything but, all but, any colour but, any color but, instead of, rather than, alternative
-        to""",
-    Role.NOT: "not, isnt, arent, aint",
+        to, too many, enough, no more, given up, stopped wearing, ban, banned from""",
+    Role.NOT: "not, isnt, arent, aint, less",
     Role.DO_NOT: """dont, do not, doesnt, does not, cant, cannot, can not, wont, will not, wouldnt,
         would not, shouldnt, should not, mustnt, must not, couldnt, unable to, not able to, not
         allowed to""",
@@ -112,12 +113,13 @@ _LISTINGS = {
     Role.UNREAD: """cheap, cheaper, cheapest, cheaply, affordable, inexpensive, expensive, pricey,
         budget, on a budget, tight budget, budget friendly, low cost, low price, bargain, break the
         bank, on sale, in the sale, sale, discounted, reduced, new in, new arrivals, my size, bright
-        colours, bright colors, dark colours, dark colors""",
+        colours, bright colors, dark colours, dark colors, no colour, no color""",
     Role.DETAIL: """hood, heel, toe, open toe, peep toe, platform, laces, lace up, bow, frill,
         fringe, tassel, feather, fur, bead, studs, sparkle, rips, distressed, holes, cut out,
         shoulder pad, puff sleeve, peplum, backless, sheer, see through, low cut, low rise, high
         rise, high waist, high neck, crew neck, boot cut, animal print, mesh, tulle, jersey, knit,
-        synthetic, neon, pastel, tight, clingy, underwire, elastic, writing, text, branding""",
+        synthetic, neon, pastel, tight, clingy, underwire, elastic, writing, text, branding, above
+        the knee""",
 }
 ROLES: dict[Phrase, Role] = {
     **dict.fromkeys(phrases(hints.DECOYS), Role.IDIOM),
@@ -125,6 +127,10 @@ ROLES: dict[Phrase, Role] = {
     **{phrase: role for role, listing in _LISTINGS.items() for phrase in phrases(listing)},
 }
 
+# The encoder can look for these, but nothing says which garments to leave out for them.
+OPINIONS = phrases(
+    "fancy, flashy, fussy, frumpy, dressy, revealing, sexy, girly, boring, itchy, scratchy, bulky"
+)
 SHADES = phrases("dark, light, pale, bright, deep, hot, neon, pastel, baby, royal, dusty, soft")
 
 _WEARERS = {
@@ -143,6 +149,7 @@ _IMPLIED = {
     "heels": "flat",
     "sleeveless": _each("cover, covers, covering, hide, hides", "my arms, my shoulders, the arms")
     + ", arms covered, shoulders covered, with sleeves, has sleeves, have sleeves",
+    "short": "below the knee, covers my knees, cover my knees",
     "hood": "hoodless",
     "collar": "collarless",
 }

@@ -27,11 +27,11 @@ _SORTS = """leather: suede, nubuck, nappa, calfskin, lambskin, sheepskin, goatsk
     diamante, lurex; frill, ruffle: ruffle, frill, flounce; rip, distressed, hole: rip, distressed,
     trashed, hard worn, torn; sheer, see through, transparent: sheer, see through, transparent,
     mesh; tight, clingy, figure hugging: fitted, skinny, bodycon, tight; baggy, loose: loose,
-    oversized; short: mini, shorts; mini: short + skirt, short + dress; sleeve: short sleeve, long
-    sleeve, 3/4 sleeve; sleeveless: vest top, camisole, halterneck; low cut: plunge, deep v;
-    backless, open back: backless, open back, low cut back; high neck: roll neck, funnel neck, stand
-    up collar, high collar; open toe, peep toe: open toe, peep toe, sandals; laces, lace up: laces,
-    lacing, lace up; red: burgundy"""
+    oversized; short: mini, shorts; above the knee: short; mini: short + skirt, short + dress;
+    sleeve: short sleeve, long sleeve, 3/4 sleeve; sleeveless: vest top, camisole, halterneck; low
+    cut: plunge, deep v; backless, open back: backless, open back, low cut back; high neck: roll
+    neck, funnel neck, stand up collar, high collar; open toe, peep toe: open toe, peep toe,
+    sandals; laces, lace up: laces, lacing, lace up; red: burgundy"""
 # Prose uses these words of too many things for them to count wherever they stand.
 _UNTELLING = {("long",), ("short",), ("top",), ("plain",), ("solid",)}
 # Only a garment's attributes and its subject can say these.

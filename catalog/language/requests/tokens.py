@@ -94,6 +94,8 @@ class _Scanner:
         if phrase[0] == "no" and "sleeve" in meanings:  # It may start a list: "no sleeves or hood".
             return first + 1, Token(Role.NO, start, self._found[first].end(), Thing("no"))
         words = self._text[start:end]
+        if self._text.startswith("no-", start) and words == "no":  # "no-heel boots"
+            return after, Token(Role.NON, start, end, Thing(words))
         role, thing = self._meaning(words, phrase, meanings if after == after_value else {})
         return after, Token(role, start, end, thing, IMPLIED_REFUSALS.get(phrase, ""))
 
