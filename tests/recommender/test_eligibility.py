@@ -40,6 +40,12 @@ CASES = [
     ),
     (
         Limit.RULES,
+        {"ruled_out": [["material", "Leather"]]},
+        {"material": "Cotton", "description": "Full-grain leather upper. Cotton laces."},
+        {"description": "In imitation leather."},
+    ),
+    (
+        Limit.RULES,
         {"ruled_out": [["style", "Shirt"]]},
         {"style": "Oxford shirt"},
         {"style": "Shirt dress"},

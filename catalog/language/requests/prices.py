@@ -87,8 +87,9 @@ _AT_MOST_AFTER = re.compile(
     r",? ?(?:is )?(?:my |the |absolute |total )*"
     + _any_of(
         """(?:or|and) (?:less|under|below|cheaper|lower), max(?:imum)?, at (?:the |the very )?most,
-        budget, limit, to (?:spend|play with|blow), all in, (?:in )?total, altogether, or near
-        offer, is all i (?:have|can spend|can afford), for (?:everything|the lot|the whole \\w+)"""
+        budget, limit, (?:price )?(?:range|bracket), to (?:spend|play with|blow), all in, (?:in
+        )?total, altogether, or near offer, is all i (?:have|can spend|can afford), for
+        (?:everything|the lot|the whole \\w+)"""
     )
     + r"(?![ :]*(?:of |is )?[$£€₹¥]?\d)"
 )
@@ -117,7 +118,7 @@ _NO_LIMIT_AFTER = re.compile(
 )
 _NO_LIMIT_BEFORE = re.compile(
     _any_of(
-        """i'?m, i am, aged?, turning, wom[ae]n, m[ae]n, lad(?:y|ies), someone, mum, the,
+        """i'?m, i am, aged?, turning, wom[ae]n, m[ae]n, lad(?:y|ies), someone, mum,
         temperatures?"""
     )
     + rf" (?:is )?(?:(?:{_ABOVE}|{_BELOW}|{_ABOUT}) )?$"

@@ -190,7 +190,8 @@ def _describes_next(tokens: Sequence[Token], at: int) -> bool:
     """Some jeans are refused by "no ripped jeans", but "no hood jacket" asks for a jacket."""
     if role_at(tokens, at + 1) not in (Role.KIND, Role.DETAIL) or tokens[at].is_plural:
         return False
-    return tokens[at].words.endswith("ed") or tokens[at + 1].is_plural
+    following = tokens[at + 1]
+    return following.role is Role.DETAIL or following.is_plural or tokens[at].words.endswith("ed")
 
 
 def _list_length(entries: list[Entry], opener: Role, closing: str) -> int:

@@ -75,9 +75,10 @@ _LISTINGS = {
         avoiding, skip, exclude, excluding, omit, ditch, forget, lose the, leave out, rule out,
         hate, dislike, detest, loathe, allergic to, allergy to, sensitive to, sick of, tired of,
         bored of, bored with, fed up with, fed up of, done with, steer clear of, stay away from,
-        keep away from, free of, free from, refuse to, gone off, no need for, anything but,
-        everything but, all but, any colour but, any color but, instead of, rather than, alternative
-        to, too many, enough, no more, given up, stopped wearing, ban, banned from""",
+        keep away from, away from, keep off, stay off, free of, free from, refuse to, gone off, no
+        need for, anything but, everything but, all but, any colour but, any color but, instead of,
+        rather than, alternative to, too many, enough, no more, given up, stopped wearing, ban,
+        banned from""",
     Role.NOT: "not, isnt, arent, aint, less",
     Role.DO_NOT: """dont, do not, doesnt, does not, cant, cannot, can not, wont, will not, wouldnt,
         would not, shouldnt, should not, mustnt, must not, couldnt, unable to, not able to, not
@@ -93,7 +94,9 @@ _LISTINGS = {
             _each(f"{_IS_NOT}, not", "for me, my thing, my style, my colour, my color, allowed"),
             _each(f"{_IS_NOT}, not", "an option, needed, wanted, necessary, required"),
             _each(_DOES_NOT, "suit me, work for me, look good on me, agree with me"),
-            "makes me itch, washes me out, hurt, kill my feet, allergy, no thanks, no thank you",
+            _each("makes me, make me", "itch, itchy, sweat, look ill, look washed out"),
+            "gives me a rash, brings me out in a rash, irritates my skin, drains me",
+            "washes me out, hurt, kill my feet, allergy, no thanks, no thank you",
         ]
     ),
     Role.NON_AFTER: "free",

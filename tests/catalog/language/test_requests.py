@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from catalog.language.requests import MAX_REQUEST_LENGTH, Value, read_request, split_denials
 from tests.catalog.language.phrasings import LABELS, LEXICON, meaning_of, read_table
 
-PHRASINGS = read_table("phrasings.txt")
+PHRASINGS = read_table("phrasings.txt") + read_table("further_phrasings.txt")
 
 
 def read(text):

@@ -56,6 +56,47 @@ def test_not_leaves_out_only_those_that_have_the_value():
     assert found("boots without leather") == [unknown]
 
 
+def test_a_list_of_refusals_asks_for_none_of_them():
+    for colour in ("Black", "Red", "Pink"):
+        make_garment(colour=colour)
+    green = make_garment(colour="Green")
+    assert found("no black, red or pink") == found("tops, no black, red or pink") == [green]
+
+
+def test_refusing_some_of_a_kind_is_a_search_for_the_rest_of_it():
+    make_garment(item="Shoes", style="Boots", material="Leather")
+    boots, _ = make_garment(item="Shoes", style="Boots"), make_garment()
+    assert found("no leather boots") == found("non-leather boots") == [boots]
+
+
+def test_a_price_alone_is_a_search():
+    cheap, dear = make_garment(price=20), make_garment(price=200)
+    assert (found("I have 90 to spend"), found("over £100")) == ([cheap], [dear])
+
+
+def test_a_garment_is_what_its_own_words_call_it():
+    jeans = make_garment(item="Bottom", style="Trousers", description="5-pocket jeans in denim.")
+    chinos = make_garment(item="Bottom", style="Trousers", description="Chinos in twill.")
+    assert (found("jeans"), found("trousers, no jeans")) == ([jeans], [chinos])
+
+
+def test_a_jumpsuit_is_not_a_dress():
+    dress, _ = make_garment(item="Dress"), make_garment(item="Dress", style="Jumpsuit")
+    assert found("dresses") == [dress]
+
+
+def test_a_badge_is_shown_only_if_it_holds_for_every_result():
+    plain = make_garment(style="Jumper", colour="Red")
+    hooded = make_garment(style="Jumper", colour="Red", description="It has a hood.")
+    results = search_by_words(text="red jumper with a hood, no wool, no lether, cheap", count=9)
+    assert results.garments == [hooded, plain]
+    assert vars(results.badges) == {
+        "held": ["Red", "Jumper", "No wool"],
+        "partly_held": ["Hood"],
+        "unread": ["cheap", "no lether"],
+    }
+
+
 def test_unisex_garments_are_for_men_too():
     make_garment(gender="Female")
     unisex = make_garment(gender="Unisex")
@@ -125,6 +166,7 @@ def test_words_find_garments_by_their_photos_alone(real_model):
         assert found(text)[0] == rail[text]
     assert found("something to carry my shopping in")[0] == rail["tan bag"]
     assert found("red dress under 10") == []
+    assert found("asdfgh") == found("qwerty zxcvbn, no heels") == []
 
 
 def test_a_blank_attribute_is_judged_by_the_photo_after_the_certain_matches(real_model):
@@ -157,3 +199,22 @@ def test_a_photo_finds_its_garment_by_any_of_its_views(real_model):
     make_garment(photos=[bag.cover, store_photo(jpeg(photo))])
     index_catalogue()
     assert search_by_photo(photo=photo, count=1).garments == [Garment.objects.latest("pk")]
+
+
+def test_a_refusal_goes_by_a_confident_photo(real_model):
+    misfiled = {"item": "Bottom", "style": "Trousers", "colour": "Grey"}
+    make_pictured_garment(picture("blue jeans"), **misfiled)
+    unpictured = make_garment(**misfiled)
+    index_catalogue()
+    assert len(found("trousers, no red")) == 2
+    assert found("trousers, no jeans") == found("trousers, not blue") == [unpictured]
+
+
+def test_a_photo_finds_the_kind_of_garment_that_it_shows_first(real_model):
+    rail = make_undescribed_garments()
+    index_catalogue()
+    Garment.objects.filter(pk=rail["red dress"].pk).update(item="Top", style="Top")
+    twin = make_garment(item="Dress", photos=rail["red dress"].photos)
+    photo = picture("green dress").rotate(8, fillcolor="white")
+    ranked = search_by_photo(photo=photo, count=9).garments
+    assert ranked.index(twin) < ranked.index(rail["red dress"])

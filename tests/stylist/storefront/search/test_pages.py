@@ -109,3 +109,18 @@ def test_a_label_in_the_words_puts_its_garments_first_or_leaves_them_out(shopper
     assert shown(shopper_client.get(SEARCH, {"q": "quiet luxe tops"})) == [labelled, plain]
     assert shown(shopper_client.get(SEARCH, {"q": "quiet luxe"})) == [labelled]
     assert shown(shopper_client.get(SEARCH, {"q": "tops, not quiet luxe"})) == [plain]
+
+
+def test_a_labels_name_is_one_thing(shopper_client):
+    gown, _ = make_garment(item="Dress", colour="Green"), make_garment(style="Tie", colour="Black")
+    ids = np.array([gown.pk], "<i8").tobytes()
+    Label.objects.create(name="Black Tie", key="black tie", is_published=True, garment_ids=ids)
+    bump(LABELS)
+    response = shopper_client.get(SEARCH, {"q": "black tie"})
+    assert (shown(response), response.context["understood"]) == ([gown], ["Black Tie"])
+
+
+def test_a_limit_that_was_not_understood_is_shown_as_such(shopper_client):
+    make_garment()
+    response = shopper_client.get(SEARCH, {"q": "tops in size 12"})
+    assert "didn’t understand “in size 12”" in response.text
