@@ -49,13 +49,12 @@ def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> R
     by_meaning: Floats = np.zeros(len(snapshot))
     if request.words and (among & seen).any():
         by_meaning = _meaning_scores(request, vectors, among)
-    if not (sought.conditions or request.free_words):
+    if not (sought.conditions or request.labels or request.free_words):
         among &= bool(request.has_price or request.refusals)
     elif not conditions.met:
-        is_meant = (
-            sought.conditions or by_words.any() or _makes_sense(request, by_meaning, among & seen)
-        )
-        among &= (by_words > 0) | (seen & bool(is_meant))
+        is_known = sought.conditions or request.labels or by_words.any()
+        may_guess = bool(is_known or _makes_sense(request, by_meaning[among & seen]))
+        among &= (by_words > 0) | (seen & may_guess)
 
     scores = EXACT * exact + by_words + by_meaning + nudges
     rows = _best(conditions, vectors, scores, among, exact)[:count]
@@ -81,11 +80,11 @@ def _meaning_scores(request: Request, vectors: Vectors, among: Mask) -> Floats:
     return np.where(vectors.known, scores, scores[among & vectors.known].mean())
 
 
-def _makes_sense(request: Request, by_meaning: Floats, seen: Mask) -> bool:
+def _makes_sense(request: Request, by_meaning: Floats) -> bool:
     """The encoder ranks photos for any letters at all, and as surely for "asdfgh" as for "cosy"."""
-    if not seen.any():
+    if not len(by_meaning):
         return False
-    return by_meaning[seen].max() >= CLEAR_MATCH or any(map(knows_word, request.free_words))
+    return by_meaning.max() >= CLEAR_MATCH or any(map(knows_word, request.free_words))
 
 
 def _best(

@@ -141,7 +141,7 @@ def _free_words(tokens: Sequence[Token]) -> tuple[str, ...]:
         for token in tokens
         if (token.role in _FREE and not token.implies)
         or token.thing.is_narrower
-        or LABEL in token.thing.attributes
+        or (LABEL in token.thing.attributes and token.words.isalnum())  # not the tie of Black Tie
     )
     return tuple(dict.fromkeys(word for words in free for word in stems(words) if word.isalnum()))
 
