@@ -82,13 +82,13 @@ def main() -> None:
     with throwaway_shop():
         from catalog.models import Garment
         from recommender.models import Shopper
-        from stylist.customers.models import Purchase
+        from stylist.customers.models import OrderLine
 
         add_garments(GARMENTS)
         skus = list(Garment.objects.values_list("sku", flat=True))
         customers = timed_import("import_shoppers", customer_rows(options.customers))
         orders = timed_import("import_feedback", order_rows(options.lines, options.customers, skus))
-        stored = Shopper.objects.count(), Purchase.objects.count()
+        stored = Shopper.objects.count(), OrderLine.objects.count()
 
     print("| Step | Rows stored | Seconds | Processor seconds |\n|---|---:|---:|---:|")
     print(f"| Customers | {stored[0]:,} | {customers[0]:.1f} | {customers[1]:.1f} |")

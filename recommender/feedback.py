@@ -94,6 +94,14 @@ def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
         _take_back(refunded)
 
 
+def restore_purchases(*, bought: Mapping[Pair, Bought]) -> None:
+    """Note purchases that an export tells of, where none is known. No verdict changes."""
+    unmarked = Feedback.objects.filter(shopper__in={s for s, _ in bought}, bought_at=None)
+    pks = {(s, g): pk for s, g, pk in unmarked.values_list("shopper", "garment", "pk")}
+    rows = ((*purchase, pks[pair]) for pair, purchase in bought.items() if pair in pks)
+    update_rows(Feedback, ["bought_at", "bought_size"], rows)
+
+
 def undo_feedback(*, shopper: Shopper, garment: Garment) -> None:
     _take_back(Feedback.objects.filter(shopper=shopper, garment=garment))
 

@@ -48,6 +48,10 @@ class Field:
         """A column that the table must have, under this very header."""
         return cls(name, name, name, required=True)
 
+    def signs_of_doubt(self, columns: Mapping[str, str]) -> list[Lookalike]:
+        """The lookalikes to ask about, given the columns in use."""
+        return [sign for sign in self.lookalikes if sign.even_if_read or not columns.get(self.name)]
+
 
 def header_key(header: str) -> str:
     """What "Image Link", "image_link" and "g:image_link" have in common."""
@@ -67,7 +71,7 @@ def guess_columns(table: pd.DataFrame, fields: Sequence[Field]) -> dict[str, str
     guess: dict[str, str] = {}
     for field in fields:
         for header in field.headers.split(","):
-            column = columns.get(header_key(header))
+            column = columns.get(header_key(header)) if header else None
             if field.name in guess or column is None or column in guess.values():
                 continue
             values = list(filter(None, sample[column]))
@@ -118,8 +122,7 @@ def find_questions(
     unread = [header for header in table.columns if header_key(header) not in passed_over]
     questions = []
     for field in fields:
-        current = columns.get(field.name, "")
-        signs = [sign for sign in field.lookalikes if sign.even_if_read or not current]
+        current, signs = columns.get(field.name, ""), field.signs_of_doubt(columns)
         doubtful = [
             header
             for header in unread

@@ -39,21 +39,26 @@ def read_table(
     max_rows: int = MAX_ROWS,
     only: Collection[str] | None = None,
     encoding: str = "",
+    headerless: bool = False,
 ) -> pd.DataFrame:
     """A CSV, TSV, workbook or XML feed as trimmed text, indexed by the row numbers users see.
 
     Titles above the header and empty rows are left out. `only` names the columns to keep. Cells
     beyond the header's last column come in an extra one: see `drop_overflowing`.
     """
-    table = _read(Path(path), max_rows + 1, only, encoding)
+    table = _read(Path(path), max_rows + 1, only, encoding, headerless)
     if len(table) > max_rows:
         raise UnreadableFile(f"The file has more than {max_rows:,} rows. Split it into parts.")
     return table
 
 
-def preview_table(path: Path | str, *, rows: int = 200, encoding: str = "") -> pd.DataFrame:
+def preview_table(
+    path: Path | str, *, rows: int = 200, encoding: str = "", headerless: bool = False
+) -> pd.DataFrame:
     """The first rows of `read_table`, for guessing columns and showing samples."""
-    return _read(Path(path), rows, None, encoding).drop(columns=OVERFLOW, errors="ignore")
+    return _read(Path(path), rows, None, encoding, headerless).drop(
+        columns=OVERFLOW, errors="ignore"
+    )
 
 
 def drop_overflowing(table: pd.DataFrame) -> tuple[pd.DataFrame, list[RowProblem]]:
@@ -91,7 +96,9 @@ def convert_cells(
     return values, {row: causes[cell] for row, cell in zip(failed.index, failed, strict=True)}
 
 
-def _read(path: Path, limit: int, only: Collection[str] | None, encoding: str) -> pd.DataFrame:
+def _read(
+    path: Path, limit: int, only: Collection[str] | None, encoding: str, headerless: bool
+) -> pd.DataFrame:
     try:
         records = (
             record for record in read_records(path, encoding) if any(map(str.strip, record[1]))
@@ -99,6 +106,9 @@ def _read(path: Path, limit: int, only: Collection[str] | None, encoding: str) -
         top = list(islice(records, _HEADER_SEARCH_ROWS))
         if not top:
             raise UnreadableFile("The file is empty.")
+        if headerless:
+            blanks = [""] * max(len(cells) for _, cells in top)
+            return _build_frame(blanks, islice(chain(top, records), limit), only)
         position = _find_header([cells for _, cells in top])
         header = top[position][1]
         # A header comes again where two exports were joined.

@@ -50,11 +50,18 @@ class AmbiguousDates(UnreadableFile):
     """The file can be read once a person has said whether the day or the month comes first."""
 
     def __init__(self, example: str) -> None:
-        super().__init__(
-            f"The dates do not show whether “{example}” starts with the day or the month. "
-            "Give --day-first or --month-first, or write them as 2030-12-31."
+        self.finding = (
+            f"The dates do not show whether “{example}” starts with the day or the month."
         )
-        self.example = example
+        super().__init__(f"{self.finding} Give --day-first or --month-first.")
+
+
+class WrongKind(UnreadableFile):
+    """The file seems to be meant for another import."""
+
+    def __init__(self, finding: str, advice: str) -> None:
+        super().__init__(f"{finding} {advice}")
+        self.finding = finding
 
 
 class RowProblem(NamedTuple):

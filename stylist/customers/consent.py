@@ -1,7 +1,9 @@
-"""Giving, changing and withdrawing consent to mail."""
+"""Giving, changing and withdrawing consent to mail. Every change is a consent event."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from allauth.account.models import EmailAddress
 from django.conf import settings
@@ -10,14 +12,21 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from core.bulk import in_chunks, insert_rows
+from core.queries import ids_by
 from stylist.accounts.models import User
-from stylist.customers.models import Consent, ConsentOrigin, Frequency, Subscription, Suppression
+from stylist.customers.consent_rules import Event, deciding_event, new_events
+from stylist.customers.models import (
+    SHOPPERS_OWN,
+    Consent,
+    ConsentEvent,
+    ConsentOrigin,
+    Frequency,
+    Subscription,
+    Suppression,
+)
 
 PAUSE = timedelta(days=30)
-IMPORT_STEP = 2000
-
-# For each user id, whether they agreed and, if it is known, when.
-Answers = Mapping[int, tuple[bool, datetime | None]]
+_ADDRESSES_A_STEP = 2000
 
 
 class Choice(models.TextChoices):
@@ -29,6 +38,32 @@ class Choice(models.TextChoices):
     NONE = "none", "No emails"
 
 
+class ConsentRecord(NamedTuple):
+    """One answer, from a page, a file, a store or a mail provider."""
+
+    email: str  # in lower case
+    consent: str
+    at: datetime | None = None
+    source: str = ""  # see ConsentEvent
+
+
+class OptOut(NamedTuple):
+    digest: str
+    user_id: int | None
+    reason: str
+    at: datetime
+
+
+class _History(NamedTuple):
+    user_id: int | None
+    held: list[Event]
+    added: list[Event]
+
+    @property
+    def decision(self) -> Event:
+        return deciding_event(self.held + self.added)
+
+
 def current_choice(user: User) -> Choice:
     subscription = Subscription.objects.filter(user=user, consent=Consent.GIVEN).first()
     if subscription is None:
@@ -38,97 +73,96 @@ def current_choice(user: User) -> Choice:
 
 @transaction.atomic
 def choose_mail(*, user: User, choice: str, origin: str) -> None:
-    """Record a shopper's own choice. Repeating it changes nothing, not even its date."""
-    subscription, _ = Subscription.objects.get_or_create(user=user, defaults={"origin": origin})
-    if choice == Choice.NONE:
-        if subscription.is_subscribed:
-            withdraw_consent(user=user, origin=origin)
-        return
-    give_consent(user=user, origin=origin)
+    """Record a shopper's own choice. Repeating a yes changes nothing, not even its date."""
     mine = Subscription.objects.filter(user=user)
+    is_subscribed = mine.filter(consent=Consent.GIVEN).exists()
+    if choice == Choice.NONE:
+        _record_now(user, Consent.UNSUBSCRIBED if is_subscribed else Consent.NOT_GIVEN, origin)
+        return
+    # A mail may have been forwarded, so asking there for fewer is no new consent.
+    if not is_subscribed or origin != ConsentOrigin.MAIL:
+        give_consent(user=user, origin=origin)
     if choice != Choice.PAUSE:
         mine.update(frequency=Frequency(choice), paused_until=None)
-    elif not subscription.is_paused:
-        mine.update(paused_until=timezone.now() + PAUSE)
+    else:
+        mine.exclude(paused_until__gt=timezone.now()).update(paused_until=timezone.now() + PAUSE)
 
 
 def give_consent(*, user: User, origin: str) -> None:
-    """The user's own yes, which alone can undo an unsubscribe or a bounce."""
-    if not Subscription.objects.filter(user=user, consent=Consent.GIVEN).exists():
-        _decide(user.pk, Consent.GIVEN, origin)
+    own_yes = Subscription.objects.filter(user=user, consent=Consent.GIVEN, origin__in=SHOPPERS_OWN)
+    if not own_yes.exists():
+        _record_now(user, Consent.GIVEN, origin)
 
 
-@transaction.atomic
 def withdraw_consent(*, user: User, origin: str) -> None:
-    _suppress(user.email, Suppression.Reason.UNSUBSCRIBED)
-    if not Subscription.objects.filter(user=user, consent=Consent.UNSUBSCRIBED).exists():
-        _decide(user.pk, Consent.UNSUBSCRIBED, origin)
+    """Even a repeated no is recorded, since a yes that we have yet to hear of may lie between."""
+    _record_now(user, Consent.UNSUBSCRIBED, origin)
 
 
-@transaction.atomic
 def block_address(*, address: str, reason: Suppression.Reason, at: datetime) -> None:
     """Act on a provider's report, unless the shopper has said yes again since it happened."""
-    _suppress(address, reason)
-    Subscription.objects.filter(user__email=address.lower(), consent=Consent.GIVEN).exclude(
-        ~models.Q(origin=ConsentOrigin.IMPORT), decided_at__gt=at
-    ).update(
-        consent=Consent(reason),
-        decided_at=timezone.now(),
-        origin=ConsentOrigin.PROVIDER,
-        evidence="",
+    record = ConsentRecord(address.strip().lower(), Consent(reason).value, at)
+    apply_consent(records=[record], origin=ConsentOrigin.PROVIDER)
+
+
+def apply_consent(*, records: Iterable[ConsentRecord], origin: str, evidence: str = "") -> set[int]:
+    """Add the events that are new, and return the ids of the users whom they subscribed.
+
+    Doing it again changes nothing. For an address with no account, only a no is kept, as a hash.
+    `evidence` says where the records came from, such as a file's name.
+    """
+    heard = _as_events(records, origin, evidence)
+    subscribed = set()
+    for addresses in in_chunks(sorted(heard), _ADDRESSES_A_STEP):
+        with transaction.atomic():
+            users = User.objects.select_for_update(no_key=True).order_by("email")
+            histories = _histories(addresses, heard, users)
+            subscribed |= _store([h for h in histories.values() if h.user_id and h.added])
+            suppress(_opt_outs(histories))
+    return subscribed
+
+
+def foresee_subscribers(addresses: Sequence[str], records: Iterable[ConsentRecord]) -> set[str]:
+    """Those of the addresses that would be subscribed once a file's records were applied."""
+    heard = _as_events(records, ConsentOrigin.IMPORT, "")
+    return {
+        address
+        for chunk in in_chunks(addresses, _ADDRESSES_A_STEP)
+        for address, history in _histories(chunk, heard, User.objects.all()).items()
+        if (history.held or history.added) and history.decision.is_yes
+    }
+
+
+def forget(*, user: User) -> None:
+    """Call before deleting a user: only a keyed hash of each of their addresses will remain."""
+    others = EmailAddress.objects.filter(user=user).values_list("email", flat=True)
+    digests = set(map(address_digest, (user.email, *others)))
+    deleted = Suppression.Reason.DELETED.value
+    suppress([OptOut(digest, user.pk, deleted, timezone.now()) for digest in digests])
+
+
+def suppress(opt_outs: Sequence[OptOut]) -> None:
+    """Every no and every deletion passes here. Give each digest once."""
+    deleted = f"'{Suppression.Reason.DELETED}'"
+    insert_rows(
+        Suppression,
+        ("digest", "reason", "at"),
+        ((digest, reason, at) for digest, _, reason, at in opt_outs),
+        unique=["digest"],
+        update=["reason", "at"],
+        only_if=f"excluded.reason = {deleted} OR old.reason <> {deleted} AND excluded.at > old.at",
     )
 
 
-@transaction.atomic
-def forget(*, user: User) -> None:
-    """Call before deleting a user: only a keyed hash of each of their addresses will remain."""
-    addresses = {
-        user.email,
-        *EmailAddress.objects.filter(user=user).values_list("email", flat=True),
-    }
-    for address in addresses:
-        Suppression.objects.update_or_create(
-            digest=address_digest(address),
-            defaults={"reason": Suppression.Reason.DELETED, "at": timezone.now()},
-        )
-
-
 def find_suppressed(addresses: Iterable[str]) -> dict[str, Suppression.Reason]:
-    """Those of the addresses that unsubscribed, bounced, complained or deleted their account."""
-    by_digest = {
-        address_digest(address, secret): address
-        for address in addresses
-        for secret in (*settings.SECRET_KEY_FALLBACKS, settings.SECRET_KEY)
-    }
-    return {
-        by_digest[row.digest]: Suppression.Reason(row.reason)
-        for digests in in_chunks(list(by_digest), IMPORT_STEP)
-        for row in Suppression.objects.filter(digest__in=digests)
-    }
+    """Those of the addresses that ever said no, bounced, complained or deleted their account."""
+    return {address: Suppression.Reason(why) for address, why, _ in _suppressions(addresses)}
 
 
-def import_consent(*, answers: Answers, evidence: str) -> int:
-    """Record a file's answer and its date for each user id, and return how many it subscribed.
-
-    A file may change what an earlier file said. It never overrides a shopper's own choice or a
-    suppression. `evidence` names the file and its column.
-    """
-    fields = ("user", "consent", "decided_at", "origin", "evidence")
-    now = timezone.now()
-    subscribed = 0
-    for user_ids in in_chunks(list(answers), IMPORT_STEP):
-        with transaction.atomic():
-            changes = _changed_by_import(user_ids, answers)
-            rows = [
-                (user_id, consent, answers[user_id][1] or now, ConsentOrigin.IMPORT.value, evidence)
-                for user_id, consent in changes.items()
-            ]
-            only_if = f"old.origin = '{ConsentOrigin.IMPORT}'"
-            insert_rows(
-                Subscription, fields, rows, unique=["user"], update=fields[1:], only_if=only_if
-            )
-        subscribed += list(changes.values()).count(Consent.GIVEN)
-    return subscribed
+def find_deleted(addresses: Iterable[str]) -> set[str]:
+    """Those of the addresses whose account was deleted, and has not been opened again."""
+    deleted = {a for a, why, _ in _suppressions(addresses) if why == Suppression.Reason.DELETED}
+    return deleted - ids_by(User.objects.all(), "email", deleted).keys()
 
 
 def address_digest(address: str, secret: str | None = None) -> str:
@@ -137,24 +171,83 @@ def address_digest(address: str, secret: str | None = None) -> str:
     ).hexdigest()
 
 
-def _changed_by_import(user_ids: Sequence[int], answers: Answers) -> dict[int, str]:
-    users = User.objects.filter(pk__in=user_ids).values_list(
-        "pk", "email", "subscription__origin", "subscription__consent"
+def _record_now(user: User, consent: Consent, origin: str) -> None:
+    apply_consent(records=[ConsentRecord(user.email, consent.value, timezone.now())], origin=origin)
+
+
+def _as_events(
+    records: Iterable[ConsentRecord], origin: str, evidence: str
+) -> dict[str, list[Event]]:
+    now, origin = timezone.now(), ConsentOrigin(origin).value
+    heard = defaultdict(list)
+    for email, consent, at, source in records:
+        shown = f"{evidence}, {source}" if evidence and source else evidence or source
+        heard[email].append(Event(str(consent), at, now, origin, source, shown))
+    return heard
+
+
+def _histories(
+    addresses: Collection[str], heard: Mapping[str, list[Event]], users: models.QuerySet[User]
+) -> dict[str, _History]:
+    ids = ids_by(users, "email", addresses)
+    held = defaultdict(list)
+    stored = ConsentEvent.objects.filter(user__in=list(ids.values()))
+    for user_id, *fields in stored.values_list("user", *Event._fields):
+        held[user_id].append(Event(*fields))
+    histories = {a: _History(ids.get(a), held.get(ids.get(a), []), []) for a in addresses}
+    # A no from before the account was made, or from an earlier account, joins its events.
+    for address, reason, at in _suppressions(addresses):
+        _, events, added = histories[address]
+        if not any(event.is_no and event.time >= at for event in events):
+            consent = reason if reason in Consent.values else Consent.UNSUBSCRIBED.value
+            added.append(Event(consent, at, timezone.now(), ConsentOrigin.EARLIER.value))
+    for address, (_, events, added) in histories.items():
+        added += new_events(events + added, heard.get(address, []))
+    return histories
+
+
+def _store(histories: Sequence[_History]) -> set[int]:
+    """Add the events, and derive each subscription anew. Returns who became subscribed."""
+    events = ((history.user_id, *event) for history in histories for event in history.added)
+    insert_rows(ConsentEvent, ("user", *Event._fields), events)
+    rows, subscribed = [], set()
+    for history in histories:
+        event = history.decision
+        rows.append(
+            (
+                history.user_id,
+                event.consent,
+                event.time,
+                event.is_dated,
+                event.origin,
+                event.evidence,
+            )
+        )
+        was_subscribed = history.held and deciding_event(history.held).is_yes
+        if history.user_id and event.is_yes and not was_subscribed:
+            subscribed.add(history.user_id)
+    fields = ("user", "consent", "decided_at", "is_dated", "origin", "evidence")
+    insert_rows(Subscription, fields, rows, unique=["user"], update=fields[1:])
+    return subscribed
+
+
+def _opt_outs(histories: Mapping[str, _History]) -> list[OptOut]:
+    opt_outs = []
+    for address, (user_id, _, added) in histories.items():
+        if nos := [e for e in added if e.is_no and e.origin != ConsentOrigin.EARLIER]:
+            last = max(nos, key=lambda event: event.time)
+            opt_outs.append(OptOut(address_digest(address), user_id, last.consent, last.time))
+    return opt_outs
+
+
+def _suppressions(addresses: Iterable[str]) -> list[tuple[str, str, datetime]]:
+    """The address, reason and time of each, oldest first."""
+    secrets = (*settings.SECRET_KEY_FALLBACKS, settings.SECRET_KEY)
+    by_digest = {address_digest(a, secret): a for a in addresses for secret in secrets}
+    rows = Suppression.objects.values_list("digest", "reason", "at")
+    found = (
+        (by_digest[digest], reason, at)
+        for digests in in_chunks(list(by_digest), _ADDRESSES_A_STEP)
+        for digest, reason, at in rows.filter(digest__in=digests)
     )
-    suppressed = find_suppressed(address for _, address, _, _ in users)
-    changes = {}
-    for user_id, address, origin, before in users:
-        agreed = answers[user_id][0] and address not in suppressed
-        after = (Consent.GIVEN if agreed else Consent.NOT_GIVEN).value
-        if origin in (None, ConsentOrigin.IMPORT) and after != before:
-            changes[user_id] = after
-    return changes
-
-
-def _decide(user_id: int, consent: Consent, origin: str) -> None:
-    decision = {"consent": consent, "decided_at": timezone.now(), "origin": origin, "evidence": ""}
-    Subscription.objects.update_or_create(user_id=user_id, defaults=decision)
-
-
-def _suppress(address: str, reason: Suppression.Reason) -> None:
-    Suppression.objects.get_or_create(digest=address_digest(address), defaults={"reason": reason})
+    return sorted(found, key=lambda suppression: suppression[2])

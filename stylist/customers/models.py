@@ -1,3 +1,6 @@
+from decimal import Decimal
+from typing import Self
+
 from django.conf import settings
 from django.core.files.storage import storages
 from django.db import models
@@ -10,27 +13,90 @@ from core.jobs import FileJob
 WRITE_STEP = 10_000
 
 
-class Purchase(models.Model):
-    """A dated order line. Its like, if it counts as one, is in the shopper's feedback."""
+class Customer(models.Model):
+    """What the shop's own records say of a user."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="customer"
+    )
+    first_name = models.TextField(blank=True)
+    tags = models.TextField(blank=True)  # "a|b"
+    store_id = models.TextField("the store’s id", blank=True, db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class OrderLineQuerySet(models.QuerySet["OrderLine"]):
+    def kept(self) -> Self:
+        """Lines of which at least one piece was not refunded."""
+        return self.filter(refunded_quantity__lt=models.F("quantity"))
+
+    def revenue(self) -> Decimal:
+        """What was paid, less refunds. Lines whose amount is not known add nothing."""
+        return self.aggregate(total=REVENUE)["total"]
+
+
+# For grouping, as in `lines.values("shopper").annotate(spent=REVENUE)`.
+REVENUE = models.Sum(models.F("amount") - models.F("refunded_amount"), default=0)
+
+
+class OrderLine(models.Model):
+    """One size of a garment in one order. Its like is in the shopper's feedback."""
 
     # The unique constraint below is already an index on the shopper.
     shopper = models.ForeignKey(
-        "recommender.Shopper", models.CASCADE, related_name="purchases", db_index=False
+        "recommender.Shopper", models.CASCADE, related_name="order_lines", db_index=False
     )
-    # Nothing looks purchases up by garment, and an index would slow a large import.
+    # Nothing looks lines up by these two, and indexes would slow a large import.
     garment = models.ForeignKey(
-        "catalog.Garment", models.CASCADE, related_name="purchases", db_index=False
+        "catalog.Garment", models.CASCADE, related_name="order_lines", db_index=False
     )
-    at = models.DateTimeField()
-    refunded = models.BooleanField(default=False)
+    variant = models.ForeignKey(
+        "catalog.Variant", models.SET_NULL, null=True, blank=True, related_name="+", db_index=False
+    )
+    order_number = models.TextField(blank=True)
+    size = models.TextField(blank=True)
+    quantity = models.PositiveIntegerField(default=1)
+    # What was paid for the whole line, after discounts.
+    amount = models.DecimalField(max_digits=14, decimal_places=3, null=True, blank=True)
+    refunded_quantity = models.PositiveIntegerField(default=0)
+    refunded_amount = models.DecimalField(max_digits=14, decimal_places=3, default=0)
+    # The order's refund did not show which lines it was for, and could have been for this one.
+    refund_is_guessed = models.BooleanField(default=False)
+    at = models.DateTimeField(null=True, blank=True)
+    has_time = models.BooleanField(default=True)  # False if only the day is known.
+
+    objects = OrderLineQuerySet.as_manager()
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["shopper", "garment", "at"], name="purchase_kept_once")
+            models.UniqueConstraint(
+                fields=["shopper", "garment", "order_number", "size", "at"],
+                name="order_line_kept_once",
+            )
         ]
 
     def __str__(self) -> str:
         return f"{self.shopper} bought {self.garment}"
+
+
+class Return(models.Model):
+    """A return that came as a line of its own. It is already counted in an order line's refund.
+
+    It is kept so that a repeat is told from a second return, and so that it can await its sale.
+    """
+
+    shopper = models.ForeignKey("recommender.Shopper", models.CASCADE, related_name="returns")
+    garment = models.ForeignKey("catalog.Garment", models.CASCADE, related_name="+")
+    order_number = models.TextField(blank=True)
+    size = models.TextField(blank=True)
+    quantity = models.IntegerField()  # negative
+    at = models.DateTimeField(null=True, blank=True)
+    has_time = models.BooleanField(default=True)
+
+    def __str__(self) -> str:
+        return f"{self.shopper} returned {self.garment}"
 
 
 class CustomerUpload(FileJob):
@@ -48,6 +114,10 @@ class CustomerUpload(FileJob):
         FAILED = "failed"
         DISCARDED = "discarded"
 
+    class Doubt(models.TextChoices):
+        KIND = "kind", "It seems to be of the other kind"
+        DATES = "dates", "Day or month first"
+
     WORKING = (State.READING, State.IMPORTING)
     ENDED = (State.DONE, State.FAILED, State.DISCARDED)
 
@@ -56,10 +126,15 @@ class CustomerUpload(FileJob):
     name = models.TextField()
     stored_as = models.TextField(blank=True, help_text="Blank once the file is deleted.")
     headers = models.JSONField(default=list)
-    mapping = models.JSONField(default=dict)  # field -> column, or "" for none
-    samples = models.JSONField(default=dict)  # field -> a few values; wiped with the file
+    mapping = models.JSONField(default=dict)  # field -> the column that is read
+    chosen = models.JSONField(default=dict)  # field -> the column that staff chose, or "" for none
+    samples = models.JSONField(default=dict)  # column -> a few values; wiped with the file
+    questions = models.JSONField(default=list)  # about unread columns
+    doubt = models.CharField(max_length=5, choices=Doubt, blank=True)  # `error` tells of it
+    day_first = models.BooleanField(null=True, blank=True)  # as staff said
     vouched = models.BooleanField(default=False, help_text="Staff said that everyone consents.")
-    counts = models.JSONField(default=list)  # [label, number] pairs
+    counts = models.JSONField(default=list)  # [label, number] pairs that add up to the rows
+    notes = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -71,6 +146,10 @@ class CustomerUpload(FileJob):
     @property
     def is_working(self) -> bool:
         return self.state in self.WORKING
+
+    @property
+    def can_be_imported(self) -> bool:
+        return not (self.error or self.questions)
 
     def finish(self, state: str, error: str = "") -> None:
         """The state changes first: a crash then leaves only a file, which the sweep deletes."""
@@ -93,6 +172,7 @@ class SkippedRow(models.Model):
 
 class Consent(models.TextChoices):
     GIVEN = "given", "Subscribed"
+    NEVER_GIVEN = "never_given", "Never subscribed"  # Not a yes, but no refusal either.
     NOT_GIVEN = "not_given", "Not subscribed"
     UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
     BOUNCED = "bounced", "Address bounced"
@@ -104,8 +184,42 @@ class ConsentOrigin(models.TextChoices):
     SETTINGS = "settings", "Settings page"
     MAIL = "mail", "Link in an email"
     IMPORT = "import", "Imported"
+    STORE = "store", "The store"
     PROVIDER = "provider", "Mail provider"
     STAFF = "staff", "Staff"
+    EARLIER = "earlier", "An earlier opt-out of this address"
+
+
+SHOPPERS_OWN = (ConsentOrigin.SIGNUP, ConsentOrigin.SETTINGS, ConsentOrigin.MAIL)
+
+
+class ConsentEventQuerySet(models.QuerySet["ConsentEvent"]):
+    def made_here(self) -> Self:
+        """Those that the shop's other systems have not heard of."""
+        return self.filter(origin__in=(*SHOPPERS_OWN, ConsentOrigin.PROVIDER, ConsentOrigin.STAFF))
+
+
+class ConsentEvent(models.Model):
+    """A yes or a no to mail. Events are added, never changed; see `consent_rules`."""
+
+    user = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, related_name="consent_events"
+    )
+    consent = models.CharField(max_length=12, choices=Consent)
+    at = models.DateTimeField(null=True, blank=True)  # Null if it came without a date.
+    recorded_at = models.DateTimeField(default=timezone.now)
+    origin = models.CharField(max_length=8, choices=ConsentOrigin)
+    # The list that keeps saying it, such as a column of an export, whatever the file is called.
+    source = models.TextField(blank=True)
+    evidence = models.TextField(blank=True)
+
+    objects = ConsentEventQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{self.user}: {self.get_consent_display().lower()}"
 
 
 class Frequency(models.TextChoices):
@@ -114,13 +228,14 @@ class Frequency(models.TextChoices):
 
 
 class Subscription(models.Model):
-    """A user's latest word on mail. A user without one is not subscribed."""
+    """What follows from a user's consent events. A user without one is not subscribed."""
 
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="subscription"
     )
     consent = models.CharField(max_length=12, choices=Consent, default=Consent.NOT_GIVEN)
     decided_at = models.DateTimeField(default=timezone.now)
+    is_dated = models.BooleanField(default=True)  # If not, `decided_at` is when we heard of it.
     origin = models.CharField(max_length=8, choices=ConsentOrigin)
     evidence = models.TextField(blank=True, help_text="For imported consent, its file and column.")
     frequency = models.CharField(max_length=6, choices=Frequency, default=Frequency.ALL)
@@ -142,9 +257,10 @@ class Subscription(models.Model):
 
 
 class Suppression(models.Model):
-    """An address that no import may subscribe. It outlives the account, as a keyed hash."""
+    """An address's latest no, as a keyed hash. It needs no account, and outlives one."""
 
     class Reason(models.TextChoices):
+        NOT_GIVEN = "not_given", "Said no"
         UNSUBSCRIBED = "unsubscribed", "Unsubscribed"
         BOUNCED = "bounced", "Address bounced"
         COMPLAINED = "complained", "Reported as spam"

@@ -5,27 +5,29 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from django.core.files.storage import FileSystemStorage, storages
 
 from core.bulk import in_chunks, insert_rows
 from core.jobs import LeaseLost, wake
-from core.mappings import recall_mapping, remember_mapping
 from core.progress import Progress
-from core.tables.columns import guess_columns, sample_columns
-from core.tables.frames import preview_table
-from core.tables.problems import UnreadableFile, WrongEncoding
+from core.tables.columns import sample_columns
+from core.tables.problems import (
+    AmbiguousDates,
+    OpenQuestions,
+    UnreadableFile,
+    WrongEncoding,
+    WrongKind,
+)
 from core.tables.records import detect_encoding
 from recommender.tasks import refit
-from stylist.customers.customer_file import CustomerFile
+from stylist.customers.files.layout import Choices
+from stylist.customers.files.reader import Reader
+from stylist.customers.files.table_file import TableFile
 from stylist.customers.models import WRITE_STEP, CustomerUpload, SkippedRow
-from stylist.customers.order_file import OrderFile
 
-Kind, State = CustomerUpload.Kind, CustomerUpload.State
-READERS: dict[str, type[CustomerFile | OrderFile]] = {
-    Kind.CUSTOMERS: CustomerFile,
-    Kind.ORDERS: OrderFile,
-}
+Kind, State, Doubt = CustomerUpload.Kind, CustomerUpload.State, CustomerUpload.Doubt
 
 
 def advance_upload(*, upload: CustomerUpload) -> None:
@@ -37,7 +39,9 @@ def advance_upload(*, upload: CustomerUpload) -> None:
             with upload.attempt(), _local_copy(upload) as path:
                 (_review if upload.state == State.READING else _import)(upload, path)
         except WrongEncoding as error:
-            upload.release(state=State.REVIEW, headers=[], counts=[], error=str(error))
+            upload.release(
+                state=State.REVIEW, headers=[], counts=[], questions=[], error=str(error)
+            )
         except UnreadableFile as error:
             upload.finish(State.FAILED, str(error))
 
@@ -45,41 +49,55 @@ def advance_upload(*, upload: CustomerUpload) -> None:
 def _review(upload: CustomerUpload, path: Path) -> None:
     Progress(upload)("Reading the file")
     upload.renew(encoding=upload.encoding or detect_encoding(path))
-    reader, preview = READERS[upload.kind], preview_table(path, encoding=upload.encoding)
-    mapping = guess_columns(preview, reader.FIELDS) | (
-        upload.mapping or recall_mapping([upload.kind, *preview.columns])
-    )
-    by_column = dict(sample_columns(preview))
-    samples = {field: by_column.get(column, []) for field, column in mapping.items()}
-    upload.renew(headers=list(preview.columns), mapping=mapping, samples=samples)
+    reader = _reader(upload, path)
+    layout = reader.layout
+    upload.skipped_rows.all().delete()
+    found: dict[str, Any] = {"counts": [], "notes": [], "questions": [], "doubt": "", "error": ""}
     try:
-        file = _read(upload, path)
+        file = reader.read()
+    except OpenQuestions as error:
+        found["questions"] = error.questions
+    except (AmbiguousDates, WrongKind) as error:
+        doubt = Doubt.KIND if isinstance(error, WrongKind) else Doubt.DATES
+        found |= {"doubt": doubt, "error": error.finding}
     except UnreadableFile as error:  # another choice of columns may mend it
-        upload.skipped_rows.all().delete()
-        upload.release(state=State.REVIEW, counts=[], error=str(error))
+        found["error"] = str(error)
     else:
-        upload.release(state=State.REVIEW, counts=file.counts, error="")
+        found |= _findings(upload, file)
+    # No other column's values are kept, since they may be addresses and phone numbers.
+    shown = {*layout.columns.values(), *(h for asked in found["questions"] for h in asked.doubtful)}
+    upload.release(
+        state=State.REVIEW,
+        headers=list(layout.preview.columns),
+        mapping=layout.columns,
+        chosen=layout.chosen,
+        samples={h: values for h, values in sample_columns(layout.preview) if h in shown},
+        **found,
+    )
 
 
 def _import(upload: CustomerUpload, path: Path) -> None:
-    progress = Progress(upload)
-    file = _read(upload, path)
-    upload.renew(counts=file.counts)
-    if isinstance(file, CustomerFile):
-        file.save(name=upload.name, vouched=upload.vouched, progress=progress)
-    else:
-        file.save(progress=progress)
+    reader = _reader(upload, path)
+    file = reader.read()
+    upload.renew(**_findings(upload, file))
+    file.save(name=upload.name, progress=Progress(upload))
+    if upload.kind == Kind.ORDERS:
         wake(refit)
-    remember_mapping(headers=[upload.kind, *upload.headers], mapping=upload.mapping)
+    reader.remember()
     upload.finish(State.DONE)
 
 
-def _read(upload: CustomerUpload, path: Path) -> CustomerFile | OrderFile:
-    file = READERS[upload.kind](path, upload.mapping, upload.encoding)
+def _reader(upload: CustomerUpload, path: Path) -> Reader:
+    choices = Choices(upload.chosen, upload.encoding, upload.day_first, upload.vouched)
+    return Reader(path, upload.kind, choices)
+
+
+def _findings(upload: CustomerUpload, file: TableFile) -> dict[str, Any]:
+    """Store the rows that are left out, and return the rest of what the page shows."""
     upload.skipped_rows.all().delete()
     for problems in in_chunks(file.rows.problems, WRITE_STEP):
         insert_rows(SkippedRow, ("upload", "row", "message"), ((upload.pk, *p) for p in problems))
-    return file
+    return {"counts": file.counts, "notes": file.notes}
 
 
 @contextmanager

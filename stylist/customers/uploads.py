@@ -26,17 +26,29 @@ def start_upload(*, kind: str, file: File) -> CustomerUpload:
     return upload
 
 
-def read_again(*, upload: CustomerUpload, mapping: Mapping[str, str]) -> None:
-    _leave_review(upload, state=State.READING, mapping=dict(mapping))
+def read_again(*, upload: CustomerUpload, columns: Mapping[str, str]) -> None:
+    _leave_review(upload, state=State.READING, chosen=upload.chosen | dict(columns))
 
 
 def change_encoding(*, upload: CustomerUpload, encoding: str) -> None:
     """The headers may now read differently, so the columns are guessed afresh."""
-    _leave_review(upload, state=State.READING, encoding=encoding, mapping={})
+    _leave_review(upload, state=State.READING, encoding=encoding, chosen={})
+
+
+def change_kind(*, upload: CustomerUpload, kind: str) -> None:
+    """Naming the kind that it already has says that this was meant."""
+    chosen = upload.chosen | {"email": upload.mapping.get("email", "")}
+    _leave_review(
+        upload, state=State.READING, kind=kind, chosen=chosen if kind == upload.kind else {}
+    )
+
+
+def order_dates(*, upload: CustomerUpload, day_first: bool) -> None:
+    _leave_review(upload, state=State.READING, day_first=day_first)
 
 
 def confirm_upload(*, upload: CustomerUpload, vouched: bool) -> None:
-    if not upload.error:
+    if upload.can_be_imported:
         _leave_review(upload, state=State.IMPORTING, vouched=vouched)
 
 

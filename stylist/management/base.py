@@ -1,5 +1,7 @@
+import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable
+from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +29,13 @@ class ShopCommand(BaseCommand):
 
     def say(self, message: str) -> None:
         self.stderr.write(message, style_func=str)
+
+    def print_lines(self, lines: Iterable[str]) -> None:
+        """In UTF-8, whatever the locale."""
+        if isinstance(sys.stdout, TextIOWrapper):
+            sys.stdout.reconfigure(encoding="utf-8")
+        for line in lines:
+            self.stdout.write(line)
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

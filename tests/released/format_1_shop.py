@@ -4,6 +4,7 @@ import csv
 import email.policy
 import io
 import re
+import tempfile
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -21,7 +22,7 @@ from recommender.models import Shopper, Verdict
 from recommender.outfits.models import Look
 from stylist.accounts.models import User
 from stylist.customers.consent import Choice, current_choice, find_suppressed
-from stylist.customers.models import Purchase, Subscription
+from stylist.customers.models import OrderLine, Subscription
 from stylist.mail.models import Mailing, WeeklySchedule
 from stylist.shop.models import Shop
 
@@ -38,9 +39,10 @@ def check_everything():
     check_mailing()
     check_labels_and_looks()
     check_pages()
-    # These two change the shop, so they come last.
+    # These change the shop, so they come last.
     check_links_in_old_mail()
     check_waiting_batch()
+    check_old_exports_again()
     print("Whole.")
 
 
@@ -87,14 +89,14 @@ def check_shoppers():
 
 
 def check_orders():
-    lines = Purchase.objects.filter(shopper=user("bea").pk)
-    assert set(lines.values_list("garment__sku", "at", "refunded")) == {
+    lines = OrderLine.objects.filter(shopper=user("bea").pk)
+    assert set(lines.values_list("garment__sku", "at", "refunded_quantity")) == {
         ("wrap-dress-red", datetime(2026, 11, 14, 10, 30, tzinfo=UTC), False),
         ("TOTE", datetime(2026, 11, 14, 10, 30, tzinfo=UTC), False),
         ("BOOTS-6", datetime(2026, 11, 20, 9, tzinfo=UTC), True),
     }
     assert verdicts_of("bea") == {"wrap-dress-red": 1, "TOTE": 1}
-    assert Purchase.objects.count() == 24
+    assert OrderLine.objects.count() == 24
     assert user("bea").shopper.feedback.filter(bought_at__date="2026-11-14").count() == 2
 
 
@@ -175,6 +177,38 @@ def check_waiting_batch():
     coat = Garment.objects.on_sale().get(sku="COAT")
     assert (coat.price, coat.sizes, coat.colour) == (210, "M", "Beige")
     assert Garment.objects.get(sku="TOTE").price == Decimal(75)
+
+
+def check_old_exports_again():
+    shop = Shop.current()
+    shop.time_zone = "America/New_York"
+    shop.save()
+    import_table(
+        "import_feedback",
+        "Name,Email,Financial Status,Created at,Lineitem sku,Lineitem price",
+        "#1,bea@example.com,paid,2026-11-14 10:30:00,WRAP-R-M,80.00",
+        "#1,,,,TOTE,95.50",
+        "#2,bea@example.com,paid,2026-11-20 09:00:00 +0000,BOOTS-6,120.00",
+    )
+    assert OrderLine.objects.count() == 24
+    assert user("bea").shopper.order_lines.revenue() == Decimal("175.50")
+    assert verdicts_of("bea") == {"wrap-dress-red": 1, "TOTE": 1}
+
+    refusers = [f"{name}@example.com" for name in ("cy", "dee", "eve", "fay", "gus")]
+    import_table("import_shoppers", "email,consent", *(f"{email},yes" for email in refusers))
+    dated = (f"{email},yes,2026-01-01" for email in refusers)
+    import_table("import_shoppers", "email,consent,consent date", *dated)
+    mailed = {
+        row["email"] for row in table_printed_by("export_shoppers") if row["consent"] == "yes"
+    }
+    assert "bea@example.com" in mailed
+    assert mailed.isdisjoint(refusers)
+
+
+def import_table(command, *lines):
+    with tempfile.NamedTemporaryFile("w", suffix=".csv") as file:
+        print(*lines, sep="\n", file=file, flush=True)
+        call_command(command, file.name, stderr=io.StringIO())
 
 
 def user(name):

@@ -1,15 +1,13 @@
 from typing import Any
 
-from core.progress import Listener
 from recommender.refit import refit_taste
-from stylist.customers.order_file import OrderFile
+from stylist.customers.models import CustomerUpload
 from stylist.management.import_command import ImportCommand
 
 
-class Command(ImportCommand[OrderFile]):
+class Command(ImportCommand):
     help = "Import ratings (email, sku, liked) or an export of orders, and refit the taste model."
-    reader = OrderFile
 
-    def save(self, file: OrderFile, progress: Listener, options: dict[str, Any]) -> None:
-        file.save(progress=progress)
+    def handle(self, **options: Any) -> None:
+        self.import_file(CustomerUpload.Kind.ORDERS, options)
         refit_taste()

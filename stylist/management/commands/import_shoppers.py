@@ -1,14 +1,13 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from core.progress import Listener
-from stylist.customers.customer_file import CustomerFile
+from stylist.customers.files.customer_file import CustomerFile
+from stylist.customers.models import CustomerUpload
 from stylist.management.import_command import ImportCommand
 
 
-class Command(ImportCommand[CustomerFile]):
+class Command(ImportCommand):
     help = "Import existing customers: email and, if known, gender, age and consent. Sends nothing."
-    reader = CustomerFile
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -18,7 +17,7 @@ class Command(ImportCommand[CustomerFile]):
             help="vouch that everyone agreed to mail, if the file has no consent column",
         )
 
-    def save(self, file: CustomerFile, progress: Listener, options: dict[str, Any]) -> None:
-        file.save(name=options["file"].name, vouched=options["consented"], progress=progress)
-        if "consent" not in file.rows.mapping and not options["consented"]:
+    def handle(self, *, consented: bool, **options: Any) -> None:
+        file = self.import_file(CustomerUpload.Kind.CUSTOMERS, options, vouched=consented)
+        if isinstance(file, CustomerFile) and file.is_silent and not consented:
             self.say("The file has no consent column, so it subscribes nobody. See --consented.")

@@ -4,6 +4,8 @@ from stylist.staff.customers import views
 
 urlpatterns = [
     path("customers/", views.customers, name="staff_customers"),
+    path("customers/customers.csv", views.export_shoppers, name="staff_export_shoppers"),
+    path("customers/feedback.csv", views.export_feedback, name="staff_export_feedback"),
     path("customers/<int:pk>/", views.upload_page, name="staff_customer_upload"),
     path("customers/<int:pk>/decide/", views.decide, name="staff_customer_decide"),
     path("customers/<int:pk>/left-out.csv", views.skipped_rows, name="staff_customer_skipped"),

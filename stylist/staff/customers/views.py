@@ -6,9 +6,9 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from core.tables.csv_output import csv_lines
 from recommender.models import Shopper
-from stylist.customers import uploads
-from stylist.customers.models import Consent, CustomerUpload, Purchase, Subscription
-from stylist.customers.upload_job import READERS
+from stylist.customers import exports, uploads
+from stylist.customers.files.reader import KINDS
+from stylist.customers.models import Consent, CustomerUpload, OrderLine, Subscription
 from stylist.staff.customers.forms import UploadForm
 from stylist.staff.table_forms import ColumnsForm, EncodingForm
 from stylist.web.access import staff_required
@@ -29,7 +29,7 @@ def customers(request: Request) -> HttpResponse:
         "page": history.get_page(request.GET.get("page")),
         "shoppers": Shopper.objects.count(),
         "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
-        "purchases": Purchase.objects.count(),
+        "purchases": OrderLine.objects.kept().count(),
     }
     return render(request, "staff/customers/customers.html", context)
 
@@ -60,9 +60,13 @@ def decide(request: Request, pk: int) -> HttpResponse:
         uploads.discard_upload(upload=upload)
     elif (encoding := EncodingForm(request.POST)).is_valid():
         uploads.change_encoding(upload=upload, **encoding.cleaned_data)
-    elif columns.is_valid() and columns.has_changed():
+    elif (kind := request.POST.get("kind", "")) in CustomerUpload.Kind.values:
+        uploads.change_kind(upload=upload, kind=kind)
+    elif "first" in request.POST:
+        uploads.order_dates(upload=upload, day_first=request.POST["first"] == "day")
+    elif columns.is_valid() and columns.choices_made:
         # Staff must see what the new columns give before anything is imported.
-        uploads.read_again(upload=upload, mapping=columns.cleaned_data)
+        uploads.read_again(upload=upload, columns=columns.choices_made)
     elif columns.is_valid() and "confirm" in request.POST:
         uploads.confirm_upload(upload=upload, vouched="vouched" in request.POST)
     return redirect(upload)
@@ -75,10 +79,21 @@ def skipped_rows(request: Request, pk: int) -> HttpResponseBase:
     return csv_download("rows-left-out.csv", csv_lines(("row", "problem"), rows))
 
 
+@staff_required
+def export_shoppers(request: Request) -> HttpResponseBase:
+    return csv_download("customers.csv", exports.shopper_lines())
+
+
+@staff_required
+def export_feedback(request: Request) -> HttpResponseBase:
+    return csv_download("feedback.csv", exports.feedback_lines())
+
+
 def _columns_form(upload: CustomerUpload, data: QueryDict | None = None) -> ColumnsForm:
-    # Only the chosen columns have samples, since the others may hold addresses and phone numbers.
-    samples: dict[str, list[str]] = {header: [] for header in upload.headers} | {
-        upload.mapping[field]: values for field, values in upload.samples.items() if values
-    }
-    fields = READERS[upload.kind].FIELDS
-    return ColumnsForm(data, fields=fields, mapping=upload.mapping, samples=samples)
+    return ColumnsForm(
+        data,
+        fields=KINDS[upload.kind].fields,
+        mapping=upload.mapping,
+        samples={header: upload.samples.get(header, []) for header in upload.headers},
+        questions=upload.questions,
+    )

@@ -7,7 +7,7 @@ from django.db.models import Case, Count, Exists, OuterRef, QuerySet, When
 from django.utils import timezone
 
 from recommender.models import Feedback, Origin, Shopper, Verdict
-from stylist.customers.models import Purchase
+from stylist.customers.models import OrderLine
 from stylist.mail.models import Delivery, MailedGarment, Mailing, State
 from stylist.shop.models import Shop
 from stylist.staff.results.models import StoredReport
@@ -71,7 +71,7 @@ def count_figures() -> Figures:
     )
 
 
-def bought_after_a_suggestion() -> QuerySet[Purchase]:
+def bought_after_a_suggestion() -> QuerySet[OrderLine]:
     """Unrefunded purchases of a garment that was mailed to the buyer shortly before."""
     mailed = MailedGarment.objects.filter(
         user=OuterRef("shopper"),
@@ -80,11 +80,11 @@ def bought_after_a_suggestion() -> QuerySet[Purchase]:
         delivery__sent_at__lte=OuterRef("at"),
         delivery__sent_at__gte=OuterRef("at") - FOLLOWING,
     )
-    return Purchase.objects.filter(Exists(mailed), refunded=False)
+    return OrderLine.objects.kept().filter(Exists(mailed))
 
 
 def _is_large() -> bool:
-    tables: tuple[Any, ...] = (Feedback, Delivery, Purchase)
+    tables: tuple[Any, ...] = (Feedback, Delivery, OrderLine)
     return any(table.objects.order_by()[MOST_ROWS_LIVE:].exists() for table in tables)
 
 

@@ -6,7 +6,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from recommender.models import FEWEST_SHOPPERS_TO_FIT, TasteFit
-from stylist.customers.models import Purchase
+from stylist.customers.models import OrderLine
 from stylist.staff.results.plots import count_bars, rate_bars
 from stylist.staff.results.reports import FOLLOWING, Figures, current_report
 from stylist.web.access import staff_required
@@ -28,7 +28,7 @@ def results(request: Request) -> HttpResponse:
 
 def _presented(figures: Figures) -> dict[str, Any]:
     mondays = [date.fromisoformat(monday) for monday in figures["mondays"]]
-    purchases = Purchase.objects.filter(pk__in=figures["latest_bought"])
+    purchases = OrderLine.objects.filter(pk__in=figures["latest_bought"])
     return {
         "weeks": len(mondays),
         "totals": {

@@ -9,7 +9,7 @@ from recommender.feedback import record_feedback
 from recommender.models import Feedback, Shopper, Verdict
 from stylist.accounts.models import User
 from stylist.customers.consent import forget, withdraw_consent
-from stylist.customers.models import Purchase, Subscription
+from stylist.customers.models import OrderLine, Subscription
 from stylist.shop.models import Shop
 from tests.factories import make_garment, make_user
 
@@ -121,7 +121,7 @@ def test_ratings_become_likes_and_passes(run, shopper, garments):
     assert dict(Feedback.objects.values_list("garment__sku", "verdict")) == {"RED": 1, "BLUE": 0}
     assert "Row 5: It must say 1 or 0" in said
     assert "Row 6: No garment has the sku “NONE”" in said
-    assert not Purchase.objects.exists()
+    assert not OrderLine.objects.exists()
 
 
 def test_order_lines_find_garments_by_variant_sku_or_name(run, shopper, garments):
@@ -136,9 +136,9 @@ def test_order_lines_find_garments_by_variant_sku_or_name(run, shopper, garments
         f"#2,stranger@example.com,paid,{AT},Mug,9,MUG,,0.00",
     )
     assert likes() == {"RED", "BLUE", "007"}
-    assert [p.at for p in Purchase.objects.all()] == [datetime(2024, 3, 1, 15, tzinfo=UTC)] * 4
+    assert [p.at for p in OrderLine.objects.all()] == [datetime(2024, 3, 1, 15, tzinfo=UTC)] * 5
     assert "Row 6: Several garments have the name “Tee”" in said
-    assert "Row 7: No customer has" in said
+    assert "New customers, who will not be mailed: 1." in said
 
 
 @pytest.mark.parametrize(
@@ -159,8 +159,8 @@ def test_a_later_refund_takes_the_like_back(
         first_line = "#1,ada@example.com,{},{at},Tee,20.00,RED,{},{}".format(*order, at=AT)
         run("import_feedback", ORDER_HEADER, first_line, second_line)
     assert likes() == kept
-    assert Purchase.objects.count() == 2
-    assert Purchase.objects.filter(refunded=False).count() == len(kept)
+    assert OrderLine.objects.count() == 2
+    assert OrderLine.objects.kept().count() == len(kept)
 
 
 def test_a_return_line_undoes_a_sale_but_an_exchange_does_not(run, shopper, garments):
@@ -185,4 +185,4 @@ def test_day_and_month_are_told_apart_by_the_other_rows(run, shopper, garments):
     with pytest.raises(CommandError, match="day or the month"):
         run("import_feedback", *lines)
     run("import_feedback", *lines, "ada@example.com,BLUE,25/02/2024")
-    assert Purchase.objects.earliest("at").at == datetime(2024, 2, 1, 11, tzinfo=UTC)
+    assert OrderLine.objects.earliest("at").at == datetime(2024, 2, 1, 11, tzinfo=UTC)

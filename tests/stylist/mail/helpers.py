@@ -3,7 +3,7 @@ import re
 from catalog.models import Batch, Garment
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
-from stylist.customers.consent import give_consent, import_consent
+from stylist.customers.consent import ConsentRecord, apply_consent, give_consent
 from stylist.customers.models import ConsentOrigin
 from stylist.mail.announcements import announce_batch
 from stylist.mail.mailings import start_weekly
@@ -24,7 +24,8 @@ def make_subscriber(email=None, **fields):
 
 def make_customer(email, *, agreed=True):
     user = make_user(email)
-    import_consent(answers={user.pk: (agreed, None)}, evidence="customers.csv")
+    record = ConsentRecord(email, "given" if agreed else "not_given", source="a column")
+    apply_consent(records=[record], origin=ConsentOrigin.IMPORT, evidence="customers.csv")
     return user
 
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 from benchmarks.synthetic import build_shop
 from recommender.models import Feedback, Origin, TasteFit
 from stylist.accounts.models import User
-from stylist.customers.models import Purchase
+from stylist.customers.models import OrderLine
 from stylist.mail.models import Delivery, MailedGarment, Mailing
 from stylist.shop.models import Shop
 from stylist.staff.results import reports
@@ -85,7 +85,7 @@ def test_the_like_rate_counts_only_suggestions(staff_client, shopper):
         ({"days_ago": 15}, {}, False),
         ({"days_ago": -1}, {}, False),
         ({"days_ago": 2, "state": "failed"}, {}, False),
-        ({"days_ago": 2}, {"refunded": True}, False),
+        ({"days_ago": 2}, {"refunded_quantity": 1}, False),
     ],
 )
 def test_a_purchase_counts_if_it_followed_its_mail_within_14_days(
@@ -93,9 +93,9 @@ def test_a_purchase_counts_if_it_followed_its_mail_within_14_days(
 ):
     garment = make_garment(name="<Linen> shirt")
     mail(shopper, garment, **mailed)
-    Purchase.objects.create(shopper=shopper, garment=garment, at=WEDNESDAY, **purchase)
-    Purchase.objects.create(shopper=shopper, garment=make_garment(), at=WEDNESDAY)
-    Purchase.objects.create(shopper=make_shopper(), garment=garment, at=WEDNESDAY)
+    OrderLine.objects.create(shopper=shopper, garment=garment, at=WEDNESDAY, **purchase)
+    OrderLine.objects.create(shopper=shopper, garment=make_garment(), at=WEDNESDAY)
+    OrderLine.objects.create(shopper=make_shopper(), garment=garment, at=WEDNESDAY)
     assert sum(count_figures()["bought"]) == counts
     assert ("&lt;Linen&gt; shirt" in page_of(staff_client)) == counts
 

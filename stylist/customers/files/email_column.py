@@ -11,9 +11,11 @@ EMAIL = Field(
     "email",
     "Email",
     """email, email address, customer email, billing email, email billing, user email, contact
-    email, buyer email, mail, correo, courriel""",
+    email, buyer email, email 1, primary email, subscriber email, mail, e-mail-adresse, adresse
+    e-mail, courriel, correo, correo electrónico, indirizzo email, e-mailadres""",
     required=True,
 )
+DELETED = "This customer deleted their account here."
 _MAX_EMAIL_LENGTH = 254
 
 
@@ -29,3 +31,7 @@ def read_email(text: str) -> str:
     if len(address) > _MAX_EMAIL_LENGTH:
         raise ValueError("Its email address is too long.")
     return address
+
+
+def is_email(text: str) -> bool:
+    return bool(re.search(r"[^@\s]+@[^@\s]+\.\w+>?$", text[:1000]))

@@ -1,0 +1,1 @@
+"""Reading files of customers, orders and ratings into records."""

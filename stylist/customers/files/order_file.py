@@ -1,0 +1,131 @@
+"""Read an export of orders into order lines."""
+
+from decimal import Decimal
+
+import numpy as np
+import pandas as pd
+
+from core.progress import Listener
+from core.queries import ids_by
+from core.tables.dates import DateReader, has_time
+from core.tables.frames import map_distinct
+from core.tables.rows import Rows
+from recommender.models import Shopper
+from stylist.customers.consent import find_deleted
+from stylist.customers.files.email_column import DELETED, read_email
+from stylist.customers.files.garment_finder import Found, GarmentFinder, Naming
+from stylist.customers.files.layout import Choices
+from stylist.customers.files.order_cells import OrderCells
+from stylist.customers.files.order_formats import NO_ITEM
+from stylist.customers.files.table_file import REPEATED, TableFile, in_steps, values_of
+from stylist.customers.order_lines import Line
+from stylist.customers.orders import apply_order_lines, tell_of_taste
+from stylist.shop.models import Shop
+
+SALES, REFUNDED, RETURNS, UNPAID = "Sales", "Refunded or cancelled", "Returns", "Not paid"
+NO_ITEMS = "Postage, payments and the like"
+
+
+class OrderFile(TableFile):
+    def __init__(self, rows: Rows, choices: Choices) -> None:
+        self.rows = rows
+        cells = OrderCells(rows)
+        is_item = cells.types != NO_ITEM
+        emails = rows.convert(cells.emails, read_email)
+        addresses = emails.dropna().unique()
+        strangers = set(addresses) - ids_by(Shopper.objects.all(), "user__email", addresses).keys()
+        rows.set_aside(emails.isin(find_deleted(strangers)), DELETED)
+        found = find_garments(rows, is_item)
+        items = cells.read_items(found["garment_id"])
+        lines = rows.usable(
+            email=emails,
+            order=cells.orders,
+            order_number=cells.numbers,
+            is_item=is_item,
+            **_read_times(rows, cells, choices),
+            **{name: found[name] for name in Found._fields},
+            **{name: items[name] for name in items.columns.drop("garment")},
+        )
+        outcomes = _outcomes(lines)
+        self.counts = rows.count(outcomes, (SALES, REFUNDED, RETURNS, UNPAID, REPEATED, NO_ITEMS))
+        self._lines = lines[~outcomes.isin([REPEATED, NO_ITEMS])]
+        self.notes = _notes(self._lines, strangers)
+
+    def save(self, *, name: str, progress: Listener) -> None:
+        for part in in_steps(self._lines, "Importing orders", progress):
+            money = {
+                c: map_distinct(part[c].round(3), _exactly) for c in ("amount", "refunded_amount")
+            }
+            rows = values_of(part.assign(**money), *Line._fields)
+            apply_order_lines(lines=list(map(Line._make, rows)))
+
+
+def find_garments(rows: Rows, which: pd.Series) -> pd.DataFrame:
+    """The fields of `Found` for each row. Where there is none, the garment's id is negative."""
+    cells = zip(*(rows.table.get(field)[which].tolist() for field in Naming._fields), strict=True)
+    found = rows.convert(pd.Series(cells, which.index[which], object), GarmentFinder().find)
+    codes, distinct = pd.factorize(found.reindex(which.index).to_numpy())
+    choices = pd.DataFrame([*distinct, Found(-1)], columns=list(Found._fields), dtype=object)
+    frame = choices.iloc[codes].set_axis(which.index)
+    ids = frame["garment_id"].astype(int)
+    return frame.assign(garment_id=ids.mask(ids < 0, -1 - np.arange(len(ids))))
+
+
+def _read_times(rows: Rows, cells: OrderCells, choices: Choices) -> dict[str, pd.Series]:
+    texts = cells.of_the_order("date")
+    if rows.table.has("time"):
+        lacks_time = (texts != "") & ~map_distinct(texts, has_time).astype(bool)
+        texts = texts.mask(lacks_time, (texts + " " + cells.of_the_order("time")).str.strip())
+    dates = DateReader(texts.unique(), Shop.current().zone, choices.day_first)
+    return {"at": rows.convert(texts, dates.read), "has_time": map_distinct(texts, has_time)}
+
+
+def _outcomes(lines: pd.DataFrame) -> pd.Series:
+    quantity = lines["quantity"]
+    tests = {
+        NO_ITEMS: ~lines["is_item"],
+        REPEATED: _repeats(lines),
+        UNPAID: quantity == 0,
+        RETURNS: quantity < 0,
+        REFUNDED: lines["refunded_quantity"] >= quantity,
+    }
+    labels = np.array([*tests, SALES], dtype=object)
+    positions = np.select(list(tests.values()), list(range(len(tests))), len(tests))
+    return pd.Series(labels[positions], lines.index, object)
+
+
+def _repeats(lines: pd.DataFrame) -> pd.Series:
+    """Where exports were joined, an order comes twice. The copy with more refunded is the later."""
+    key = ["order", "garment_id", "size", "is_return"]
+    starts_copy = lines["order"].ne(lines["order"].shift())
+    lines = lines.assign(copy=starts_copy.cumsum(), is_return=lines["quantity"] < 0)
+    twice = lines[lines["order"].isin(lines["order"][starts_copy & lines["order"].duplicated()])]
+    # Two returns on different days are two returns.
+    twice = twice.assign(is_return=twice["at"].astype(str).where(twice["is_return"], ""))
+    ranked = twice.assign(is_paid=twice["quantity"] != 0)
+    ranked = ranked.sort_values(["is_paid", "refunded_quantity", "refunded_amount", "copy"])
+    is_repeat = ranked["copy"] != ranked.groupby(key)["copy"].transform("last")
+    return is_repeat.reindex(lines.index, fill_value=False).astype(bool)
+
+
+def _notes(lines: pd.DataFrame, strangers: set[str]) -> list[str]:
+    paid = lines[lines["quantity"] != 0]
+    kept = paid[paid["refunded_quantity"] < paid["quantity"]]
+    telling = tell_of_taste(kept["garment_id"].unique().tolist())
+    facts = {
+        "New customers, who will not be mailed": len(
+            strangers.intersection(paid["email"].unique())
+        ),
+        "Sales of childrenswear or other goods, which say nothing of taste": (
+            ~kept["garment_id"].isin(telling)
+        ).sum(),
+        "Lines whose refund is judged from the order’s refunded amount, and may be wrong": (
+            paid["refund_is_guessed"].sum()
+        ),
+        "Sales with no date, which cannot show on the results page": kept["at"].isna().sum(),
+    }
+    return [f"{fact}: {number:,}." for fact, number in facts.items() if number]
+
+
+def _exactly(amount: float) -> Decimal | None:
+    return None if np.isnan(amount) else Decimal(f"{amount:.3f}")

@@ -1,0 +1,77 @@
+"""Read a file of customers or of orders, unless it seems to be of the other kind."""
+
+import shlex
+from pathlib import Path
+
+from core.mappings import recall_mapping, remember_mapping
+from core.tables.columns import guess_columns, header_key
+from core.tables.problems import WrongKind
+from core.tables.rows import require_column
+from stylist.customers.files.customer_file import CustomerFile
+from stylist.customers.files.customer_formats import CUSTOMERS
+from stylist.customers.files.layout import Choices, Layout
+from stylist.customers.files.order_file import OrderFile
+from stylist.customers.files.order_formats import ORDERS
+from stylist.customers.files.rating_file import RatingFile
+from stylist.customers.files.table_file import TableFile
+from stylist.customers.models import CustomerUpload
+
+Kind = CustomerUpload.Kind
+KINDS = {Kind.CUSTOMERS.value: CUSTOMERS, Kind.ORDERS.value: ORDERS}
+
+
+class Reader:
+    """Choices of columns are remembered for the next file of this kind with the same headers."""
+
+    def __init__(self, path: Path, kind: str, choices: Choices) -> None:
+        self._path, self._kind = path, kind
+        self.layout = Layout(path, KINDS[kind], choices)
+        self._headers = [kind, *self.layout.preview.columns]
+        # Files without headers have nothing in common but their width.
+        remembered = {} if self.layout.is_headerless else recall_mapping(self._headers)
+        self.recalled = {f: c for f, c in remembered.items() if f not in self.layout.chosen}
+        if self.recalled:
+            choices = choices._replace(columns=self.recalled | self.layout.chosen)
+            self.layout = Layout(path, KINDS[kind], choices)
+
+    def read(self) -> TableFile:
+        layout = self.layout
+        if self._kind == Kind.CUSTOMERS:
+            self._doubt_customers()
+            return CustomerFile(layout)
+        self._doubt_orders()
+        file = RatingFile if "liked" in layout.columns else OrderFile
+        return file(layout.read(), layout.choices)
+
+    def remember(self) -> None:
+        if self.layout.chosen:
+            remember_mapping(headers=self._headers, mapping=self.layout.chosen)
+
+    def _doubt_customers(self) -> None:
+        email = self.layout.columns.get("email")
+        if not email or "email" in self.layout.chosen:
+            return
+        as_orders = Layout(self._path, ORDERS, self.layout.choices._replace(columns={})).columns
+        signs = [as_orders[name] for name in ("sku", "name", "order") if name in as_orders]
+        if signs := [column for column in signs if header_key(column) != "name"]:
+            raise WrongKind(
+                f"This looks like a file of orders: it has the column “{signs[0]}”.",
+                "Nothing was changed. Give it to import_feedback. To take only its customers, "
+                f"give --map {shlex.quote(f'email={email}')}",
+            )
+
+    def _doubt_orders(self) -> None:
+        layout = self.layout
+        if layout.columns.keys().isdisjoint(("sku", "name", "variant_id")):
+            as_customers = guess_columns(layout.preview, CUSTOMERS.fields)
+            if (
+                "email" in layout.columns
+                and layout.columns.keys().isdisjoint(("order", "quantity"))
+                and (len(as_customers) > 1 or len(layout.preview.columns) == 1)
+            ):
+                raise WrongKind(
+                    "This looks like a list of customers: it has no sku or name column.",
+                    "Nothing was changed. Give it to import_shoppers, or name the column with "
+                    "--map sku=COLUMN",
+                )
+            require_column(layout.preview, layout.columns, "sku", "name")
