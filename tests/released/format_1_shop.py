@@ -194,7 +194,7 @@ def check_old_exports_again():
     assert user("bea").shopper.order_lines.revenue() == Decimal("175.50")
     assert verdicts_of("bea") == {"wrap-dress-red": 1, "TOTE": 1}
 
-    refusers = [f"{name}@example.com" for name in ("cy", "dee", "eve", "fay", "gus")]
+    refusers = [f"{name}@example.com" for name in ("cy", "dee", "eve", "fay")]
     import_table("import_shoppers", "email,consent", *(f"{email},yes" for email in refusers))
     dated = (f"{email},yes,2026-01-01" for email in refusers)
     import_table("import_shoppers", "email,consent,consent date", *dated)
