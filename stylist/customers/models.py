@@ -1,3 +1,4 @@
+from datetime import date
 from decimal import Decimal
 from typing import Self
 
@@ -133,6 +134,7 @@ class CustomerUpload(FileJob):
     doubt = models.CharField(max_length=5, choices=Doubt, blank=True)  # `error` tells of it
     day_first = models.BooleanField(null=True, blank=True)  # as staff said
     vouched = models.BooleanField(default=False, help_text="Staff said that everyone consents.")
+    picks_from = models.DateField(null=True, blank=True)  # for those whom it newly subscribes
     counts = models.JSONField(default=list)  # [label, number] pairs that add up to the rows
     notes = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
@@ -230,6 +232,8 @@ class Frequency(models.TextChoices):
 class Subscription(models.Model):
     """What follows from a user's consent events. A user without one is not subscribed."""
 
+    NO_DAY_SET = date.max  # As `picks_from`: not until they sign in or staff start them.
+
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="subscription"
     )
@@ -240,6 +244,9 @@ class Subscription(models.Model):
     evidence = models.TextField(blank=True, help_text="For imported consent, its file and column.")
     frequency = models.CharField(max_length=6, choices=Frequency, default=Frequency.ALL)
     paused_until = models.DateTimeField(null=True, blank=True)
+    picks_from = models.DateField(
+        null=True, blank=True, help_text="An imported customer is mailed no picks before this day."
+    )
 
     class Meta:
         db_table = "mail_subscription"

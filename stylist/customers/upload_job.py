@@ -88,7 +88,9 @@ def _import(upload: CustomerUpload, path: Path) -> None:
 
 
 def _reader(upload: CustomerUpload, path: Path) -> Reader:
-    choices = Choices(upload.chosen, upload.encoding, upload.day_first, upload.vouched)
+    choices = Choices(
+        upload.chosen, upload.encoding, upload.day_first, upload.vouched, upload.picks_from
+    )
     return Reader(path, upload.kind, choices)
 
 

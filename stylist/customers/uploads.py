@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
+from datetime import date
 
 from django.core.files import File
 from django.core.files.storage import storages
@@ -47,9 +48,9 @@ def order_dates(*, upload: CustomerUpload, day_first: bool) -> None:
     _leave_review(upload, state=State.READING, day_first=day_first)
 
 
-def confirm_upload(*, upload: CustomerUpload, vouched: bool) -> None:
+def confirm_upload(*, upload: CustomerUpload, vouched: bool, picks_from: date | None) -> None:
     if upload.can_be_imported:
-        _leave_review(upload, state=State.IMPORTING, vouched=vouched)
+        _leave_review(upload, state=State.IMPORTING, vouched=vouched, picks_from=picks_from)
 
 
 def discard_upload(*, upload: CustomerUpload) -> None:

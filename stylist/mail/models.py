@@ -197,6 +197,8 @@ class Outbox(SingleRow):
     next_send_at = models.DateTimeField(default=timezone.now)
     day = models.DateField(null=True)
     sent_that_day = models.PositiveIntegerField(default=0)
+    # A new sender's limit for each day on which mail goes, starting with `day` if any went then.
+    ramp = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return "Outbox"

@@ -54,7 +54,7 @@ class CustomerFile(TableFile):
         self._answers = defaultdict(list)
         for record in (*yeses, *consent.noes):
             self._answers[record.email].append(record)
-        self.newly_subscribed: set[int] = set()  # user ids, once it is saved
+        self._picks_from = layout.choices.picks_from
 
         subscribers = foresee_subscribers(self._people["email"].tolist(), [*yeses, *consent.noes])
         outcomes = people["email"].isin(subscribers).map({True: SUBSCRIBED, False: NOT_SUBSCRIBED})
@@ -89,9 +89,8 @@ class CustomerFile(TableFile):
 
     def _apply_answers(self, emails: list[str], name: str) -> None:
         records = (record for email in emails for record in self._answers.get(email, ()))
-        self.newly_subscribed |= apply_consent(
-            records=records, origin=ConsentOrigin.IMPORT, evidence=name
-        )
+        subscribed = apply_consent(records=records, origin=ConsentOrigin.IMPORT, evidence=name)
+        Subscription.objects.filter(user__in=subscribed).update(picks_from=self._picks_from)
 
 
 def _restore_less_mail(people: pd.DataFrame, ids: dict[str, int]) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,6 +29,7 @@ class Choices(NamedTuple):
     encoding: str = ""
     day_first: bool | None = None
     vouched: bool = False  # that everyone agreed to mail
+    picks_from: date | None = None  # when picks by mail start for its new subscribers
 
 
 @dataclass(frozen=True)

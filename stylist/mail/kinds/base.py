@@ -9,6 +9,7 @@ from recommender.bulk_picks import Pick
 from recommender.feedback import has_taste
 from stylist.accounts.models import User
 from stylist.mail.audience import Conditions, subscriber_conditions
+from stylist.mail.imported_customers import is_waiting_to_start
 from stylist.mail.models import MailedGarment, Mailing
 from stylist.shop.models import Shop
 
@@ -58,7 +59,10 @@ class SuggestingKind(MailingKind):
     suggests_garments = True
 
     def planning_conditions(self, shop: Shop) -> Conditions:
-        return self.conditions(shop) | {"has not liked or bought anything yet": has_taste()}
+        return self.conditions(shop) | {
+            "was imported, and their picks by mail have yet to start": ~is_waiting_to_start(shop),
+            "has not liked or bought anything yet": has_taste(),
+        }
 
     def mailed_before(self, user_ids: Sequence[int]) -> list[tuple[int, int]]:
         return list(MailedGarment.objects.filter(user__in=user_ids).values_list("user", "garment"))

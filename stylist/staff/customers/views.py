@@ -1,3 +1,4 @@
+from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +11,7 @@ from stylist.customers import exports, uploads
 from stylist.customers.files.reader import KINDS
 from stylist.customers.models import Consent, CustomerUpload, OrderLine, Subscription
 from stylist.staff.customers.forms import UploadForm
+from stylist.staff.mail.import_form import ImportMailForm
 from stylist.staff.table_forms import ColumnsForm, EncodingForm
 from stylist.web.access import staff_required
 from stylist.web.downloads import csv_download
@@ -45,6 +47,7 @@ def upload_page(request: Request, pk: int) -> HttpResponse:
     context = {
         "upload": upload,
         "columns": _columns_form(upload),
+        "mail_form": ImportMailForm(shop=request.shop),
         "encoding_form": EncodingForm(initial={"encoding": upload.encoding}),
         "page": skipped.get_page(request.GET.get("page")),
     }
@@ -68,8 +71,16 @@ def decide(request: Request, pk: int) -> HttpResponse:
         # Staff must see what the new columns give before anything is imported.
         uploads.read_again(upload=upload, columns=columns.choices_made)
     elif columns.is_valid() and "confirm" in request.POST:
-        uploads.confirm_upload(upload=upload, vouched="vouched" in request.POST)
+        _confirm(request, upload)
     return redirect(upload)
+
+
+def _confirm(request: Request, upload: CustomerUpload) -> None:
+    form = ImportMailForm(request.POST, shop=request.shop)
+    if form.is_valid():
+        form.confirm(upload, vouched="vouched" in request.POST)
+    for problems in form.errors.values():
+        messages.error(request, f"Nothing was imported. {problems[0]}")
 
 
 @staff_required

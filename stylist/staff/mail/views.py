@@ -14,7 +14,9 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from stylist.accounts.models import User
 from stylist.mail import hold, mailings, weekly_schedule
+from stylist.mail.delivery.rate_limits import ramp_from_today, set_ramp
 from stylist.mail.health import NOT_CONFIGURED, mail_warnings
+from stylist.mail.imported_customers import count_waiting, start_waiting_customers
 from stylist.mail.kinds import KINDS
 from stylist.mail.kinds.reminder import REMINDER_AFTER
 from stylist.mail.kinds.weekly import iso_week
@@ -78,15 +80,17 @@ class PreviewForm(forms.Form):
 def mailing_list(request: Request) -> HttpResponse:
     newest_first = Mailing.objects.select_related("batch").order_by("-pk")
     page = Paginator(newest_first, 25).get_page(request.GET.get("page"))
-    next_weekly = weekly_schedule.next_weekly_time(request.shop)
+    outbox, next_weekly = Outbox.current(), weekly_schedule.next_weekly_time(request.shop)
     context = {
         "page": page,
         "rows": [(mailing, tally_of(mailing)) for mailing in page],
         "warnings": mail_warnings(),
-        "outbox": Outbox.current(),
+        "outbox": outbox,
         "next_weekly": next_weekly,
         "next_week": next_weekly and iso_week(next_weekly, request.shop),
         "is_due": next_weekly and next_weekly <= timezone.now(),
+        "waiting": count_waiting(request.shop),
+        "ramp": ramp_from_today(outbox, request.shop),
         "skipped": weekly_schedule.skipped_time(request.shop),
     }
     return render(request, "staff/mail/list.html", context)
@@ -125,7 +129,11 @@ def control_mailing(request: Request, pk: int) -> HttpResponse:
 def change_schedule(request: Request) -> HttpResponse:
     if "switch" in request.POST:
         weekly_schedule.switch_weekly(is_on=request.POST["switch"] == "on")
-    elif (form := SkipForm(request.POST)).is_valid():
+    elif "start_waiting" in request.POST:
+        start_waiting_customers()
+    elif "end_ramp" in request.POST:
+        set_ramp(limits=[])
+    elif "skip" in request.POST and (form := SkipForm(request.POST)).is_valid():
         weekly_schedule.skip_week(week=form.cleaned_data["skip"])
     return redirect("staff_mailings")
 
