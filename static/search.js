@@ -8,6 +8,10 @@ const SMALLEST_CROP = 5;
 const form = document.querySelector("[data-photo-form]");
 if (form) enhance(form);
 
+// Not by autofocus, which would take a shopper who came Back away from their place in the results.
+const field = document.getElementById("q");
+if (field && !field.value && !kept.search) field.focus();
+
 function asFile(jpeg) {
   return new File([jpeg], "photo.jpg", { type: "image/jpeg" });
 }
