@@ -9,12 +9,14 @@ from collections.abc import Iterator
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from django.apps import apps
 from django.core.serializers.json import DjangoJSONEncoder
-from django.db import models
+from django.db import models, transaction
 from django.db.models.fields.files import FieldFile
 
 from catalog.models import Garment
 from stylist.accounts.models import User
+from stylist.accounts.residue import clear_residue
 
 SECRET_FIELDS = {
     "accounts.User.password",
@@ -24,6 +26,8 @@ SECRET_FIELDS = {
     "mfa.Authenticator.data",
     "account.EmailConfirmation.key",
 }
+# Text that can name a person in rows that are not theirs.
+MENTIONS = {"admin.LogEntry": "object_repr", "customers.SkippedRow": "message"}
 
 
 def export_account(user: User) -> io.BytesIO:
@@ -47,7 +51,17 @@ def erase_account(*, user: User) -> None:
     """Delete the user with all their rows and files."""
     for file in _files(list(_owned_rows(user))):
         file.delete(save=False)
+    erase_mentions(address=user.email)
     user.delete()
+
+
+def erase_mentions(*, address: str) -> None:
+    """Remove an address from the rows that no foreign key ties to its user."""
+    apps.get_model("mail.AccountMail").objects.filter(to__iexact=address).delete()
+    for label, field in MENTIONS.items():
+        rows = apps.get_model(label).objects.filter(**{f"{field}__icontains": address})
+        rows.update(**{field: "Erased, because it named someone who has left."})
+    transaction.on_commit(clear_residue, robust=True)
 
 
 def _owned_rows(user: User) -> Iterator[models.QuerySet[Any]]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
+from functools import partial
 from typing import NamedTuple
 
 from allauth.account.models import EmailAddress
@@ -24,9 +25,12 @@ from stylist.customers.models import (
     Subscription,
     Suppression,
 )
+from stylist.customers.opt_out_file import OptOut, append_opt_outs
 
 PAUSE = timedelta(days=30)
 _ADDRESSES_A_STEP = 2000
+# An address that left with its account, or without it. No import brings it back.
+GONE = (Suppression.Reason.DELETED.value, Suppression.Reason.REPLACED.value)
 
 
 class Choice(models.TextChoices):
@@ -45,13 +49,6 @@ class ConsentRecord(NamedTuple):
     consent: str
     at: datetime | None = None
     source: str = ""  # see ConsentEvent
-
-
-class OptOut(NamedTuple):
-    digest: str
-    user_id: int | None
-    reason: str
-    at: datetime
 
 
 class _History(NamedTuple):
@@ -141,17 +138,25 @@ def forget(*, user: User) -> None:
     suppress([OptOut(digest, user.pk, deleted, timezone.now()) for digest in digests])
 
 
+def forget_former_address(*, user: User, former: str) -> None:
+    """The user's consent has moved to their new address, which may be one that they had before."""
+    replaced = Suppression.Reason.REPLACED.value
+    suppress([OptOut(address_digest(former), user.pk, replaced, timezone.now())])
+    Suppression.objects.filter(digest=address_digest(user.email), reason=replaced).delete()
+
+
 def suppress(opt_outs: Sequence[OptOut]) -> None:
     """Every no and every deletion passes here. Give each digest once."""
-    deleted = f"'{Suppression.Reason.DELETED}'"
     insert_rows(
         Suppression,
         ("digest", "reason", "at"),
         ((digest, reason, at) for digest, _, reason, at in opt_outs),
         unique=["digest"],
         update=["reason", "at"],
-        only_if=f"excluded.reason = {deleted} OR old.reason <> {deleted} AND excluded.at > old.at",
+        only_if=f"excluded.reason IN {GONE} OR old.reason NOT IN {GONE} AND excluded.at > old.at",
     )
+    if opt_outs:
+        transaction.on_commit(partial(append_opt_outs, opt_outs), robust=True)
 
 
 def find_suppressed(addresses: Iterable[str]) -> dict[str, Suppression.Reason]:
@@ -160,8 +165,8 @@ def find_suppressed(addresses: Iterable[str]) -> dict[str, Suppression.Reason]:
 
 
 def find_deleted(addresses: Iterable[str]) -> set[str]:
-    """Those of the addresses whose account was deleted, and has not been opened again."""
-    deleted = {a for a, why, _ in _suppressions(addresses) if why == Suppression.Reason.DELETED}
+    """Those of the addresses that were deleted or replaced, and have no account again."""
+    deleted = {a for a, why, _ in _suppressions(addresses) if why in GONE}
     return deleted - ids_by(User.objects.all(), "email", deleted).keys()
 
 

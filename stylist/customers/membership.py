@@ -1,12 +1,25 @@
-"""Becoming a shopper, and leaving. Each changes an account and its consent together."""
+"""Joining, changing address and leaving. Each changes an account and its consent together."""
+
+from collections.abc import Collection
 
 from django.db import transaction
 
+from core.bulk import in_chunks
 from recommender.models import Departments, Shopper, birth_year_at
 from stylist.accounts.models import User
-from stylist.accounts.personal_data import erase_account
-from stylist.customers.consent import choose_mail, forget
-from stylist.customers.models import ConsentOrigin
+from stylist.accounts.personal_data import erase_account, erase_mentions
+from stylist.accounts.sessions import end_sessions, find_sessions
+from stylist.customers.consent import (
+    GONE,
+    ConsentRecord,
+    apply_consent,
+    choose_mail,
+    forget,
+    forget_former_address,
+    suppress,
+)
+from stylist.customers.models import Consent, ConsentOrigin, Suppression
+from stylist.customers.opt_out_file import OptOut
 
 
 @transaction.atomic
@@ -22,7 +35,47 @@ def describe_shopper(*, user: User, gender: str, age: int, mail: str) -> None:
     choose_mail(user=user, choice=mail, origin=ConsentOrigin.SIGNUP)
 
 
-@transaction.atomic
+def drop_former_address(*, user: User, former: str, own_session: str | None) -> None:
+    """Call once the user has a new address. Other browsers that know the old one are signed out."""
+    sessions = set(find_sessions(addresses=[former])) - {own_session or ""}
+    with transaction.atomic():
+        forget_former_address(user=user, former=former)
+        erase_mentions(address=former)
+        end_sessions(keys=list(sessions))
+
+
 def delete_account(*, user: User) -> None:
-    forget(user=user)
-    erase_account(user=user)
+    delete_accounts(users=[user])
+
+
+def delete_accounts(*, users: Collection[User]) -> None:
+    sessions = find_sessions(addresses=[u.email for u in users], user_ids=[u.pk for u in users])
+    with transaction.atomic():
+        for user in users:
+            forget(user=user)
+            erase_account(user=user)
+        end_sessions(keys=sessions)
+
+
+@transaction.atomic
+def repeat_opt_outs(*, opt_outs: Collection[OptOut]) -> None:
+    """Apply to a restored shop what was said after its backup.
+
+    People are found by id, since they may have changed address in between.
+    """
+    strongest_last = sorted(opt_outs, key=lambda opt_out: (opt_out.reason in GONE, opt_out.at))
+    suppress(list({opt_out.digest: opt_out for opt_out in strongest_last}.values()))
+    ids = sorted({opt_out.user_id for opt_out in opt_outs if opt_out.user_id})
+    users = {u.pk: u for some in in_chunks(ids, 5000) for u in User.objects.filter(pk__in=some)}
+    records, deleted = [], set()
+    for _, user_id, reason, at in strongest_last:
+        if user_id not in users:
+            continue
+        if reason == Suppression.Reason.DELETED:
+            deleted.add(users[user_id])
+        else:
+            consent = Consent.UNSUBSCRIBED.value if reason in GONE else reason
+            records.append(ConsentRecord(users[user_id].email, consent, at))
+    apply_consent(records=records, origin=ConsentOrigin.EARLIER)
+    if deleted:
+        delete_accounts(users=deleted)

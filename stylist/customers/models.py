@@ -272,6 +272,7 @@ class Suppression(models.Model):
         BOUNCED = "bounced", "Address bounced"
         COMPLAINED = "complained", "Reported as spam"
         DELETED = "deleted", "Deleted their account"
+        REPLACED = "replaced", "Changed their address"
 
     digest = models.CharField(max_length=64, primary_key=True)
     reason = models.CharField(max_length=12, choices=Reason)

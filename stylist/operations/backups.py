@@ -6,7 +6,7 @@ import secrets
 import shutil
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,6 +15,7 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from django.apps import apps
+from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import Storage, storages
 from django.core.management.sql import emit_post_migrate_signal
@@ -25,9 +26,17 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from stylist.accounts.models import User
+from stylist.customers.membership import repeat_opt_outs
+from stylist.customers.opt_out_file import OptOut, read_opt_outs
 from stylist.mail.hold import hold_mail
 from stylist.operations import table_dumps
-from stylist.operations.signing_keys import accept_keys, keys_in_use, shop_has_data, take_over_keys
+from stylist.operations.signing_keys import (
+    accept_keys,
+    keys_after_restore,
+    keys_in_use,
+    shop_has_data,
+    take_over_keys,
+)
 
 FORMAT = 2
 MANIFEST = "stylist-backup.json"
@@ -42,6 +51,14 @@ class Manifest(NamedTuple):
     made_at: datetime
     migrations: list[tuple[str, str]]
     keys: list[str]  # The current one first.
+
+
+class Replay(NamedTuple):
+    """The opt-outs that are newer than a backup, and where they were read."""
+
+    files: list[Path]
+    opt_outs: set[OptOut]
+    damaged_lines: int
 
 
 def back_up(*, path: Path) -> None:
@@ -69,7 +86,7 @@ def back_up(*, path: Path) -> None:
         draft.replace(path)
 
 
-def restore(*, path: Path) -> None:
+def restore(*, path: Path, opt_out_files: Sequence[Path] = ()) -> Replay:
     """Fill an empty shop from a backup by this release or an earlier one, and hold its mail.
 
     The database changes in one transaction, so a restore that is cut short leaves the shop empty.
@@ -78,21 +95,25 @@ def restore(*, path: Path) -> None:
         with ZipFile(path) as archive:
             manifest = _read_manifest(archive)
             _check_shop_can_take(manifest)
+            keys = keys_after_restore(manifest.keys)
+            replay = _read_opt_outs(opt_out_files, manifest.made_at, keys)
             _read_files(archive)
-            take_over_keys(keys=manifest.keys)
+            take_over_keys(keys=keys)
             with table_dumps.all_or_nothing():
                 _read_tables(archive, manifest.migrations)
-                _bring_up_to_date(manifest)
+                _bring_up_to_date(manifest, replay)
     except (BadZipFile, zlib.error) as error:
         raise BackupError(f"{path} is damaged or is not a backup: {error}") from error
     table_dumps.gather_statistics()
+    return replay
 
 
-def _bring_up_to_date(manifest: Manifest) -> None:
+def _bring_up_to_date(manifest: Manifest, replay: Replay) -> None:
     table_dumps.migrate_to()
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
     accept_keys()
     _skip_user_ids()
+    repeat_opt_outs(opt_outs=replay.opt_outs)
     hold_mail(backed_up_at=manifest.made_at)
 
 
@@ -155,6 +176,14 @@ def _check_shop_can_take(manifest: Manifest) -> None:
             "SECRET_KEY differs from the backup's, so links in old mail would stop working. Unset"
             f" it, or add the key in the backup's {MANIFEST} to SECRET_KEY_FALLBACKS."
         )
+
+
+def _read_opt_outs(named: Sequence[Path], since: datetime, keys: list[str]) -> Replay:
+    own = [settings.OPT_OUT_FILE] if settings.OPT_OUT_FILE.exists() else []
+    files = list(dict.fromkeys(file.resolve() for file in (*own, *named)))
+    read = [read_opt_outs(file, since=since, keys=keys) for file in files]
+    opt_outs = {opt_out for found, _ in read for opt_out in found}
+    return Replay(files, opt_outs, sum(damaged for _, damaged in read))
 
 
 def _read_files(archive: ZipFile) -> None:

@@ -69,12 +69,16 @@ def accept_keys() -> None:
             UsedKey.objects.bulk_create(map(UsedKey, ours), ignore_conflicts=True)
 
 
-def take_over_keys(*, keys: list[str]) -> None:
-    """Use a backup's keys from now on. If ours has replaced them since, it stays current."""
+def keys_after_restore(backed_up: list[str]) -> list[str]:
+    """The backup's keys and our fallbacks. If our key has replaced the backup's, it stays first."""
     current, *fallbacks = keys_in_use()
-    if keys[0] not in fallbacks:
-        current = keys[0]
-    fallbacks = [key for key in dict.fromkeys([*fallbacks, *keys]) if key != current]
+    first = current if backed_up[0] in fallbacks else backed_up[0]
+    return list(dict.fromkeys([first, *fallbacks, *backed_up]))
+
+
+def take_over_keys(*, keys: list[str]) -> None:
+    """Use these from now on, in this process too. The first is the current one."""
+    current, *fallbacks = keys
     _write_privately(settings.SECRET_KEY_FILE, current)
     if fallbacks:
         _write_privately(settings.FALLBACK_KEYS_FILE, "\n".join(fallbacks))

@@ -1,6 +1,7 @@
 from celery import shared_task
 from django.contrib.sessions.backends.db import SessionStore
 
+from stylist.accounts.residue import clear_residue
 from stylist.operations.heartbeats import record_heartbeat
 
 
@@ -13,3 +14,4 @@ def tick() -> None:
 @shared_task(name="clear_sessions")
 def clear_sessions() -> None:
     SessionStore.clear_expired()
+    clear_residue()  # A deletion could not, if a backup was running.

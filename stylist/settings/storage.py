@@ -17,10 +17,12 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
         # FULL, because a delivery marked as sent must still be so after a power cut.
+        # secure_delete, so that a deleted account leaves nothing in the file.
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-        " PRAGMA cache_size=-32000",
+        " PRAGMA cache_size=-32000; PRAGMA secure_delete=ON",
     }
 DATABASES = {"default": {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True, **_database}}
+OPT_OUT_FILE = DATA_DIR / "opt-outs.jsonl"
 
 # Rate limits live in the cache, so every process must see the same one.
 CACHES: dict[str, dict[str, Any]] = {

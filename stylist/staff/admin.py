@@ -4,7 +4,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from stylist.accounts.models import User
-from stylist.customers.membership import delete_account
+from stylist.customers.membership import delete_account, delete_accounts
 
 admin.site.login = secure_admin_login(admin.site.login)  # type: ignore[method-assign]
 admin.site.site_header = admin.site.site_title = "Stylist admin"
@@ -27,5 +27,4 @@ class UserAdmin(admin.ModelAdmin):
         delete_account(user=user)
 
     def delete_queryset(self, request: HttpRequest, users: QuerySet[User]) -> None:
-        for user in users:
-            delete_account(user=user)
+        delete_accounts(users=list(users))

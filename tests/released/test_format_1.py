@@ -32,7 +32,8 @@ def shop(request, tmp_path):
 def test_its_backup_is_restored(shop):
     shop.run("migrate")  # An operator may well have started the new shop once.
     shop.run("restore", FOLDER / "backup.zip")
-    assert shop.python(CHECK) == "Whole."
+    made_at, whole = shop.python(f"print(Outbox.current().backed_up_at); {CHECK}").splitlines()
+    assert (made_at[:16], whole) == ("2027-01-02 13:16", "Whole.")
 
 
 def test_its_database_is_migrated_in_place(shop):
@@ -43,3 +44,12 @@ def test_its_database_is_migrated_in_place(shop):
             connection.execute((shop.folder / "postgres.sql").read_bytes())
     shop.run("migrate")
     assert shop.python(CHECK) == "Whole."
+
+
+def test_its_database_is_not_migrated_with_no_key_or_another(tmp_path):
+    with zipfile.ZipFile(FOLDER / "data-folder.zip") as archive:
+        archive.extractall(tmp_path)
+    (tmp_path / "secret.key").unlink()
+    for key in ("", "another"):
+        with pytest.raises(RuntimeError, match="signing key that is missing"):
+            Installation(tmp_path, SECRET_KEY=key).run("migrate")

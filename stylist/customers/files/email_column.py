@@ -15,7 +15,7 @@ EMAIL = Field(
     e-mail, courriel, correo, correo electrónico, indirizzo email, e-mailadres""",
     required=True,
 )
-DELETED = "This customer deleted their account here."
+DELETED = "This customer deleted their account here, or changed its address."
 _MAX_EMAIL_LENGTH = 254
 
 

@@ -2,8 +2,9 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
-from allauth.account.models import Login
+from allauth.account.models import EmailAddress, Login
 from django.conf import settings
+from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured
 from django.db import transaction
 from django.http import HttpRequest
@@ -11,7 +12,7 @@ from django.urls import reverse
 
 from stylist.accounts.models import User
 from stylist.accounts.signup import finish_signup
-from stylist.customers.membership import describe_shopper
+from stylist.customers.membership import describe_shopper, drop_former_address
 from stylist.shop.models import Shop
 
 logger = logging.getLogger(__name__)
@@ -57,6 +58,14 @@ class AccountAdapter(DefaultAccountAdapter):
                     user=user, gender=answers["gender"], age=answers["age"], mail=answers["mail"]
                 )
         super().login(request, user)
+
+    def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
+        user, former = email_address.user, email_address.user.email
+        is_confirmed = super().confirm_email(request, email_address)
+        if is_confirmed and user.email != former:
+            drop_former_address(user=user, former=former, own_session=request.session.session_key)
+            messages.success(request, "Your address has been changed.")
+        return is_confirmed
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("settings")

@@ -1,4 +1,5 @@
 import json
+import shutil
 import signal
 import subprocess
 import zipfile
@@ -43,7 +44,15 @@ def die_if_full():
         os.kill(os.getpid(), 9)
     commit()
 connection.commit = die_if_full
-call_command("restore", "{file}")
+call_command("restore", *{arguments})
+"""
+LEAVE = """
+from stylist.customers.consent import withdraw_consent
+from stylist.customers.membership import delete_account
+first, second = User.objects.all()[:2]
+print(first.email, second.email)
+withdraw_consent(user=first, origin="mail")
+delete_account(user=second)
 """
 USE_FILES = """
 from django.conf import settings
@@ -92,8 +101,9 @@ def original(tmp_path_factory):
     return shop
 
 
-def restore_and_die(shop, file, *, after):
-    command = shop.command("shell", "--command", KILLED_RESTORE.format(file=file, after=after))
+def restore_and_die(shop, *arguments, after):
+    code = KILLED_RESTORE.format(arguments=list(map(str, arguments)), after=after)
+    command = shop.command("shell", "--command", code)
     assert subprocess.run(command, env=shop.env).returncode == -signal.SIGKILL
 
 
@@ -119,17 +129,6 @@ def test_a_shop_moves_to_postgresql_and_s3_and_back_whole(original, tmp_path):
     assert back.python(FALLBACKS) == "['an earlier key']"
     for private in (tmp_path / "moved.zip", *back.folder.glob("*.key*")):
         assert private.stat().st_mode & 0o077 == 0
-
-
-def test_mail_waits_until_staff_confirm_even_after_a_killed_restore(original, tmp_path, smtp):
-    shop = Installation(tmp_path, EMAIL_URL=smtp.url)
-    restore_and_die(shop, original.folder / "shop.zip", after=True)
-    with pytest.raises(RuntimeError, match="on hold"):
-        shop.run("send_weekly")
-    assert not smtp.received
-    shop.python("Outbox.change(held=False)")
-    shop.run("send_weekly")
-    assert len(smtp.received) == 15
 
 
 def test_a_backup_from_an_earlier_schema_is_migrated(original, tmp_path):
@@ -163,3 +162,21 @@ def test_a_cut_off_backup_is_refused(original, tmp_path):
     (tmp_path / "cut.zip").write_bytes((original.folder / "shop.zip").read_bytes()[:5000])
     with pytest.raises(RuntimeError, match="damaged"):
         Installation(tmp_path / "shop").run("restore", tmp_path / "cut.zip")
+
+
+def test_a_restore_killed_at_its_commit_has_held_mail_and_repeated_opt_outs(
+    original, tmp_path, smtp
+):
+    old = Installation(tmp_path / "old", SECRET_KEY_FALLBACKS="an earlier key")
+    shutil.copytree(original.folder, old.folder)
+    left = old.python(LEAVE).split()
+    shop = Installation(tmp_path / "new", EMAIL_URL=smtp.url)
+    file = old.folder / "opt-outs.jsonl"
+    restore_and_die(shop, original.folder / "shop.zip", "--opt-outs", file, after=True)
+    with pytest.raises(RuntimeError, match="on hold"):
+        shop.run("send_weekly")
+    assert not smtp.received
+    shop.python("Outbox.change(held=False, restored_at=None)")
+    shop.run("send_weekly")
+    assert len(smtp.received) == 13
+    assert not set(left) & set(smtp.recipients)
