@@ -18,8 +18,9 @@ from django.test import override_settings
 from benchmarks.kept_vectors import keep_vectors
 from benchmarks.measuring import print_table
 from benchmarks.photo_shop import PhotoShop, photo_arguments, read_set
+from benchmarks.shop_commands import read_csv
 from benchmarks.synthetic import throwaway_shop
-from benchmarks.taste import measure, read_csv
+from benchmarks.taste import measure
 from catalog.attributes import ATTRIBUTES
 
 FILE, BARE = "The file's attributes", "No attributes"

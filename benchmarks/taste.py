@@ -8,9 +8,7 @@ arrivals.csv to rank. Stylist runs by its own commands, in a new shop that never
 
 import argparse
 import io
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
@@ -22,11 +20,8 @@ from lightfm import LightFM
 from scipy import sparse
 from sklearn.feature_extraction import DictVectorizer
 
-from catalog.attributes import ATTRIBUTES, split_values
+from benchmarks.shop_commands import OURS, attribute_features, lead_over, read_csv, stylist
 
-MANAGE = str(Path(__file__).parent.parent / "manage.py")
-OURS = "Stylist"
-RESAMPLES = 5000
 FORGET_THE_FIT = "TasteFit.objects.all().delete()"
 
 
@@ -36,21 +31,6 @@ class TasteSet(NamedTuple):
     shoppers: pd.DataFrame
     signup: pd.DataFrame
     questions: pd.DataFrame  # arrivals.csv without its answers
-
-
-def stylist(shop: Path, *arguments: object, prior: str = "cohort") -> str:
-    environment = os.environ | {
-        "STYLIST_DATA_DIR": str(shop),
-        "STYLIST_TASTE_PRIOR": prior,
-        "STYLIST_VISION": "off",
-    }
-    environment.pop("DATABASE_URL", None)
-    environment.pop("REDIS_URL", None)
-    command = [sys.executable, MANAGE, *map(str, arguments)]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    if done.returncode:
-        raise SystemExit(f"{arguments[0]} failed:\n{done.stderr}")
-    return done.stdout
 
 
 def run_stylist(data: TasteSet, scratch: Path) -> dict[str, np.ndarray]:
@@ -77,15 +57,6 @@ def run_stylist(data: TasteSet, scratch: Path) -> dict[str, np.ndarray]:
     # Without a fit, each shopper is scored as if they were the only one.
     stylist(shop, "shell", "--command", FORGET_THE_FIT)
     return scores | {"Stylist, first shopper": score(shop)}
-
-
-def attribute_features(garments: pd.DataFrame) -> sparse.csr_matrix:
-    def features(garment: pd.Series) -> dict[str, float]:
-        held = {attribute: split_values(garment[attribute]) for attribute in ATTRIBUTES}
-        return {f"{a}={name}": 1 / len(names) for a, names in held.items() for name in names}
-
-    rows = (features(garment) for _, garment in garments.fillna("").iterrows())
-    return sparse.csr_matrix(DictVectorizer().fit_transform(rows))
 
 
 def positions(data: TasteSet, rows: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -134,11 +105,6 @@ def measure(arrivals: pd.DataFrame, scores: np.ndarray) -> np.ndarray:
     return np.array(figures)
 
 
-def read_csv(source: Path | io.StringIO) -> pd.DataFrame:
-    types = dict.fromkeys(("email", "sku", *ATTRIBUTES), str)
-    return pd.read_csv(source, dtype=types, keep_default_na=False, na_values=[""])
-
-
 def run_set(folder: Path) -> dict[str, np.ndarray]:
     print(f"Running {folder.name}", file=sys.stderr)
     names = ("garments", "shoppers", "signup", "arrivals")
@@ -152,17 +118,6 @@ def run_set(folder: Path) -> dict[str, np.ndarray]:
     with tempfile.TemporaryDirectory() as scratch:
         scores |= run_stylist(data, Path(scratch))
     return {method: measure(arrivals, scored) for method, scored in scores.items()}
-
-
-def lead_over(method: str, results: list[dict[str, np.ndarray]]) -> list[str]:
-    """Our lead in each mean, with a 95% interval from resampling the shoppers of each set."""
-    rng = np.random.default_rng(0)
-    gaps = [figures[OURS] - figures[method] for figures in results]
-    draws = [gap[rng.integers(len(gap), size=(RESAMPLES, len(gap)))].mean(axis=1) for gap in gaps]
-    lows, highs = np.percentile(np.mean(draws, axis=0), [2.5, 97.5], axis=0)
-    leads = np.mean([gap.mean(axis=0) for gap in gaps], axis=0)
-    spans = zip(leads, lows, highs, strict=True)
-    return [f"{lead:+.3f} ({low:+.3f} to {high:+.3f})" for lead, low, high in spans]
 
 
 def main() -> None:

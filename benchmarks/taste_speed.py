@@ -72,7 +72,7 @@ def time_scoring() -> float:
 
     def score() -> None:
         for history in histories:
-            candidates.choose(candidates.score(engine.model.learn(history).log_odds), TOP)
+            candidates.choose(candidates.score(engine.model.learn(history)), TOP)
 
     return len(shoppers) / seconds_of(score)
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.language.value_kinds import is_kind_of
 from catalog.models import CATALOG, Garment
-from core.arrays import Floats, Indices, Mask
+from core.arrays import Floats, Indices, Mask, positions_in
 from core.versions import cached_on
 
 
@@ -66,10 +66,7 @@ class Snapshot:
 
     def rows_of(self, ids: Sequence[int] | Indices) -> Indices:
         """The row of each garment id, or -1 for a garment newer than this snapshot."""
-        if not len(self):
-            return np.full(len(ids), -1)
-        rows = np.minimum(np.searchsorted(self.ids, ids), len(self) - 1)
-        return np.where(self.ids[rows] == ids, rows, -1)
+        return positions_in(self.ids, ids)
 
     def garments(self, rows: Iterable[int]) -> list[Garment]:
         """The garments at these rows, in the same order, by one query."""

@@ -7,18 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Indices
+from core.arrays import Floats, Indices, Mask
 from core.bulk import in_chunks
-from recommender.eligibility import Limits, may_suggest
+from recommender.eligibility import Limits
 from recommender.engine import Engine, current_engine
-from recommender.histories import load_history
 from recommender.models import Shopper
 from recommender.reasons import Evidence
-from recommender.taste.bayes import score_all, terms_of_pairs
-from recommender.taste.selection import choose_varied
+from recommender.shopper_group import ShopperGroup
+from recommender.taste.model import Tastes
+from recommender.taste.scores import Scorer, named_terms
+from recommender.taste.selection import Variety, choose_varied
 
 _CELLS_A_CHUNK = 1_500_000  # shoppers x garments: a chunk's scores stay in the processor's cache
 _MOST_A_CHUNK = 1000
+_ROUNDING = 1e-4  # log-odds
 
 # Given each shopper's top pick and scores, the garments to wear with it. All are columns, or -1.
 Completing = Callable[[Indices, Floats], Indices]
@@ -41,13 +43,13 @@ class Candidates:
             chosen = chosen & np.isin(engine.snapshot.ids, garment_ids)
         self.rows = np.flatnonzero(chosen)
         self.ids = engine.snapshot.ids[self.rows]
-        self._matrix = engine.assortment.matrix[self.rows]
+        self._scorer = Scorer(engine.model, self.rows)
         self._limits = Limits(engine.snapshot, engine.lexicon, self.rows)
-        self._variety = engine.variety_among(self.rows)
+        self._variety = Variety.among(engine.assortment, self.rows)
         self.chunk_size = _chunk_size(max(len(self.rows), 4 * len(engine.snapshot.values)))
 
-    def score(self, log_odds: Floats) -> Floats:
-        return score_all(log_odds, self._matrix)
+    def score(self, tastes: Tastes) -> Floats:
+        return self._scorer.score(tastes)
 
     def choose(self, scores: Floats, count: int) -> Indices:
         """Columns, or -1 where a shopper has run out. `scores` is overwritten."""
@@ -59,19 +61,20 @@ class Candidates:
         count: int,
         mailed: Indices,
         complete: Completing | None,
+        only_good: bool,
     ) -> dict[int, list[Pick]]:
         """Each row of `mailed` is a position in `shoppers` and a garment id already sent there."""
-        engine, snapshot = self.engine, self.engine.snapshot
-        history = load_history(shoppers, snapshot, engine.lexicon)
-        tastes = engine.model.learn(history)
-        allowed = may_suggest(self._limits, shoppers, history, passed_too=False)
-        allowed[~history.has_likes] = False
-        self._limits.rule_out(allowed, mailed[:, 0], snapshot.rows_of(mailed[:, 1]))
-        scores = np.where(allowed, self.score(tastes.log_odds), -np.inf)
+        group = ShopperGroup(shoppers, self.engine)
+        allowed = group.may_suggest(self._limits, in_mail=True)
+        allowed[~group.history.has_likes] = False
+        self._limits.rule_out(allowed, mailed[:, 0], self.engine.snapshot.rows_of(mailed[:, 1]))
+        scores = np.where(allowed, self.score(group.tastes), -np.inf)
+        if only_good:
+            scores[_is_below_middle(scores.max(axis=1, initial=-np.inf), group)] = -np.inf
 
         chosen = self.choose(scores.copy() if complete else scores, count)
         positions, columns = np.nonzero(chosen >= 0)[0], chosen[chosen >= 0]
-        reasons = Evidence(engine, history, tastes).reasons(positions, self.rows[columns])
+        reasons = Evidence(group).reasons(positions, self.rows[columns])
         picks: list[list[Pick]] = [[] for _ in shoppers]
         for position, pk, reason in zip(
             positions.tolist(), self.ids[columns].tolist(), reasons, strict=True
@@ -103,18 +106,21 @@ def suggest_in_bulk(
     count: int,
     mailed: Iterable[tuple[int, int]] = (),
     complete: Completing | None = None,
+    only_good: bool = False,
 ) -> dict[int, list[Pick]]:
     """Each shopper's picks, best first, leaving out `mailed` (shopper id, garment id) pairs.
 
     Passed garments are not picked. A shopper with no like, or nothing to suggest, has no entry.
+    With `only_good`, nor has one whose best candidate is below their middle garment in the shop.
     """
     sent = np.array(list(mailed), np.int64).reshape(-1, 2)
     picks: dict[int, list[Pick]] = {}
-    for shoppers in _shoppers_in_chunks(shopper_ids, candidates.chunk_size):
+    whole_shop = _chunk_size(len(candidates.engine.snapshot) * only_good)
+    for shoppers in _shoppers_in_chunks(shopper_ids, min(candidates.chunk_size, whole_shop)):
         ids = np.array([shopper.pk for shopper in shoppers])
         theirs = sent[np.isin(sent[:, 0], ids)]
         theirs[:, 0] = np.searchsorted(ids, theirs[:, 0])
-        picks |= candidates.suggest(shoppers, count, theirs, complete)
+        picks |= candidates.suggest(shoppers, count, theirs, complete, only_good)
     return picks
 
 
@@ -127,8 +133,7 @@ def still_suggestible(*, pairs: Collection[tuple[int, int]]) -> set[tuple[int, i
     for shoppers, among, positions in _pairs_in_chunks(
         shopper_ids, rows, _chunk_size(len(engine.snapshot))
     ):
-        history = load_history(shoppers, engine.snapshot, engine.lexicon)
-        allowed = may_suggest(engine.limits, shoppers, history, passed_too=False)
+        allowed = ShopperGroup(shoppers, engine).may_suggest(engine.limits, in_mail=True)
         kept[among] = allowed[positions, rows[among]]
     return set(compress(pairs, kept))
 
@@ -140,12 +145,18 @@ def score_pairs(*, shopper_ids: Indices, garment_ids: Indices) -> Floats:
     scores = np.full(len(rows), np.nan)
     size = _chunk_size(len(engine.snapshot.values))
     for shoppers, pairs, positions in _pairs_in_chunks(shopper_ids, rows, size):
-        log_odds, base, _ = engine.model.learn(
-            load_history(shoppers, engine.snapshot, engine.lexicon)
-        )
-        terms = terms_of_pairs(log_odds, positions, engine.assortment.matrix[rows[pairs]])
-        scores[pairs] = terms.astype(np.float64).sum(axis=1) + base[positions]
+        tastes = ShopperGroup(shoppers, engine).tastes
+        terms = named_terms(engine.model, tastes, positions, rows[pairs])
+        scores[pairs] = np.sum(list(terms.values()), axis=0, dtype=float) + tastes.base[positions]
     return scores
+
+
+def _is_below_middle(scores: Floats, group: ShopperGroup) -> Mask:
+    """For each shopper: whether most of what their own list could show them scores higher."""
+    engine = group.engine
+    listed = group.may_suggest(engine.limits, in_mail=False)
+    better = listed & (engine.scorer.score(group.tastes) > scores[:, None] + _ROUNDING)
+    return 2 * np.count_nonzero(better, axis=1) > np.count_nonzero(listed, axis=1)
 
 
 def _chunk_size(cells_a_shopper: int) -> int:

@@ -12,8 +12,10 @@ from catalog.language.requests import Thing, Value
 from catalog.refusals import showing
 from catalog.snapshot import Snapshot
 from core.arrays import Indices, Mask
-from recommender.models import Departments, Shopper
+from recommender.models import Departments
+from recommender.needs import Needs
 from recommender.sizes import Match, distinct_sizes, match_size
+from recommender.taste.assortment import Assortment
 from recommender.taste.history import PASSED, History
 
 Rows = Indices | slice
@@ -61,21 +63,21 @@ class Limits:
         matches = remember(partial(_size_matches, snapshot, rows))
         self._unsized = remember(partial(_in_other_sizes, self._having, matches))
 
-    def each(self, shopper: Shopper) -> Iterator[tuple[Limit, Mask]]:
-        """Every limit that the shopper has set, with the rows that it hides."""
-        yield Limit.DEPARTMENTS, self._departments[shopper.departments]
-        for item, sizes in shopper.sizes.items():
+    def each(self, needs: Needs) -> Iterator[tuple[Limit, Mask]]:
+        """Every limit that holds for a shopper, with the rows that it hides."""
+        yield Limit.DEPARTMENTS, self._departments[needs.departments]
+        for item, sizes in needs.sizes.items():
             if sizes:
                 yield Limit.SIZES, self._unsized(item, frozenset(sizes))
-        if shopper.budget is not None:
-            yield Limit.BUDGET, self._prices > float(shopper.budget)
-        for attribute, name in shopper.ruled_out:
+        if needs.budget is not None:
+            yield Limit.BUDGET, self._prices > float(needs.budget)
+        for attribute, name in needs.ruled_out:
             yield Limit.RULES, self._ruled_out(attribute, name)
 
-    def within(self, shopper: Shopper) -> Mask:
+    def within(self, needs: Needs) -> Mask:
         """On sale and hidden by no limit: what may be shown, though it may be judged already."""
         hidden = self._off_sale.copy()
-        for _, rows in self.each(shopper):
+        for _, rows in self.each(needs):
             hidden |= rows
         return ~hidden
 
@@ -86,15 +88,23 @@ class Limits:
 
 
 def may_suggest(
-    limits: Limits, shoppers: Sequence[Shopper], history: History, *, passed_too: bool
+    limits: Limits,
+    needs: Sequence[Needs],
+    history: History,
+    assortment: Assortment,
+    *,
+    in_mail: bool,
 ) -> Mask:
     """(shoppers, the rows of `limits`). Pages, mail, outfits and the API all ask this.
 
-    Pages offer garments that were passed over, at the end of a list. Mail does not.
+    Pages may offer garments that were passed over, and other colours of a product that was bought.
+    Mail does not.
     """
-    allowed = np.array([limits.within(shopper) for shopper in shoppers])
-    judged = history.where(history.verdicts != PASSED) if passed_too else history
+    allowed = np.array([limits.within(own) for own in needs])
+    judged = history if in_mail else history.where((history.verdicts != PASSED) | history.bought)
     limits.rule_out(allowed, judged.shoppers, judged.garments)
+    if in_mail:
+        limits.rule_out(allowed, *history.bought_products(assortment))
     return allowed
 
 
@@ -124,13 +134,13 @@ def _in_other_sizes(
     return having("item", item) & (best == Match.OTHER_SIZES.value)
 
 
-def size_choices(snapshot: Snapshot, shopper: Shopper) -> dict[str, list[str]]:
+def size_choices(snapshot: Snapshot, needs: Needs) -> dict[str, list[str]]:
     """For each kind of item that has sizes: those on sale to the shopper, and their own."""
-    offered = snapshot.on_sale & in_departments(snapshot, shopper.departments)
+    offered = snapshot.on_sale & in_departments(snapshot, needs.departments)
     choices = {}
     for item in ITEMS:
         lists = np.unique(snapshot.size_list_of[offered & snapshot.having("item", item)])
         labels = {label for index in lists for label in split_values(snapshot.size_lists[index])}
-        if sizes := distinct_sizes([*labels, *shopper.sizes.get(item, [])]):
+        if sizes := distinct_sizes([*labels, *needs.sizes.get(item, [])]):
             choices[item] = sizes
     return choices

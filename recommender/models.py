@@ -5,8 +5,6 @@ from django.db import models
 from django.utils import timezone
 
 MINIMUM_AGE = 16
-# With fewer, "shoppers like you" would mostly be the shopper.
-FEWEST_SHOPPERS_TO_FIT = 20
 
 
 class Gender(models.TextChoices):
@@ -22,9 +20,10 @@ class Departments(models.TextChoices):
     BOTH = "both", "Both"
 
     @classmethod
-    def preset_for(cls, gender: str) -> "Departments":
-        presets: dict[str, Departments] = {Gender.FEMALE: cls.WOMENSWEAR, Gender.MALE: cls.MENSWEAR}
-        return presets.get(gender, cls.BOTH)
+    def preset_for(cls, gender: str) -> str:
+        """Blank for a gender that says nothing of them."""
+        presets: dict[str, str] = {Gender.FEMALE: cls.WOMENSWEAR, Gender.MALE: cls.MENSWEAR}
+        return str(presets.get(gender, ""))
 
 
 class Verdict(models.IntegerChoices):
@@ -54,11 +53,16 @@ class Shopper(models.Model):
     )
     gender = models.CharField(max_length=12, choices=Gender, blank=True)
     birth_year = models.PositiveSmallIntegerField(null=True, blank=True)
-    departments = models.CharField(max_length=10, choices=Departments, default=Departments.BOTH)
+    departments = models.CharField(
+        max_length=10,
+        choices=Departments,
+        blank=True,
+        help_text="If blank, those of what they bought and liked.",
+    )
     budget = models.DecimalField(
         max_digits=12, decimal_places=2, null=True, blank=True, help_text="The most for a garment."
     )
-    # {"Top": ["S", "M"], "Shoes": ["UK 6"]}
+    # {"Top": ["S", "M"], "Shoes": []}: no sizes means any, and a missing item those they bought.
     sizes = models.JSONField(default=dict, blank=True)
     # [["material", "Leather"], ["brand", "Acme"]]
     ruled_out = models.JSONField(default=list, blank=True)
@@ -71,6 +75,11 @@ class Shopper(models.Model):
     @property
     def age(self) -> int | None:
         return None if self.birth_year is None else timezone.now().year - self.birth_year
+
+    @property
+    def stated_departments(self) -> str:
+        """As far as they have told us: by choosing, or else by their gender."""
+        return self.departments or Departments.preset_for(self.gender) or Departments.BOTH.value
 
 
 class Feedback(models.Model):
@@ -117,8 +126,10 @@ class TasteFit(models.Model):
     fitted_at = models.DateTimeField(default=timezone.now)
     # Sums over groups of shoppers and the model's settings, as a NumPy archive.
     arrays = models.BinaryField()
-    # How well held-out feedback was ranked, for the staff results page.
-    evaluation = models.JSONField(null=True)
+    # Sums for each garment and for pairs of products, likewise.
+    garment_arrays = models.BinaryField(default=b"")
+    # How well the last weeks' orders were foretold, for the staff results page.
+    backtest = models.JSONField(null=True)
 
     def __str__(self) -> str:
         return f"Fitted at {self.fitted_at:%Y-%m-%d %H:%M}"

@@ -25,7 +25,7 @@ def sheet_of(shopper: Shopper) -> list[int]:
     snapshot = taste.snapshot
     kept = snapshot.rows_of(shopper.sheet)
     kept = kept[kept >= 0]
-    kept = kept[taste.within_limits[kept]]
+    kept = kept[taste.within_choices[kept]]
 
     # Sheets differ between shoppers, so that between them they rate the whole catalogue.
     rng = np.random.default_rng(shopper.pk)

@@ -6,18 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from catalog.attributes import ATTRIBUTES
-from core.arrays import Floats, Indices
-from recommender.engine import Engine
-from recommender.reason_words import Counts, word_evidence, word_others_taste
+from core.arrays import Floats, Indices, Mask
+from recommender.piece_reasons import FAINTEST, Pieces, Reasons
+from recommender.reason_words import Counts, name_things, word_evidence, word_others_taste
+from recommender.shopper_group import ShopperGroup
 from recommender.taste.bayes import terms_of_pairs
-from recommender.taste.history import History
-from recommender.taste.model import Tastes
+from recommender.taste.scores import named_terms
 
 NO_REASON = "something different to try"
 
 _CLEAR_PULL_OF_OTHERS = 1.1  # other shoppers are cited only where they move a value by a tenth
-_FAINTEST = 0.02  # log-odds
+_LAST_RESORT = 1e-4  # and only where there is nothing else to say
 _LEANINGS_EACH_WAY = 4
+_MOST_IN_FAVOUR, _MOST_AGAINST = 3, 2
 
 
 class Point(NamedTuple):
@@ -30,18 +31,23 @@ class Point(NamedTuple):
     text: str
 
 
+class Case(NamedTuple):
+    """The few strongest things to be said of a garment, the strongest first."""
+
+    in_favour: list[str]
+    against: list[str]
+
+
 class Evidence:
     """Plain counts of what some shoppers liked and saw, for explaining their scores."""
 
-    def __init__(self, engine: Engine, history: History, tastes: Tastes) -> None:
-        self._assortment, self._values, self._tastes = (
-            engine.assortment,
-            engine.snapshot.values,
-            tastes,
-        )
+    def __init__(self, group: ShopperGroup) -> None:
+        engine, history = group.engine, group.history
+        self._group, self._tastes = group, group.tastes
+        self._assortment, self._values = engine.assortment, engine.snapshot.values
         everything = np.ones_like(history.liked)
         liked, seen, bought = (
-            history.count_values(counted, self._assortment.presence).toarray()
+            history.count_values(counted, engine.called_by).toarray()
             for counted in (history.liked, everything, history.liked & history.bought)
         )
         # A photo with two colours gives each a half. Rounding down never overstates.
@@ -54,47 +60,40 @@ class Evidence:
         self.seen: Floats = seen
 
     def reasons(self, shoppers: Indices, rows: Indices) -> list[str]:
-        """For each pair, the strongest point in favour: the shopper's own, failing that others'."""
-        if not self._values:
-            return [NO_REASON] * len(rows)
-        terms = terms_of_pairs(
-            self._tastes.log_odds, shoppers, self._assortment.matrix[rows]
-        ).tocoo()
-        owners, columns = shoppers[terms.row], terms.col
-        is_own = self._speaks_for(owners, columns)
-        is_others_taste = self._tastes.borrowed[owners, columns] > _CLEAR_PULL_OF_OTHERS
-        usable = np.flatnonzero(
-            (is_own | is_others_taste) & self._is_telling[columns] & (terms.data > 0)
-        )
-        # Four dresses out of four make a better reason than one rare print.
-        liked, _, _, photos = self._counts[owners, columns].T
-        strength = np.where(is_own, 1000 + terms.data * np.sqrt(liked + photos), terms.data)
-        ranked = usable[np.argsort(-strength[usable])]
-        best = ranked[np.unique(terms.row[ranked], return_index=True)[1]]
-
-        owners, columns = owners[best], columns[best]
-        values = [self._values[column] for column in columns.tolist()]
-        facts = (is_own[best], self._has_passes[owners], *self._counts[owners, columns].T)
+        """For each pair, the point in favour that is most worth telling."""
+        kinds = [self._by_values(shoppers, rows), *self._by_other_terms(shoppers, rows)]
+        strengths = np.array([kind.strengths for kind in kinds])
+        best = np.where(strengths.max(axis=0) > 0, strengths.argmax(axis=0), -1)
         reasons = np.full(len(rows), NO_REASON, object)
-        reasons[terms.row[best]] = list(map(_word_reason, values, *(f.tolist() for f in facts)))
+        for number, kind in enumerate(kinds):
+            pairs = np.flatnonzero(best == number)
+            reasons[pairs] = kind.words(pairs)
         return reasons.tolist()
 
-    def points(self, shopper: int, row: int) -> list[Point]:
-        """What counts for and against a garment, from the most in favour to the most against."""
-        garment = self._assortment.matrix[[row]]
-        terms = terms_of_pairs(self._tastes.log_odds, np.array([shopper]), garment)
-        points = [
-            self._point(shopper, column, term)
-            for column, term in zip(terms.indices.tolist(), terms.data, strict=True)
-            if self._is_telling[column] and abs(term) >= _FAINTEST
-        ]
-        return sorted(points, key=lambda point: -point.log_odds)
+    def case(self, shopper: int, row: int) -> Case:
+        pair = np.array([shopper]), np.array([row])
+        terms = terms_of_pairs(self._tastes.log_odds, pair[0], self._assortment.matrix[[row]])
+        by_words: dict[str, tuple[int, float]] = {}
+        for column, term in zip(terms.indices.tolist(), terms.data.tolist(), strict=True):
+            if self._is_telling[column]:
+                words = name_things(*self._values[column])
+                by_words[words] = column, term + by_words.get(words, (column, 0))[1]
+        points = [self._point(shopper, *p) for p in by_words.values() if abs(p[1]) >= FAINTEST]
+        said = {point.text: point.log_odds for point in points if point.text}
+        for kind in self._by_other_terms(*pair):
+            if kind.strengths[0] >= FAINTEST:
+                said[kind.words(np.zeros(1, int))[0]] = kind.strengths[0]
+        ranked = sorted(said, key=lambda text: -abs(said[text]))
+        return Case(
+            in_favour=[text for text in ranked if said[text] > 0][:_MOST_IN_FAVOUR],
+            against=[text for text in ranked if said[text] < 0][:_MOST_AGAINST],
+        )
 
     def leanings(self, shopper: int) -> dict[str, list[Point]]:
         """By attribute, the values that the shopper's own verdicts lean most to and away from."""
         log_odds = self._tastes.log_odds[shopper]
         columns = np.argsort(-log_odds, kind="stable")
-        columns = columns[self._is_telling[columns] & (np.abs(log_odds[columns]) >= _FAINTEST)]
+        columns = columns[self._is_telling[columns] & (np.abs(log_odds[columns]) >= FAINTEST)]
         is_for = self._speaks_for(np.full_like(columns, shopper), columns)
         towards = columns[is_for & (log_odds[columns] > 0)]
         away = columns[~is_for & (log_odds[columns] < 0) & (self.seen[shopper, columns] > 0)]
@@ -107,22 +106,62 @@ class Evidence:
                 leanings[attribute] = [self._point(shopper, c, log_odds[c]) for c in shown]
         return leanings
 
-    def _speaks_for(self, shoppers: Indices, columns: Indices) -> np.ndarray:
+    def _by_values(self, shoppers: Indices, rows: Indices) -> Reasons:
+        """Each pair's strongest value in favour: by the shopper's own verdicts, or by others'."""
+        terms = terms_of_pairs(
+            self._tastes.log_odds, shoppers, self._assortment.matrix[rows]
+        ).tocoo()
+        owners, columns = shoppers[terms.row], terms.col
+        is_own = self._speaks_for(owners, columns)
+        # Four dresses out of four make a better reason than one rare print.
+        liked, _, _, photos = self._counts[owners, columns].T
+        others = _LAST_RESORT * self._others_pick(owners, columns)
+        worth = terms.data * np.where(is_own, np.sqrt(liked + photos), others)
+        usable = np.flatnonzero((worth > 0) & self._is_telling[columns])
+        ranked = usable[np.argsort(worth[usable])]
+        best = np.full(len(rows), -1)
+        best[terms.row[ranked]] = ranked
+
+        def words(pairs: Indices) -> list[str]:
+            theirs, cited = owners[best[pairs]], columns[best[pairs]]
+            values = [self._values[column] for column in cited.tolist()]
+            facts = (is_own[best[pairs]], self._has_passes[theirs], *self._counts[theirs, cited].T)
+            return list(map(_word_reason, values, *(fact.tolist() for fact in facts)))
+
+        return Reasons(np.append(worth, 0)[best], words)
+
+    def _by_other_terms(self, shoppers: Indices, rows: Indices) -> list[Reasons]:
+        engine, group = self._group.engine, self._group
+        terms = named_terms(engine.model, self._tastes, shoppers, rows)
+        return Pieces(engine, group.history, shoppers, rows).reasons(terms, group.needs)
+
+    def _speaks_for(self, shoppers: Indices, columns: Indices) -> Mask:
         """Whether the shopper liked the value at least as often as they like anything."""
         liked, seen, _, photos = self._counts[shoppers, columns].T
         return (photos > liked) | ((liked > 0) & (liked + 1e-3 >= seen * self._like_rate[shoppers]))
 
+    def _others_pick(self, shoppers: Indices, columns: Indices) -> Mask:
+        is_pulled = self._tastes.borrowed[shoppers, columns] > _CLEAR_PULL_OF_OTHERS
+        return is_pulled & self._group.engine.popularity.widely_liked[columns]
+
     def _point(self, shopper: int, column: int, log_odds: float) -> Point:
+        """Its text is blank if nothing that can be counted points the same way as its log-odds."""
         attribute, name = self._values[column]
-        counts = Counts(*self._counts[shopper, column].tolist())
-        in_favour = bool(log_odds > 0)
-        is_for = self._speaks_for(np.array([shopper]), np.array([column]))[0]
-        is_own = is_for if in_favour else counts.seen > 0 and not is_for
-        borrowed = self._tastes.borrowed[shopper, column] ** (1 if in_favour else -1)
-        if not is_own and borrowed > _CLEAR_PULL_OF_OTHERS:
-            text = word_others_taste(attribute, name, in_favour=in_favour)
+        counts, has_passes = (
+            Counts(*self._counts[shopper, column].tolist()),
+            self._has_passes[shopper],
+        )
+        pair, in_favour = (np.array([shopper]), np.array([column])), bool(log_odds > 0)
+        if in_favour:
+            is_own, is_others = self._speaks_for(*pair)[0], self._others_pick(*pair)[0]
         else:
-            text = word_evidence(attribute, name, counts, bool(self._has_passes[shopper]))
+            is_own = counts.seen > 0 and not self._speaks_for(*pair)[0]
+            is_others = self._tastes.borrowed[shopper, column] < 1 / _CLEAR_PULL_OF_OTHERS
+        text = ""
+        if is_own or not (in_favour or is_others or has_passes or counts.liked or counts.photos):
+            text = word_evidence(attribute, name, counts, bool(has_passes))
+        elif is_others:
+            text = word_others_taste(attribute, name, in_favour=in_favour)
         return Point(attribute, name, float(log_odds), counts, text)
 
 

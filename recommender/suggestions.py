@@ -7,15 +7,17 @@ import numpy as np
 
 from catalog.models import Garment
 from core.arrays import Floats, Indices, Mask
-from recommender.eligibility import Limit, may_suggest
+from recommender.eligibility import Limit
 from recommender.engine import Engine, current_engine
-from recommender.histories import load_history
 from recommender.models import Shopper
-from recommender.reasons import Evidence, Point
+from recommender.needs import Needs, sizes_bought
+from recommender.reasons import Case, Evidence, Point
+from recommender.shopper_group import ShopperGroup
 from recommender.taste.history import PASSED
 from recommender.taste.selection import choose_varied, teaching_worth
 
 _PASSED_SETBACK = 1e6  # log-odds: behind everything unseen
+_OTHER_COLOURS_SHOWN = 1
 
 
 class Suggestion(NamedTuple):
@@ -28,22 +30,37 @@ class Taste:
 
     def __init__(self, shopper: Shopper, engine: Engine) -> None:
         self.shopper, self.engine, self.snapshot = shopper, engine, engine.snapshot
-        self._history = load_history([shopper], self.snapshot, engine.lexicon)
-        self._tastes = engine.model.learn(self._history)
+        self._group = ShopperGroup([shopper], engine)
+        self._history = self._group.history
+
+    @property
+    def needs(self) -> Needs:
+        return self._group.needs[0]
+
+    @property
+    def sizes_bought(self) -> dict[str, list[str]]:
+        """What their purchases suggest, whether or not they have chosen otherwise."""
+        return sizes_bought(self._history, self.engine.items)[0]
 
     @cached_property
     def scores(self) -> Floats:
         """The log-odds of a like."""
-        log_odds, base, _ = self._tastes
-        return (self.engine.assortment.matrix @ log_odds[0]).astype(np.float64) + base[0]
+        tastes = self._group.tastes
+        return self.engine.scorer.score(tastes)[0].astype(np.float64) + tastes.base[0]
 
     @cached_property
     def within_limits(self) -> Mask:
-        return self.engine.limits.within(self.shopper)
+        return self.engine.limits.within(self.needs)
+
+    @cached_property
+    def within_choices(self) -> Mask:
+        """As `within_limits`, without the departments that are only taken from their likes."""
+        stated = self.needs._replace(departments=self.shopper.stated_departments)
+        return self.within_limits | self.engine.limits.within(stated)
 
     @cached_property
     def allowed(self) -> Mask:
-        return may_suggest(self.engine.limits, [self.shopper], self._history, passed_too=True)[0]
+        return self._group.may_suggest(self.engine.limits, in_mail=False)[0]
 
     @cached_property
     def passed(self) -> Mask:
@@ -67,6 +84,7 @@ class Taste:
         """Part of a varied list, best first. Passed garments come last."""
         allowed = self.allowed if among is None else self.allowed & among
         scores = np.where(allowed, self.scores - _PASSED_SETBACK * self.passed, -np.inf)
+        scores[self._surplus_colours] -= _PASSED_SETBACK / 2
         end = min(start + count, int(allowed.sum()))
         if start >= end:
             return []
@@ -92,8 +110,10 @@ class Taste:
         left = self.snapshot.on_sale if among is None else self.snapshot.on_sale & among
         if not left.any():
             return Limit.STOCK
-        rated = self._judged(self._history.verdicts != PASSED) & (not shows_rated)
-        departments, *others = self.engine.limits.each(self.shopper)
+        rated = self._judged((self._history.verdicts != PASSED) | self._history.bought) & (
+            not shows_rated
+        )
+        departments, *others = self.engine.limits.each(self.needs)
         # Ratings come before the limits that a shopper could lift to see something new.
         for limit, hidden in (departments, (Limit.RATED, rated), *others):
             left = left & ~hidden
@@ -119,13 +139,20 @@ class Taste:
     def leanings(self) -> dict[str, list[Point]]:
         return self._evidence.leanings(0)
 
-    def points(self, garment: Garment) -> list[Point]:
+    def case_for(self, garment: Garment) -> Case:
         row = self.snapshot.rows_of([garment.pk])[0]
-        return self._evidence.points(0, row) if row >= 0 else []
+        return self._evidence.case(0, row) if row >= 0 else Case([], [])
 
     @cached_property
     def _evidence(self) -> Evidence:
-        return Evidence(self.engine, self._history, self._tastes)
+        return Evidence(self._group)
+
+    @cached_property
+    def _surplus_colours(self) -> Indices:
+        """Other colours of what they bought score so well that they would fill the first screen."""
+        _, rows = self._history.bought_products(self.engine.assortment)
+        rows = rows[self.allowed[rows]]
+        return rows[np.argsort(-self.scores[rows])][_OTHER_COLOURS_SHOWN:]
 
     def _judged(self, verdicts: Mask) -> Mask:
         rows = np.zeros(len(self.snapshot), bool)

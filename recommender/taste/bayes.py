@@ -10,8 +10,6 @@ from catalog.attributes import ATTRIBUTES
 from core.arrays import Floats, Indices
 
 _TINY = 1e-20
-# The product of this many shoppers with a catalogue can be transposed inside the processor's cache.
-_BLOCK = 48
 
 
 class Columns:
@@ -52,15 +50,6 @@ def class_log_odds(likes: Floats, unlikes: Floats) -> Floats:
     return np.log(np.maximum(likes, 0.5) / np.maximum(unlikes, 0.5))
 
 
-def score_all(log_odds: Floats, garments: sparse.csr_array) -> Floats:
-    """(shoppers, values) and (garments, values) -> (shoppers, garments), less the class term."""
-    scores = np.empty((len(log_odds), garments.shape[0]), log_odds.dtype)
-    for start in range(0, len(log_odds), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        scores[block] = (garments @ log_odds[block].T).T
-    return scores
-
-
 def terms_of_pairs(
     log_odds: Floats, shoppers: Indices, garments: sparse.csr_array
 ) -> sparse.csr_array:
@@ -68,3 +57,11 @@ def terms_of_pairs(
     owners = np.repeat(shoppers, np.diff(garments.indptr))
     terms = garments.data * log_odds[owners, garments.indices]
     return sparse.csr_array((terms, garments.indices, garments.indptr), garments.shape)
+
+
+def entries(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> Floats:
+    """`matrix[rows[i], columns[i]]` for each i."""
+    if not len(rows):
+        return np.zeros(0, matrix.dtype)
+    matrix.sort_indices()  # so that SciPy finds each by bisection
+    return matrix[rows, columns]

@@ -1,12 +1,16 @@
 """A group of shoppers and their verdicts, as arrays."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import Field, dataclass, fields, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from core.arrays import Floats, Indices, Mask
+from recommender.taste.assortment import BOTH, MENSWEAR, WOMENSWEAR, Assortment
 
 LIKED, PASSED, DISLIKED = 1, 0, -1
 
@@ -17,6 +21,7 @@ class Profiles:
 
     cohorts: Indices
     departments: Indices
+    chose_departments: Mask
     photo_values: sparse.csr_array  # (shoppers, values): summed over their own liked photos
     photo_counts: Indices
 
@@ -27,6 +32,7 @@ class Profiles:
         return Profiles(
             self.cohorts[positions],
             self.departments[positions],
+            self.chose_departments[positions],
             self.photo_values[positions],
             self.photo_counts[positions],
         )
@@ -41,7 +47,17 @@ class History:
     garments: Indices  # rows of the catalogue
     verdicts: Indices
     days: Floats  # when it was given, counted from any one date
-    bought: Mask
+    bought_on: Floats  # the day of a purchase that was kept, whatever the verdict, or NaN
+    sizes: NDArray[np.object_]  # the size that was bought, or blank
+    prompted: Mask  # a like of something that was shown because it scored well
+
+    @classmethod
+    def joined(cls, parts: Sequence["History"]) -> "History":
+        """The shoppers of each part, one part after another."""
+        firsts = np.cumsum([0, *map(len, parts)])
+        parts = [replace(h, shoppers=h.shoppers + n) for h, n in zip(parts, firsts, strict=False)]
+        profiles = Profiles(*_end_to_end([part.profiles for part in parts], fields(Profiles)))
+        return cls(profiles, *_end_to_end(parts, fields(cls)[1:]))
 
     def __len__(self) -> int:
         """The number of shoppers."""
@@ -50,6 +66,10 @@ class History:
     @cached_property
     def liked(self) -> Mask:
         return self.verdicts == LIKED
+
+    @cached_property
+    def bought(self) -> Mask:
+        return ~np.isnan(self.bought_on)
 
     @cached_property
     def has_likes(self) -> Mask:
@@ -71,8 +91,25 @@ class History:
             self.garments[keep],
             self.verdicts[keep],
             self.days[keep],
-            self.bought[keep],
+            self.bought_on[keep],
+            self.sizes[keep],
+            self.prompted[keep],
         )
+
+    def with_departments(self, assortment: Assortment) -> "History":
+        """Shoppers who chose no departments get those of what they bought and liked, if any."""
+        pieces = self.liked | self.bought
+        has_womens, has_mens = (
+            self.count(pieces & ~assortment.in_department[other][self.garments]) > 0
+            for other in (MENSWEAR, WOMENSWEAR)
+        )
+        stated = self.profiles.departments
+        departments = np.select(
+            [self.profiles.chose_departments, has_womens & has_mens, has_womens, has_mens],
+            [stated, BOTH, WOMENSWEAR, MENSWEAR],
+            stated,
+        )
+        return replace(self, profiles=replace(self.profiles, departments=departments))
 
     def of_shoppers(self, chosen: Mask) -> "History":
         kept = self.where(chosen[self.shoppers])
@@ -90,8 +127,30 @@ class History:
         """(shoppers, values): the judged garments' rows of `matrix`, weighted and summed."""
         counted = np.flatnonzero(weights)
         starts = np.searchsorted(self.shoppers[counted], np.arange(len(self) + 1))
-        rows = matrix[self.garments[counted]]
-        rows.data *= np.repeat(weights[counted].astype(matrix.dtype), np.diff(rows.indptr))
+        taken = matrix[self.garments[counted]]
+        taken.data *= np.repeat(weights[counted].astype(matrix.dtype), np.diff(taken.indptr))
         # A shopper's garments lie end to end as one row, in which repeated columns add up.
-        parts = rows.data, rows.indices, rows.indptr[starts]
+        parts = taken.data, taken.indices, taken.indptr[starts]
         return sparse.csr_array(parts, shape=(len(self), matrix.shape[1]))
+
+    def count_groups(
+        self, weights: Floats | Mask, group_of: Indices, groups: int
+    ) -> sparse.csr_array:
+        """(shoppers, groups): the weights, summed by a group of garments such as their product."""
+        counted = np.flatnonzero(weights)
+        cells = self.shoppers[counted], group_of[self.garments[counted]]
+        return sparse.csr_array((weights[counted].astype(np.float32), cells), (len(self), groups))
+
+    def count_products(self, weights: Floats | Mask, assortment: Assortment) -> sparse.csr_array:
+        return self.count_groups(weights, assortment.products, assortment.product_count)
+
+    def bought_products(self, assortment: Assortment) -> tuple[Indices, Indices]:
+        """Pairs of a shopper and a row: every colour of each product that they have bought."""
+        colours = assortment.colours[assortment.products[self.garments[self.bought]]]
+        return np.repeat(self.shoppers[self.bought], np.diff(colours.indptr)), colours.indices
+
+
+def _end_to_end(records: Sequence[object], columns: Sequence[Field[Any]]) -> Iterator[Any]:
+    for column in columns:
+        arrays = [getattr(record, column.name) for record in records]
+        yield sparse.vstack(arrays, "csr") if sparse.issparse(arrays[0]) else np.concatenate(arrays)

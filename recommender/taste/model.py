@@ -1,23 +1,46 @@
-"""From shoppers' verdicts to their rows of log-odds."""
+"""From shoppers' verdicts to their log-odds for values, words, prices and products."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES
 from core.arrays import Floats
 from recommender.taste.assortment import Assortment
 from recommender.taste.bayes import class_log_odds, value_log_odds
 from recommender.taste.cohorts import Crowd
+from recommender.taste.demand import Demand
 from recommender.taste.history import DISLIKED, History, Profiles
+from recommender.taste.together import Together
 
 _LIKES_TO_TRUST = 20
 _STEEPEST_TILT = 3
 _USUAL_BREADTH = 8
 # A floor for rare values. Without it, one liked check coat outweighs six liked black pieces.
 _LEAST_PSEUDO_LIKES = np.float32(0.5)
+_WORD_STRENGTH = 5  # pseudo-counts, in garments
+_PRICE_STRENGTH = 5
+_PIECES_POWER = 0.75
+_SALES_POWER = 0.4
+
+# The terms beside the attributes, with their weights until a refit.
+TERM_WEIGHTS = {
+    "words": 0.7,
+    "price": 0.5,
+    "together": 0.3,
+    "sales": 0.25,
+    "product_sales": 0.4,
+    "trend": 0.6,
+    "season": 0.4,
+    "liked_values": 0.15,
+    "liked_words": 1.0,
+    "liked_prices": 0.5,
+}
+OWN_RECORD = ("sales", "product_sales", "trend")
 
 
 @dataclass(frozen=True)
@@ -29,19 +52,38 @@ class Settings:
     cohort_power: float = 1.5  # how far pseudo-counts follow the cohort's likes
     related_pull: float = 1.5  # and the likes of shoppers with related tastes
     dislike_weight: float = 8  # in passes
-    half_life: float = 730  # days
-    attribute_weights: tuple[float, ...] = (0.6,) * len(ATTRIBUTES)
+    half_life: float = 365  # days
+    attribute_weights: tuple[float, ...] = (0.35,) * len(ATTRIBUTES)
+    term_weights: Mapping[str, float] = field(default_factory=TERM_WEIGHTS.copy)
+
+    def reweighted(self, factors: Mapping[str, float]) -> "Settings":
+        """With the weights of some attributes and terms multiplied."""
+        by_attribute = zip(ATTRIBUTES, self.attribute_weights, strict=True)
+        return replace(
+            self,
+            attribute_weights=tuple(w * factors.get(name, 1) for name, w in by_attribute),
+            term_weights={name: w * factors.get(name, 1) for name, w in self.term_weights.items()},
+        )
 
 
-PAPER = Settings(dislike_weight=1, half_life=np.inf, attribute_weights=(1,) * len(ATTRIBUTES))
+PAPER = Settings(
+    dislike_weight=1,
+    half_life=np.inf,
+    attribute_weights=(1,) * len(ATTRIBUTES),
+    term_weights=dict.fromkeys(TERM_WEIGHTS, 0),
+)
 
 
 class Tastes(NamedTuple):
-    """A garment's score is `base` plus its row times `log_odds`."""
+    """Weighted log-odds, a row for each shopper. `scores.py` adds them up for garments."""
 
+    base: Floats
     log_odds: Floats  # (shoppers, values)
-    base: Floats  # (shoppers,)
     borrowed: Floats  # (shoppers, values): above 1 where others' likes speak for the value
+    prices: Floats  # (shoppers, price bands)
+    words: sparse.csr_array  # (shoppers, words)
+    pieces: sparse.csr_array  # (shoppers, products): how much each one's `Together.lifts` count
+    sales_weight: Floats  # from 0 to 1, how much garments' own records count for each
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +93,37 @@ class TasteModel:
     assortment: Assortment
     settings: Settings
     crowd: Crowd | None
+    demand: Demand
+    together: Together
+
+    @classmethod
+    def unfitted(
+        cls, assortment: Assortment, settings: Settings, crowd: Crowd | None
+    ) -> "TasteModel":
+        """A model that knows nothing of any one garment's record."""
+        size = len(assortment)
+        return cls(assortment, settings, crowd, Demand.empty(size), Together.empty(size))
 
     def learn(self, history: History) -> Tastes:
+        fading = self._fading(history)
+        like_weights = fading * history.liked
+        likes = history.count(like_weights)
+        log_odds, borrowed = self.learn_values(history)
+        photos = history.profiles.photo_counts.astype(np.float32)
+        return Tastes(
+            base=class_log_odds(likes + photos, history.count(~history.liked)),
+            log_odds=log_odds,
+            borrowed=borrowed,
+            prices=self._learn_prices(history, like_weights),
+            words=self._learn_words(history, like_weights),
+            pieces=self._weigh_pieces(history, like_weights, likes),
+            sales_weight=self._sales_weight(history, log_odds),
+        )
+
+    def learn_values(self, history: History) -> tuple[Floats, Floats]:
+        """The attributes' part of `Tastes`: its `log_odds` and `borrowed`."""
         settings, matrix, profiles = self.settings, self.assortment.matrix, history.profiles
-        weights = np.exp2(-history.days_old / settings.half_life)
+        weights = self._fading(history)
         weights[history.verdicts == DISLIKED] *= settings.dislike_weight
         like_weights, unlike_weights = weights * history.liked, weights * ~history.liked
         liked = history.count_values(like_weights, matrix).toarray()
@@ -74,11 +143,75 @@ class TasteModel:
         log_odds = value_log_odds(
             liked + like_prior, unliked + unlike_prior, self.assortment.columns
         )
-        return Tastes(
-            log_odds * self.value_weights,
-            class_log_odds(likes, history.count(~history.liked)),
-            borrowed,
+        return log_odds * self.value_weights, borrowed
+
+    @cached_property
+    def garment_terms(self) -> dict[str, Floats]:
+        """The weighted terms that depend on the garment alone."""
+        weights = self.settings.term_weights
+        return {
+            name: (weights[name] * term).astype(np.float32)
+            for name, term in self.demand.terms(self.assortment).items()
+        }
+
+    @cached_property
+    def own_record(self) -> Floats:
+        """What each garment's sales add to its score, for a shopper who has told us nothing."""
+        return np.sum([self.garment_terms[name] for name in OWN_RECORD], axis=0)
+
+    def _fading(self, history: History) -> Floats:
+        return np.exp2(-history.days_old / self.settings.half_life)
+
+    def _learn_words(self, history: History, like_weights: Floats) -> sparse.csr_array:
+        """log P(word | liked) / P(word), for the words of their likes.
+
+        log((n + k p) / (N + k) / p) is log(1 + n / (k p)) less log(1 + N / k). The second part is
+        left out: a garment's words share one unit, so it is the same for all of them.
+        """
+        wording, weight = self.assortment.wording, self.settings.term_weights["words"]
+        counts = history.count_groups(like_weights, wording.row_of, wording.matrix.shape[0])
+        counts = counts @ wording.matrix
+        counts.data = weight * np.log1p(
+            counts.data / (_WORD_STRENGTH * wording.shares[counts.indices])
         )
+        return counts
+
+    def _learn_prices(self, history: History, like_weights: Floats) -> Floats:
+        counts = history.count_values(like_weights, self.assortment.price_bands).toarray()
+        lifts = (counts / self._price_shares + _PRICE_STRENGTH) / (
+            counts.sum(axis=1, keepdims=True) + _PRICE_STRENGTH
+        )
+        return self.settings.term_weights["price"] * np.log(lifts)
+
+    @cached_property
+    def _price_shares(self) -> Floats:
+        """Each band's share of the shop's likes; in a new shop, of its garments."""
+        totals = (self.demand.lasting.likes + 0.1) @ self.assortment.price_bands + 0.1
+        return (totals / totals.sum()).astype(np.float32)
+
+    def _weigh_pieces(
+        self, history: History, like_weights: Floats, likes: Floats
+    ) -> sparse.csr_array:
+        """A shopper's pieces are not independent evidence, so each counts less as they mount up."""
+        each = self.settings.term_weights["together"] / np.maximum(likes, 1) ** _PIECES_POWER
+        weights, together = like_weights * each[history.shoppers], self.together
+        return history.count_groups(weights, together.product_of, together.lifts.shape[0])
+
+    def _sales_weight(self, history: History, log_odds: Floats) -> Floats:
+        """What sells matters less the better we know someone, and never outweighs their ticks.
+
+        After a few ticks, the best seller's lead over the worst is no more than the worth of the
+        value that the shopper favours most.
+        """
+        known = (2 / np.maximum(history.count(history.liked) + 1, 2)) ** _SALES_POWER
+        ticks = history.count(history.liked & ~history.bought) + history.profiles.photo_counts
+        room = log_odds.max(axis=1, initial=0) / self._sales_range
+        return np.minimum(known, np.maximum(room, 1 / (1 + ticks**2 / 2)), dtype=np.float32)
+
+    @cached_property
+    def _sales_range(self) -> float:
+        on_sale = self.own_record[self.assortment.on_sale]
+        return max(float(np.ptp(on_sale)) if len(on_sale) else 0, 1e-6)
 
     @cached_property
     def value_weights(self) -> Floats:

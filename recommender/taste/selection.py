@@ -6,12 +6,13 @@ import numpy as np
 from scipy import sparse, special
 
 from core.arrays import Floats, Indices
+from recommender.taste.assortment import Assortment
 
 RUN = 6  # an email, or a screenful
 _STYLES_A_RUN = 3
 # In log-odds. A repeated look waits until there is nothing else; a strong taste outweighs a style.
 _LOOK_SETBACK = 100
-_STYLE_SETBACK = 1
+_STYLE_SETBACK = 0.6
 
 
 class Groups:
@@ -35,6 +36,24 @@ class Variety(NamedTuple):
     products: Groups
     looks: Groups  # one style in one colour
     styles: Groups
+
+    @classmethod
+    def among(cls, assortment: Assortment, rows: Indices) -> "Variety":
+        """Garments whose style or colour is unknown are not taken to look alike."""
+        items, styles, colours = (
+            assortment.lead_values(attribute, rows) for attribute in ("item", "style", "colour")
+        )
+        styles = np.where(styles > 0, styles, items)
+        looks = styles * (len(assortment.columns) + 1) + colours
+        alone = -1 - np.arange(len(rows))
+        return cls(
+            products=Groups(assortment.products[rows]),
+            looks=Groups(np.where((styles > 0) & (colours > 0), looks, alone)),
+            styles=Groups(np.where(styles > 0, styles, alone)),
+        )
+
+    def of_products_only(self) -> "Variety":
+        return Variety(self.products, self.products, self.products)
 
 
 def choose_varied(scores: Floats, variety: Variety, count: int) -> Indices:

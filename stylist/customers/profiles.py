@@ -9,7 +9,7 @@ from django.db import transaction
 
 from core.bulk import insert_rows, update_rows
 from core.queries import ids_by
-from recommender.models import Departments, Shopper
+from recommender.models import Shopper
 from stylist.accounts.models import User
 from stylist.customers.consent import find_deleted
 from stylist.customers.models import Customer
@@ -69,8 +69,8 @@ def _complete_profiles(records: Mapping[int, CustomerRecord]) -> None:
     for pk, gender, birth_year in unclaimed.values_list("pk", "gender", "birth_year"):
         completed = gender or records[pk].gender, birth_year or records[pk].birth_year
         if completed != (gender, birth_year):
-            rows.append((*completed, Departments.preset_for(completed[0]).value, pk))
-    update_rows(Shopper, ("gender", "birth_year", "departments"), rows)
+            rows.append((*completed, pk))
+    update_rows(Shopper, ("gender", "birth_year"), rows)
 
 
 def _update_customers(records: Mapping[int, CustomerRecord]) -> None:

@@ -47,7 +47,7 @@ class MessageWriter:
     def load(self, garment_ids: Iterable[int]) -> None:
         garments = Garment.objects.only("name", "price", "photos", "link")
         for pk, garment in garments.in_bulk(set(garment_ids) - self.cards.keys()).items():
-            self.cards[pk] = _card(garment, self.shop)
+            self.cards[pk] = mail_card(garment, self.shop)
 
     def compose(self, *, to: str, user_id: int, picks: Sequence[Pick]) -> Message:
         token = token_for(user_id)
@@ -91,7 +91,7 @@ class MessageWriter:
         return self._frames[key]
 
 
-def _card(garment: Garment, shop: Shop) -> MailCard:
+def mail_card(garment: Garment, shop: Shop) -> MailCard:
     site, name = settings.STYLIST_URL, one_line(garment.name)
     return MailCard(
         id=garment.pk,

@@ -53,8 +53,10 @@ class ShopCommand(BaseCommand):
 class TableCommand(ShopCommand):
     """A command that reads a table, which comes as the options `file` and `encoding`."""
 
+    needs_file = True
+
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path)
+        parser.add_argument("file", type=Path, nargs=None if self.needs_file else "?")
         parser.add_argument(
             "--encoding",
             type=_known_encoding,

@@ -4,18 +4,30 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
-from catalog.snapshot import current_snapshot
 from recommender.eligibility import size_choices
 from recommender.models import Departments, Gender, Shopper, birth_year_at
 from recommender.reason_words import name_things
 from recommender.sizes import distinct_sizes
+from recommender.suggestions import taste_of
 from stylist.customers.consent import Choice, choose_mail, current_choice
 from stylist.customers.models import ConsentOrigin
 from stylist.storefront.account.forms import age_field
 
+ANY_SIZE = "any"
+_DEPARTMENTS_NOW: dict[str, str] = {
+    Departments.WOMENSWEAR: "For now we show you womenswear.",
+    Departments.MENSWEAR: "For now we show you menswear.",
+    Departments.BOTH: "For now we show you both womenswear and menswear.",
+}
+
 
 class PreferencesForm(forms.Form):
-    departments = forms.ChoiceField(label="I shop", choices=Departments, widget=forms.RadioSelect)
+    departments = forms.ChoiceField(
+        label="I shop",
+        choices=[("", "Go by what I buy and like"), *Departments.choices],
+        widget=forms.RadioSelect,
+        required=False,
+    )
     gender = forms.ChoiceField(choices=Gender, widget=forms.RadioSelect, required=False)
     age = age_field(required=False)
     budget = forms.DecimalField(
@@ -33,17 +45,16 @@ class PreferencesForm(forms.Form):
         initial = {name: getattr(shopper, name) for name in names}
         super().__init__(data, initial=initial | {"mail": current_choice(shopper.user)})
         self.shopper = shopper
-        self._sized_items = size_choices(current_snapshot(), shopper)
+        taste = taste_of(shopper)
+        self._sized_items = size_choices(taste.snapshot, taste.needs)
+        if not shopper.departments:
+            self.fields["departments"].help_text = _DEPARTMENTS_NOW[taste.needs.departments]
         # The choice that was on the page is sent back, so a stale tab cannot undo an unsubscribe.
         self.fields["mail"].show_hidden_initial = True
+        bought = taste.sizes_bought
         for item, sizes in self._sized_items.items():
-            self.fields[f"sizes_{item}"] = forms.MultipleChoiceField(
-                label=name_things("item", item).capitalize(),
-                choices=[(size, size) for size in sizes],
-                initial=distinct_sizes(shopper.sizes.get(item, [])),
-                widget=forms.CheckboxSelectMultiple,
-                required=False,
-            )
+            own = shopper.sizes.get(item)
+            self.fields[f"sizes_{item}"] = _size_field(item, sizes, own, bought.get(item, []))
 
     def size_fields(self) -> list[forms.BoundField]:
         return [self[f"sizes_{item}"] for item in self._sized_items]
@@ -55,8 +66,29 @@ class PreferencesForm(forms.Form):
         shopper.birth_year = answers["age"] and birth_year_at(answers["age"])
         shopper.budget = answers["budget"]
         shopper.sizes = {
-            item: sizes for item in self._sized_items if (sizes := answers[f"sizes_{item}"])
+            item: [size for size in sizes if size != ANY_SIZE]
+            for item in self._sized_items
+            if (sizes := answers[f"sizes_{item}"])
         }
         shopper.save(update_fields=["departments", "gender", "birth_year", "budget", "sizes"])
         if "mail" in self.changed_data:
             choose_mail(user=shopper.user, choice=answers["mail"], origin=ConsentOrigin.SETTINGS)
+
+
+def _size_field(
+    item: str, sizes: list[str], own: list[str] | None, bought: list[str]
+) -> forms.Field:
+    """Sizes from orders are told and not ticked, or saving the page would make them a choice."""
+    choices = [(size, size) for size in sizes]
+    if bought or own == []:
+        choices.append((ANY_SIZE, "Any size"))
+    from_orders = " or ".join(distinct_sizes(bought))
+    return forms.MultipleChoiceField(
+        label=name_things("item", item).capitalize(),
+        choices=choices,
+        initial=[ANY_SIZE] if own == [] else distinct_sizes(own or []),
+        help_text=from_orders
+        and f"From your orders: {from_orders}. We go by that unless you tick something.",
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )

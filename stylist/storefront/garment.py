@@ -16,7 +16,7 @@ MOST_COLOURS = 12
 @shopper_required
 def garment(request: Request, pk: int) -> HttpResponse:
     shown, taste = visible_garment(pk), taste_of(request.shopper)
-    snapshot, points = taste.snapshot, taste.points(shown)
+    snapshot, case = taste.snapshot, taste.case_for(shown)
     this = snapshot.ids == pk
     siblings = np.isin(snapshot.products, snapshot.products[this]) & ~this & taste.within_limits
     context = {
@@ -27,8 +27,8 @@ def garment(request: Request, pk: int) -> HttpResponse:
         "facts": [(name, values) for name in ATTRIBUTES if (values := shown.values_of(name))],
         "labels": _labels_of(pk),
         "other_colours": snapshot.garments(np.flatnonzero(siblings)[:MOST_COLOURS]),
-        "in_favour": [point for point in points if point.log_odds > 0],
-        "against": [point for point in reversed(points) if point.log_odds < 0],
+        "in_favour": case.in_favour,
+        "against": case.against,
         "verdict": taste.verdicts.get(pk),
         "origin": Origin.BROWSE,
     }

@@ -93,4 +93,7 @@ def test_size_choices_are_those_on_sale_to_the_shopper_and_their_own():
     make_garment(sizes="S|M")
     make_garment(sizes="3XL", gender="Male")
     make_garment(sizes="One size", item="Bag")
-    assert size_choices(current_snapshot(), shopper) == {"Top": ["S", "M", "L"], "Shoes": ["UK 9"]}
+    assert size_choices(current_snapshot(), taste_of(shopper).needs) == {
+        "Top": ["S", "M", "L"],
+        "Shoes": ["UK 9"],
+    }

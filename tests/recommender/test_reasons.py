@@ -1,11 +1,10 @@
 import pytest
 
-from recommender.models import Origin
 from recommender.reason_words import Counts, name_things, word_evidence
 from recommender.reasons import NO_REASON
 from recommender.suggestions import taste_of
 from tests.factories import make_garment
-from tests.recommender.helpers import judge
+from tests.recommender.helpers import buy, judge
 
 
 @pytest.fixture
@@ -36,7 +35,7 @@ def test_no_reason_is_invented(jumper_lover):
 
 
 def test_purchases_are_called_purchases(shopper):
-    judge(shopper, 1, 2, Origin.PURCHASE, style="Jeans")
+    buy(shopper, 2, style="Jeans")
     make_garment(style="Skirt")
     make_garment(style="Jeans")
     assert top_reason(shopper) == "you bought 2 pairs of jeans"
@@ -44,10 +43,10 @@ def test_purchases_are_called_purchases(shopper):
 
 def test_a_garment_has_points_for_and_against(jumper_lover):
     garment = make_garment(style="Jumper", colour="Red")
-    assert [(p.log_odds > 0, p.text) for p in taste_of(jumper_lover).points(garment)] == [
-        (True, "you liked 4 of the 5 jumpers you saw"),
-        (False, "you liked none of the 6 red pieces you saw"),
-    ]
+    assert taste_of(jumper_lover).case_for(garment) == (
+        ["you liked 4 of the 5 jumpers you saw"],
+        ["you liked none of the 6 red pieces you saw"],
+    )
 
 
 def test_leanings_show_both_ways_and_only_what_was_seen(jumper_lover):

@@ -3,16 +3,17 @@ from django.core.exceptions import ImproperlyConfigured
 
 from catalog.models import Garment, Term
 from recommender.feedback import record_feedback
-from recommender.models import FEWEST_SHOPPERS_TO_FIT, Shopper, TasteFit
+from recommender.models import Shopper
 from recommender.suggestions import taste_of
 from recommender.tasks import refit
+from recommender.taste.past import FEWEST_SHOPPERS
 from tests.factories import make_garment, make_shopper
 
 
 @pytest.fixture
 def acme_is_popular(db):
     garments = [make_garment(brand=brand) for brand in ("Plain", "Acme") * 5]
-    for _ in range(FEWEST_SHOPPERS_TO_FIT):
+    for _ in range(FEWEST_SHOPPERS):
         shopper = make_shopper()
         for garment in garments:
             verdict = garment.brand == "Acme"
@@ -34,12 +35,12 @@ def test_a_fit_outlasts_new_values_and_renames(acme_is_popular, shopper):
     assert taste_of(shopper).suggest(1)[0].garment.brand == "Zenith"
 
 
-def test_a_fit_goes_when_its_shoppers_do(acme_is_popular):
+def test_what_shoppers_taught_goes_when_they_do(acme_is_popular, shopper):
     refit()
-    assert TasteFit.objects.exists()
-    Shopper.objects.first().delete()
+    assert taste_of(shopper).scores.any()
+    Shopper.objects.exclude(pk=shopper.pk).delete()
     refit()
-    assert not TasteFit.objects.exists()
+    assert not taste_of(shopper).scores.any()
 
 
 def test_the_even_prior_ignores_other_shoppers(acme_is_popular, shopper, settings):

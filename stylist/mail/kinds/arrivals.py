@@ -1,4 +1,4 @@
-"""A shopper's best match in a new batch, at most once a day."""
+"""A shopper's best match in a new batch, if it is a good one, at most once a day."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -33,6 +33,7 @@ class Arrivals(SuggestingKind):
             candidates=candidates_among(mailing.batch.arrivals().values_list("pk", flat=True)),
             count=1,
             mailed=self.mailed_before(user_ids),
+            only_good=True,
         )
 
     def marks_on_sending(self, shop: Shop) -> dict[str, Any]:

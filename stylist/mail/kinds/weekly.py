@@ -20,13 +20,18 @@ class Weekly(SuggestingKind):
     no_longer_wanted = "No longer subscribed"
 
     def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
+        return self.choose_garments(user_ids, count=PICKS, with_look=True)
+
+    def choose_garments(
+        self, user_ids: Sequence[int], *, count: int, with_look: bool = False
+    ) -> dict[int, list[Pick]]:
         candidates = candidates_among(None)
         return suggest_in_bulk(
             shopper_ids=user_ids,
             candidates=candidates,
-            count=PICKS,
+            count=count,
             mailed=self.mailed_before(user_ids),
-            complete=completer_for(candidates).complete,
+            complete=completer_for(candidates).complete if with_look else None,
         )
 
     def serves_already(self, mailing: Mailing) -> Q:

@@ -3,18 +3,18 @@
 from datetime import datetime, time, timedelta
 from typing import Any, NamedTuple, TypedDict
 
-from django.db.models import Case, Count, Exists, OuterRef, QuerySet, When
+from django.db.models import Case, Count, Exists, QuerySet, When
 from django.utils import timezone
 
 from recommender.models import Feedback, Origin, Shopper, Verdict
 from stylist.customers.models import OrderLine
-from stylist.mail.models import Delivery, MailedGarment, Mailing, State
+from stylist.mail.models import Delivery, Mailing, State
+from stylist.mail.suggested import mailed_shortly_before
 from stylist.shop.models import Shop
 from stylist.staff.results.models import StoredReport
 from stylist.staff.results.wants import Want, find_wants
 
 WEEKS = 12
-FOLLOWING = timedelta(days=14)
 MOST_PURCHASES_SHOWN = 10
 # A shop with no more rows than this in any table is counted afresh on each visit.
 MOST_ROWS_LIVE = 50_000
@@ -73,14 +73,7 @@ def count_figures() -> Figures:
 
 def bought_after_a_suggestion() -> QuerySet[OrderLine]:
     """Unrefunded purchases of a garment that was mailed to the buyer shortly before."""
-    mailed = MailedGarment.objects.filter(
-        user=OuterRef("shopper"),
-        garment=OuterRef("garment"),
-        delivery__state=State.SENT,
-        delivery__sent_at__lte=OuterRef("at"),
-        delivery__sent_at__gte=OuterRef("at") - FOLLOWING,
-    )
-    return OrderLine.objects.kept().filter(Exists(mailed))
+    return OrderLine.objects.kept().filter(Exists(mailed_shortly_before("at")))
 
 
 def _is_large() -> bool:

@@ -5,10 +5,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from recommender.models import FEWEST_SHOPPERS_TO_FIT, TasteFit
+from recommender.histories import date_of
+from recommender.models import TasteFit
+from recommender.taste.past import FEWEST_SHOPPERS
 from stylist.customers.models import OrderLine
+from stylist.mail.suggested import FOLLOWING
 from stylist.staff.results.plots import count_bars, rate_bars
-from stylist.staff.results.reports import FOLLOWING, Figures, current_report
+from stylist.staff.results.reports import Figures, current_report
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
@@ -17,13 +20,27 @@ from stylist.web.request import Request
 @require_safe
 def results(request: Request) -> HttpResponse:
     context: dict[str, Any] = {
-        "fit": TasteFit.objects.defer("arrays").first(),
-        "fewest_shoppers": FEWEST_SHOPPERS_TO_FIT,
+        "test": _last_weeks_test(),
+        "fewest_shoppers": FEWEST_SHOPPERS,
         "following_days": FOLLOWING.days,
     }
     if report := current_report():
         context |= {"made_at": report.made_at, **_presented(report.figures)}
     return render(request, "staff/results/results.html", context)
+
+
+def _last_weeks_test() -> dict[str, Any] | None:
+    test = TasteFit.objects.values_list("backtest", flat=True).first()
+    if not test:
+        return None
+    ours, theirs = test["stylist"], test["best_sellers"]
+    return test | {
+        "first_day": date_of(test["first_day"]),
+        "last_day": date_of(test["last_day"]),
+        "widest": max(ours, theirs, 1),
+        # Two standard errors of the difference between two counts.
+        "is_close": abs(ours - theirs) <= 2 * (ours + theirs) ** 0.5,
+    }
 
 
 def _presented(figures: Figures) -> dict[str, Any]:

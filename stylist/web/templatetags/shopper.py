@@ -10,9 +10,10 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from catalog.models import Garment
+from core.arrays import positions_in
 from recommender.eligibility import Limit
-from recommender.engine import current_engine
 from recommender.models import Shopper
+from recommender.suggestions import taste_of
 
 register = template.Library()
 
@@ -48,12 +49,14 @@ def kept_for_back(context: RequestContext, version: object = "") -> SafeString:
 
 
 def _limit_checker(shopper: Shopper) -> Callable[[Garment], list[str]]:
-    engine = current_engine()
-    limits = list(engine.limits.each(shopper))
+    taste = taste_of(shopper)
+    limits = list(taste.engine.limits.each(taste.needs))
+    # A request may outlive its response, and must not keep the whole catalogue with it.
+    ids, on_sale = taste.snapshot.ids, taste.snapshot.on_sale
 
     def broken_by(garment: Garment) -> list[str]:
-        [row] = engine.snapshot.rows_of([garment.pk])
-        if row < 0 or not engine.snapshot.on_sale[row]:
+        [row] = positions_in(ids, [garment.pk])
+        if row < 0 or not on_sale[row]:
             return ["Sold out"]
         return list(dict.fromkeys(BROKEN[limit] for limit, hidden in limits if hidden[row]))
 

@@ -22,15 +22,16 @@ seeds = st.integers(0, 10**6)
 
 
 def paper_model(assortment):
-    return TasteModel(assortment, PAPER, crowd=None)
+    return TasteModel.unfitted(assortment, PAPER, crowd=None)
 
 
 def new_shop_model(assortment):
-    return TasteModel(assortment, Settings(), Crowd.empty(len(assortment.columns)))
+    return TasteModel.unfitted(assortment, Settings(), Crowd.empty(len(assortment.columns)))
 
 
 def crowd_model(assortment, history):
-    return TasteModel(assortment, Settings(), learn_crowd(history, assortment))
+    settings = Settings(attribute_weights=(0.6,) * 11)
+    return TasteModel.unfitted(assortment, settings, learn_crowd(history, assortment))
 
 
 both_priors = pytest.mark.parametrize("model_of", [paper_model, new_shop_model])

@@ -54,8 +54,8 @@ def likes():
 def test_customers_become_shoppers_who_sign_in_by_code(run, mailoutbox):
     run("import_shoppers", "Email,Gender,Age", "Ada@Example.com,F,34", "bo@example.com,,")
     ada, bo = Shopper.objects.order_by("user__email")
-    assert (ada.gender, ada.age, ada.departments) == ("Female", 34, "womenswear")
-    assert (bo.gender, bo.age, bo.departments) == ("", None, "both")
+    assert (ada.gender, ada.age, ada.stated_departments) == ("Female", 34, "womenswear")
+    assert (bo.gender, bo.age, bo.stated_departments) == ("", None, "both")
     assert not ada.user.has_usable_password()
     assert EmailAddress.objects.get(email="ada@example.com").verified
     assert (subscribed(), mailoutbox) == (set(), [])
@@ -99,7 +99,7 @@ def test_a_later_file_only_completes_a_profile(run):
     run("import_shoppers", "email,age", "ada@example.com,30")
     run("import_shoppers", "email,age,gender", "ada@example.com,50,Male")
     ada = Shopper.objects.get()
-    assert (ada.age, ada.gender, ada.departments) == (30, "Male", "menswear")
+    assert (ada.age, ada.gender, ada.stated_departments) == (30, "Male", "menswear")
 
 
 def test_bad_customer_rows_are_named_and_the_rest_imported(run):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from catalog.models import Garment
 from stylist.mail.delivery.mime import as_bytes
 from stylist.mail.delivery.outcomes import SENT
 from stylist.mail.delivery.smtp import SmtpTransport
@@ -88,6 +89,7 @@ def test_mail_carries_the_shop_and_the_garment(ada, smtp):
         "price": Decimal("59.5"),
         "photos": ["a" * 32],
     }
+    Garment.objects.update(price=jumper["price"])  # so that it is as good a match as any
     finish_mailing(mailing=announce(jumper))
 
     [mail] = smtp.received

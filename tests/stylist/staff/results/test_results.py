@@ -4,8 +4,8 @@ import pytest
 import time_machine
 from django.urls import reverse
 
-from benchmarks.synthetic import build_shop
-from recommender.models import Feedback, Origin, TasteFit
+from recommender.models import Feedback, Origin
+from recommender.refit import refit_taste
 from stylist.accounts.models import User
 from stylist.customers.models import OrderLine
 from stylist.mail.models import Delivery, MailedGarment, Mailing
@@ -15,7 +15,7 @@ from stylist.staff.results.reports import count_figures
 from stylist.staff.results.tasks import refresh
 from stylist.staff.results.wants import find_wants
 from tests.factories import make_garment, make_shopper
-from tests.recommender.helpers import judge
+from tests.recommender.helpers import buy, judge, order
 
 WEDNESDAY = datetime(2030, 5, 15, 12, tzinfo=UTC)
 
@@ -44,7 +44,7 @@ def page_of(client):
 def test_a_new_shop_says_what_is_still_to_come(staff_client):
     page = page_of(staff_client)
     assert "Nothing stands out yet" in page
-    assert "once 20 shoppers" in page
+    assert "It needs 20 customers" in page
 
 
 def test_shoppers_may_not_see_it(shopper_client):
@@ -109,13 +109,39 @@ def test_a_want_is_liked_readily_and_scarce_not_merely_shown_often(shopper):
     assert wants == [("Green", 5, 0, pytest.approx(1 / 3))]
 
 
-def test_the_model_is_shown_beside_popularity(staff_client):
-    evaluation = {"shoppers": 41, "model": 0.684, "popularity": 0.571}
-    build_shop(garments=60, shoppers=20)
-    TasteFit.objects.update(evaluation=evaluation)
+def test_two_dislikes_do_not_hide_the_biggest_want(shopper):
+    judge(shopper, 1, 6, colour="Green", in_stock=False)
+    judge(shopper, 1, 20, colour="Black")
+    judge(make_shopper(), -1, 2, colour="Green", in_stock=False)
+    judge(make_shopper(), 0, 2, colour="Green", in_stock=False)
+    assert [want["name"] for want in find_wants()] == ["Green"]
+
+
+def test_what_is_bought_is_wanted_however_often_the_sheet_saw_it_passed(shopper):
+    buy(shopper, 10, colour="Green", in_stock=False)
+    judge(shopper, 0, 30, colour="Green", in_stock=False)
+    judge(shopper, 1, 20, colour="Black")
+    assert [(want["name"], want["likes"]) for want in find_wants()] == [("Green", 10)]
+
+
+def test_the_last_weeks_of_orders_are_foretold_beside_best_sellers(staff_client):
+    assert "uploaded orders</a> with their dates" in page_of(staff_client)
+    # Thirty customers bought a jacket, and later its trousers. Everyone else bought socks.
+    suits = [(make_garment(), make_garment()) for _ in range(10)]
+    socks = [make_garment() for _ in range(6)]
+    for number in range(90):
+        jacket, trousers = suits[number % 10]
+        customer = make_shopper()
+        order(customer, jacket, days_ago=200)
+        order(customer, trousers, days_ago=1 if number < 30 else 190)
+    for _ in range(15):
+        order(make_shopper(), *socks, days_ago=40)
+    refit_taste()
     page = page_of(staff_client)
-    assert "The stylist, 68%" in page
-    assert "Popularity, 57%" in page
+    assert "each of 30 earlier customers" in page
+    assert "Stylist’s six: 30 (100%)" in page
+    assert "Your six best sellers: 0 (0%)" in page
+    assert "could be chance" not in page
 
 
 def test_a_large_shop_shows_what_the_task_last_counted(staff_client, shopper, monkeypatch):

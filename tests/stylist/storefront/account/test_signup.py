@@ -51,7 +51,7 @@ def test_the_mail_choice_is_recorded_with_its_date(client, mailoutbox, choice):
 def test_other_genders_start_in_both_departments(client, mailoutbox, gender):
     sign_up(client, gender=gender)
     type_code(client, mailoutbox)
-    assert Shopper.objects.get().departments == "both"
+    assert Shopper.objects.get().stated_departments == "both"
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,17 @@
 import numpy as np
 import pytest
 
+from recommender.taste.arrivals_trial import fit_on_arrivals
 from recommender.taste.model import Settings
-from recommender.taste.settings_fit import fit_taste
 from tests.recommender.taste.arrays import history_from, stock_from
 
 SHOPPERS, SEEN = 200, 40
 CODES = np.random.default_rng(0).integers(4, size=(300, 3))
 STOCK = stock_from(CODES)
+
+
+def fit_taste(history):
+    return fit_on_arrivals(history, STOCK, np.full(len(STOCK), -np.inf))
 
 
 def planted(verdict_of, **extras):
@@ -30,23 +34,20 @@ def likes_one_value(shopper, turn, codes, rng):
 @pytest.mark.parametrize("likes_only", [False, True])
 def test_the_attribute_that_decides_gets_the_most_weight(likes_only):
     history = planted(likes_one_value)
-    fit = fit_taste(history.where(history.liked) if likes_only else history, STOCK)
-    idle, deciding, also_idle = fit.settings.attribute_weights[:3]
+    fit = fit_taste(history.where(history.liked) if likes_only else history)
+    idle, deciding, also_idle = fit.attribute_weights[:3]
     assert deciding > 2 * max(idle, also_idle)
-    assert fit.evaluation["model"] > 0.65
-    assert fit.evaluation["popularity"] == pytest.approx(0.5, abs=0.06)
 
 
-def test_random_verdicts_are_not_reported_as_learnable():
-    fit = fit_taste(planted(lambda *args: int(args[-1].random() < 0.3)), STOCK)
-    assert fit.evaluation["model"] == pytest.approx(0.5, abs=0.05)
+def test_random_verdicts_lower_every_attributes_weight():
+    fit = fit_taste(planted(lambda *args: int(args[-1].random() < 0.3)))
+    assert max(fit.attribute_weights) < min(Settings().attribute_weights)
 
 
 def test_one_taste_for_all_makes_the_prior_stronger_than_private_tastes_do():
-    shared = fit_taste(planted(lambda shopper, *rest: likes_one_value(0, *rest)), STOCK)
-    private = fit_taste(planted(likes_one_value), STOCK)
-    assert shared.evaluation["popularity"] > 0.65
-    assert shared.settings.like_strength > private.settings.like_strength
+    shared = fit_taste(planted(lambda shopper, *rest: likes_one_value(0, *rest)))
+    private = fit_taste(planted(likes_one_value))
+    assert shared.like_strength > private.like_strength
 
 
 def test_verdicts_fade_faster_where_tastes_change():
@@ -54,8 +55,8 @@ def test_verdicts_fade_faster_where_tastes_change():
         return likes_one_value(shopper if turn < SEEN / 2 else shopper // 4, turn, *rest)
 
     days = np.tile(np.repeat([0, 400], SEEN // 2), SHOPPERS)
-    changed, steady = (fit_taste(planted(f, days=days), STOCK) for f in (changing, likes_one_value))
-    assert changed.settings.half_life < Settings().half_life / 2 < steady.settings.half_life
+    changed, steady = (fit_taste(planted(f, days=days)) for f in (changing, likes_one_value))
+    assert changed.half_life < Settings().half_life / 2 < steady.half_life
 
 
 def test_dislikes_weigh_more_where_they_say_more():
@@ -67,11 +68,10 @@ def test_dislikes_weigh_more_where_they_say_more():
     def careless(shopper, turn, codes, rng):
         return likes_one_value(shopper, turn, codes, rng) or -int(turn % 3 == 0)
 
-    meant, random = (fit_taste(planted(f), STOCK).settings for f in (telling, careless))
+    meant, random = (fit_taste(planted(f)) for f in (telling, careless))
     assert meant.dislike_weight / meant.pass_strength > random.dislike_weight / random.pass_strength
 
 
 def test_with_nothing_to_compare_the_defaults_stand():
-    fit = fit_taste(history_from(STOCK, [{}] * 30), STOCK)
-    assert fit.evaluation is None
-    assert fit.settings.like_strength == Settings().like_strength
+    fit = fit_taste(history_from(STOCK, [{}] * 30))
+    assert fit == Settings()

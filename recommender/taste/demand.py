@@ -1,0 +1,149 @@
+"""How well each garment sells and is liked, against how often it had the chance."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from core.arrays import Floats, Indices, sums_by
+from recommender.taste.assortment import Assortment
+from recommender.taste.cohorts import PASSES_A_LIKE
+from recommender.taste.history import History
+
+_LONG_HALF_LIFE = 730  # days
+# The short half-life is the time in which the average garment gains this many likes, within limits.
+_RECENT_LIKES = 2
+_SHORT_HALF_LIVES = 1.5, 60
+
+_YEAR = 365.25
+_SEASON_AHEAD, _SEASON_WIDTH = 30, 40  # days: the middle and the width of a Gaussian
+
+_PSEUDO_LIKES = 0.6
+_PSEUDO_SEASON = 10
+_PSEUDO_LIKES_A_KIND = {"liked_values": 10, "liked_words": 1, "liked_prices": 10}
+# No garment counts for more than twice the fifth best, unless its likes are few anyway.
+_LEADERS, _MOST_LEAD, _FEW_LIKES = 5, 2, 10
+
+
+class Tally(NamedTuple):
+    """For each garment: its fading likes, and those that an average garment would have had."""
+
+    likes: Floats
+    expected: Floats
+
+
+@dataclass(frozen=True)
+class Demand:
+    lasting: Tally
+    recent: Tally
+    in_season: Tally  # in the coming weeks of earlier years
+
+    @classmethod
+    def empty(cls, garments: int) -> "Demand":
+        nothing = Tally(np.zeros(garments), np.zeros(garments))
+        return cls(nothing, nothing, nothing)
+
+    def terms(self, assortment: Assortment) -> dict[str, Floats]:
+        """Log lifts for each garment. One with no record gets those of garments like it."""
+        kinds = self._kind_terms(assortment)
+        usual = np.exp(kinds["liked_values"] / 2 + kinds["liked_words"])
+        (likes, expected), products = self.lasting, assortment.products
+        if (known := assortment.on_sale & (expected > 0)).any():
+            # Most garments sell below the mean, so a new one starts from the middle instead.
+            usual *= np.median(_lift(likes, expected, 1)[known]) / np.median(usual[known])
+
+        product_likes = sums_by(products, likes)[products]
+        a_colour = _lift(product_likes, sums_by(products, expected)[products], usual)
+        lasting = _lift(likes, expected, a_colour)
+        longest = np.zeros(assortment.product_count)
+        np.maximum.at(longest, products, expected)
+        return kinds | {
+            "sales": np.log(lasting),
+            "product_sales": np.log(_lift(product_likes, longest[products], usual)),
+            "trend": np.log(_lift(*self.recent, lasting) / lasting),
+            "season": self._season_term(assortment, a_colour),
+        }
+
+    def _season_term(self, assortment: Assortment, lifts: Floats) -> Floats:
+        """How much better than usual each garment's values did at this time of year."""
+        likes, usual = self.in_season.likes, self.in_season.expected * lifts
+        usual = usual * likes.sum() / max(usual.sum(), 1e-9)
+        likes, usual = (counts @ assortment.matrix + _PSEUDO_SEASON for counts in (likes, usual))
+        return assortment.matrix @ np.log(likes / usual)
+
+    def _kind_terms(self, assortment: Assortment) -> dict[str, Floats]:
+        """How well the garments do that share each one's values, words and price."""
+        wording, everything = assortment.wording, np.arange(len(assortment))
+
+        def log_lifts(name: str, matrix: sparse.csr_array, row_of: Indices) -> Floats:
+            likes, expected = (
+                sums_by(row_of, counts, matrix.shape[0]) @ matrix + _PSEUDO_LIKES_A_KIND[name]
+                for counts in self.lasting
+            )
+            return (matrix @ np.log(likes / expected))[row_of]
+
+        kinds = {
+            "liked_values": (assortment.matrix, everything),
+            "liked_words": (wording.matrix, wording.row_of),
+            "liked_prices": (assortment.price_bands, everything),
+        }
+        return {name: log_lifts(name, *kind) for name, kind in kinds.items()}
+
+
+def _lift(likes: Floats, expected: Floats, usual: Floats | float) -> Floats:
+    return (likes + _PSEUDO_LIKES) / (expected + _PSEUDO_LIKES / usual)
+
+
+def without_runaways(history: History, assortment: Assortment) -> History:
+    """Thin out the verdicts on a garment that far outsells the rest, so that it cannot rule."""
+    likes = sums_by(history.garments, history.liked, max(len(assortment), _LEADERS))
+    most = max(np.sort(likes)[-_LEADERS] * _MOST_LEAD, _FEW_LIKES)
+    kept = most / np.maximum(likes, most) * (2 - most / np.maximum(likes, most))
+    draws = np.random.default_rng(0).random(len(history.garments))
+    return history.where(draws < kept[history.garments])
+
+
+def learn_demand(history: History, assortment: Assortment, launched: Floats) -> Demand:
+    """`launched` is the day on which each garment went on sale: minus infinity if long ago."""
+    if not history.liked.any():
+        return Demand.empty(len(assortment))
+    # Time stops at the latest like, since orders may be imported only now and then.
+    liked_on = np.sort(history.days[history.liked])
+    ages = np.maximum(liked_on[-1] - history.days, 0)
+    recent_likes = min(_RECENT_LIKES * int(assortment.on_sale.sum()) + 1, len(liked_on))
+    short = np.clip(liked_on[-1] - liked_on[-recent_likes], *_SHORT_HALF_LIVES)
+    spells = _spells_on_sale(history, assortment, launched)
+    off_season = (ages + _SEASON_AHEAD + _YEAR / 2) % _YEAR - _YEAR / 2
+    in_season = np.exp(-0.5 * (off_season / _SEASON_WIDTH) ** 2) * (ages > _YEAR / 2)
+    weights = np.exp2(-ages / _LONG_HALF_LIFE), np.exp2(-ages / short), in_season
+    return Demand(*(_tally(history, each, *spells) for each in weights))
+
+
+def _spells_on_sale(
+    history: History, assortment: Assortment, launched: Floats
+) -> tuple[Floats, Floats]:
+    """Each garment's first and last day. One that is gone left at its last like."""
+    first, last = launched.copy(), np.where(assortment.on_sale, np.inf, -np.inf)
+    np.minimum.at(first, history.garments, history.days)
+    np.maximum.at(last, history.garments[history.liked], history.days[history.liked])
+    return first, np.maximum(first, last)
+
+
+def _tally(history: History, weights: Floats, first: Floats, last: Floats) -> Tally:
+    """A like is expected of what its shopper was shown; a purchase, of all that was on sale."""
+    shown = ~history.bought
+    likes, others = history.count(shown & history.liked), history.count(shown & ~history.liked)
+    unrecorded = PASSES_A_LIKE * np.maximum(likes - others, 0)
+    rates = (likes / np.maximum(likes + others + unrecorded, 1))[history.shoppers] * shown
+    unshown = (unrecorded / np.maximum(likes + others + unrecorded, 1))[history.shoppers]
+    spread = weights * history.liked * np.where(shown, unshown, 1)
+
+    days, day_of = np.unique(history.days, return_inverse=True)
+    on_sale = np.searchsorted(np.sort(first), days, "right") - np.searchsorted(np.sort(last), days)
+    so_far = np.cumsum(np.append(0, sums_by(day_of, spread) / np.maximum(on_sale, 1)))
+    in_spell = so_far[np.searchsorted(days, last, "right")] - so_far[np.searchsorted(days, first)]
+    return Tally(
+        sums_by(history.garments, weights * history.liked, len(first)),
+        sums_by(history.garments, weights * rates, len(first)) + in_spell,
+    )

@@ -1,0 +1,87 @@
+"""The shop's record, which can be wound back to see what would have been suggested."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from scipy import sparse
+
+from core.arrays import Floats, Mask
+from recommender.taste.assortment import Assortment
+from recommender.taste.cohorts import Crowd, learn_crowd
+from recommender.taste.demand import learn_demand, without_runaways
+from recommender.taste.history import History
+from recommender.taste.model import Settings, TasteModel
+from recommender.taste.together import learn_together
+
+# With fewer, "shoppers like you" would mostly be the shopper.
+FEWEST_SHOPPERS = 20
+# More would cost time and memory, and change the crowd's sums next to nothing.
+_MOST_IN_A_CROWD = 10_000
+_LATELY = 28  # days
+
+
+@dataclass(frozen=True, eq=False)
+class Past:
+    history: History  # of shoppers in random order, with their departments as they stated them
+    assortment: Assortment
+    launched: Floats  # the day on which each garment went on sale: minus infinity if long ago
+    lookalikes: sparse.csr_array
+
+    def until(self, day: float) -> "Past":
+        """As things stood before this day. Past stock is judged from what was liked."""
+        history, size = self.history.where(self.history.days < day), len(self.assortment)
+        is_known = np.bincount(history.garments, minlength=size) > 0
+        is_known |= np.isfinite(self.launched) & (self.launched < day)
+        lately = history.liked & (history.days > day - _LATELY)
+        on_sale = is_known & (
+            self.assortment.on_sale | (np.bincount(history.garments, lately, size) > 0)
+        )
+        launched = np.where(is_known, self.launched, np.inf)
+        return Past(history, replace(self.assortment, on_sale=on_sale), launched, self.lookalikes)
+
+    def of_shoppers(self, chosen: Mask) -> History:
+        return self.history.of_shoppers(chosen).with_departments(self.assortment)
+
+    @cached_property
+    def unprompted(self) -> History:
+        """What the shop may learn from. Likes of its own suggestions would only echo them."""
+        return self.history.where(~self.history.prompted).with_departments(self.assortment)
+
+    @cached_property
+    def sample(self) -> History:
+        """Enough of the shoppers with a like to stand for all of them."""
+        has_likes = self._tempered.has_likes
+        return self._tempered.of_shoppers(has_likes & (np.cumsum(has_likes) <= _MOST_IN_A_CROWD))
+
+    @property
+    def has_a_crowd(self) -> bool:
+        return (
+            self.unprompted.has_likes.sum() >= FEWEST_SHOPPERS and len(self.assortment.columns) > 0
+        )
+
+    def model(self, settings: Settings) -> TasteModel:
+        assortment = self.assortment
+        crowd = Crowd.empty(len(assortment.columns))
+        if self.has_a_crowd:
+            crowd = learn_crowd(self.sample, assortment)
+        demand = learn_demand(self._tempered, assortment, self.launched)
+        together = learn_together(self.unprompted, assortment, self.lookalikes)
+        return TasteModel(assortment, settings, crowd, demand, together)
+
+    @cached_property
+    def _tempered(self) -> History:
+        return without_runaways(self.unprompted, self.assortment)
+
+
+def later_choices(past: Past, earlier: Past, chosen: Mask) -> History:
+    """Those of the `chosen` verdicts that suggestions made from `earlier` could have foreseen.
+
+    They are by shoppers who had a like by then, of products on sale that were new to them.
+    """
+    later, products = past.history.where(chosen), past.assortment.products
+    before, width = earlier.history, past.assortment.product_count
+    had = (before.shoppers * width + products[before.garments])[before.liked | before.bought]
+    is_new = ~np.isin(later.shoppers * width + products[later.garments], had)
+    is_sold = np.bincount(products, earlier.assortment.on_sale)[products] > 0
+    return later.where(is_new & is_sold[later.garments] & before.has_likes[later.shoppers])
