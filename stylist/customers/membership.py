@@ -21,6 +21,8 @@ from stylist.customers.consent import (
 from stylist.customers.models import Consent, ConsentOrigin, Suppression
 from stylist.customers.opt_out_file import OptOut
 
+_IDS_A_QUERY = 5000
+
 
 @transaction.atomic
 def describe_shopper(*, user: User, gender: str, age: int, mail: str) -> None:
@@ -66,7 +68,8 @@ def repeat_opt_outs(*, opt_outs: Collection[OptOut]) -> None:
     strongest_last = sorted(opt_outs, key=lambda opt_out: (opt_out.reason in GONE, opt_out.at))
     suppress(list({opt_out.digest: opt_out for opt_out in strongest_last}.values()))
     ids = sorted({opt_out.user_id for opt_out in opt_outs if opt_out.user_id})
-    users = {u.pk: u for some in in_chunks(ids, 5000) for u in User.objects.filter(pk__in=some)}
+    chunks = (User.objects.filter(pk__in=some) for some in in_chunks(ids, _IDS_A_QUERY))
+    users = {user.pk: user for chunk in chunks for user in chunk}
     records, deleted = [], set()
     for _, user_id, reason, at in strongest_last:
         if user_id not in users:
