@@ -83,7 +83,10 @@ def _check_would_go(mailing: Mailing, user: User, delivery: Delivery | None) -> 
         raise NoMail(f"{delivery.note}.")
     if mailing.status == Mailing.Status.CANCELLED:
         raise NoMail(f"{CANCELLED}.")
-    if cause := KINDS[mailing.kind].why_left_out(user, Shop.current()):
-        raise NoMail(f"{user.email} {cause}.")
+    cause = KINDS[mailing.kind].why_left_out(user, Shop.current())
     if not delivery and (mailing.planned_up_to is None or mailing.planned_up_to >= user.pk):
-        raise NoMail(f"{user.email} was not due this mail when it was planned.")
+        # The ledger does not keep why, and what is true now may not have been then.
+        at_present = f" At present, this shopper {cause}." if cause else ""
+        raise NoMail(f"{user.email} was not due this mail when it was planned.{at_present}")
+    if cause:
+        raise NoMail(f"{user.email} {cause}.")

@@ -81,8 +81,8 @@ def _advance(mailing: Mailing, deadline: float) -> str:
         server_problem = "" if sender.answered else sender.server_problem
         if sender.blocked:
             pause_and_tell_staff(mailing=mailing, problem=f"{BLOCKED}: {sender.blocked}")
-        elif sender.brake.is_on:
-            pause_and_tell_staff(mailing=mailing, problem=describe_run(mailing))
+        elif sender.brake.is_on and (problem := describe_run(mailing)):
+            pause_and_tell_staff(mailing=mailing, problem=problem)
     close_if_done(mailing=mailing)
     return server_problem
 

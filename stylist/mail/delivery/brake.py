@@ -34,6 +34,7 @@ class Brake:
 
     def __init__(self, mailing: Mailing) -> None:
         self.mailing = mailing
+        # By delivery id: when its message started, and whether it went alone.
         self.starts: dict[int, tuple[datetime, bool]] = {}
         self.last_accepted_start: datetime | None = None
         self._reload()
@@ -96,7 +97,10 @@ def ends_in_a_run(mailing: Mailing) -> bool:
 
 
 def describe_run(mailing: Mailing) -> str:
-    latest = mailing.recent_failures.select_related("delivery").latest("started_at")
+    """Blank if staff have resumed the mailing meanwhile, which ends the run."""
+    latest = mailing.recent_failures.select_related("delivery").order_by("started_at").last()
+    if latest is None:
+        return ""
     what = "gave no clear answer to" if latest.kind == Kind.UNKNOWN else "refused"
     return (
         f"The mail server {what} several messages in a row, so the fault may be in the shop’s "

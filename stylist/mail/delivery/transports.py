@@ -47,7 +47,7 @@ def send_message(transport: Transport, message: Message) -> Outcome:
     if not outcome.detail:
         return outcome
     # Servers quote the address, and their answer may be kept after the shopper has left.
-    note = re.sub(re.escape(message.to), "(recipient)", outcome.detail, flags=re.IGNORECASE)
+    note = re.sub(re.escape(message.to), "recipient", outcome.detail, flags=re.IGNORECASE)
     return Outcome(outcome.result, one_line(note)[:LONGEST_NOTE])
 
 
