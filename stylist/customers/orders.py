@@ -26,11 +26,12 @@ _Order = tuple[str, str]  # a buyer's address and an order's number
 
 
 @transaction.atomic
-def apply_order_lines(*, lines: Sequence[Line]) -> None:
+def apply_order_lines(*, lines: Sequence[Line]) -> int:
     """Add new lines and update known ones. Doing it again changes nothing.
 
     Give an order's lines together, and a large import in chunks. A sale to an unknown address
     adds that customer, without consent, unless they had deleted their account.
+    Returns how many lines, given as kept, stand refunded all the same.
     """
     add_shoppers(emails={line.email for line in lines if line.quantity})
     buyers = Shopper.objects.select_for_update(of=["self"], no_key=True).order_by("pk")
@@ -45,6 +46,8 @@ def apply_order_lines(*, lines: Sequence[Line]) -> None:
         if garment in telling
     }
     record_purchases(latest=latest)
+    gone = {key for key, sales in standing.items() if not any(sale.is_kept for sale in sales)}
+    return sum(line.is_kept for line in lines if (line.email, line.garment_id) in gone)
 
 
 def tell_of_taste(garment_ids: Iterable[int]) -> set[int]:

@@ -84,6 +84,7 @@ def _import(upload: CustomerUpload, path: Path) -> None:
     if upload.kind == Kind.ORDERS:
         wake(refit)
     reader.remember()
+    upload.renew(notes=file.notes)
     upload.finish(State.DONE)
 
 

@@ -52,12 +52,17 @@ class OrderFile(TableFile):
         self.notes = _notes(self._lines, strangers)
 
     def save(self, *, name: str, progress: Listener) -> None:
+        overruled = 0
         for part in in_steps(self._lines, "Importing orders", progress):
             money = {
                 c: map_distinct(part[c].round(3), _exactly) for c in ("amount", "refunded_amount")
             }
             rows = values_of(part.assign(**money), *Line._fields)
-            apply_order_lines(lines=list(map(Line._make, rows)))
+            overruled += apply_order_lines(lines=list(map(Line._make, rows)))
+        if overruled:
+            self.notes.append(
+                f"Sales undone by a return, or by a refund we knew of: {overruled:,}."
+            )
 
 
 def find_garments(rows: Rows, which: pd.Series) -> pd.DataFrame:

@@ -1,9 +1,8 @@
-import io
 from datetime import UTC, datetime
 
 import pytest
 from allauth.account.models import EmailAddress
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from recommender.feedback import record_feedback
 from recommender.models import Feedback, Shopper, Verdict
@@ -12,6 +11,7 @@ from stylist.customers.consent import forget, withdraw_consent
 from stylist.customers.models import OrderLine, Subscription
 from stylist.shop.models import Shop
 from tests.factories import make_garment, make_user
+from tests.stylist.customers.helpers import likes, subscribed
 
 pytestmark = pytest.mark.django_db
 
@@ -23,32 +23,12 @@ AT = "2024-03-01 10:00:00 -0500"
 
 
 @pytest.fixture
-def run(tmp_path):
-    def run(command, *lines, options=()):
-        path = tmp_path / "export.csv"
-        path.write_text("\n".join(lines))
-        call_command(command, path, *options, stderr=(messages := io.StringIO()))
-        return messages.getvalue()
-
-    return run
-
-
-@pytest.fixture
 def garments():
     variants = [{"sku": "TEE-R-S", "size": "S", "in_stock": True}]
     make_garment(sku="RED", name="Tee", import_key="tee/red", variants=variants)
     make_garment(sku="BLUE", name="Tee", import_key="tee/blue")
     make_garment(sku="007")
     make_garment(sku="MUG", audience="not_clothing")
-
-
-def subscribed():
-    return set(Subscription.objects.filter(consent="given").values_list("user__email", flat=True))
-
-
-def likes():
-    liked = Feedback.objects.filter(verdict=Verdict.LIKED)
-    return set(liked.values_list("garment__sku", flat=True))
 
 
 def test_customers_become_shoppers_who_sign_in_by_code(run, mailoutbox):

@@ -110,3 +110,32 @@ def test_the_sweep_deletes_a_file_that_nobody_checked(send):
 
 def test_shoppers_cannot_upload(shopper_client):
     assert shopper_client.post(reverse("staff_customers")).status_code == 403
+
+
+def test_a_doubtful_column_must_be_answered_and_the_answer_is_remembered(send, decide):
+    upload = send("email,Wants our newsletter\nada@example.com,no\n")
+    assert "“Wants our newsletter” is not read" in decide(upload, confirm="", vouched="on")
+    assert not Shopper.objects.exists()
+    assert "Import customers" in decide(upload, consent="Wants our newsletter")
+    decide(upload, confirm="", vouched="on")
+    assert not Subscription.objects.get().is_subscribed
+    assert send("email,Wants our newsletter\nbo@example.com,yes\n").can_be_imported
+
+
+def test_orders_sent_as_customers_are_read_as_orders_once_staff_agree(send, decide):
+    make_garment(sku="A")
+    upload = send("email,sku,date\nada@example.com,A,3/4/2026\n")
+    assert "Read it as orders" in decide(upload, confirm="")
+    assert "The month comes first" in decide(upload, kind="orders")
+    decide(upload, confirm="")
+    assert not Shopper.objects.exists()
+    decide(upload, first="month")
+    decide(upload, confirm="")
+    assert Feedback.objects.get().bought_at.month == 3
+
+
+def test_staff_may_take_only_the_customers_of_a_file_of_orders(send, decide):
+    upload = send("email,sku\nada@example.com,A\n")
+    decide(upload, kind="customers")
+    decide(upload, confirm="")
+    assert Shopper.objects.count() == 1
