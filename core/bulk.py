@@ -9,6 +9,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from itertools import islice, repeat
 from typing import Any
 
 from django.db import connection, transaction
@@ -124,20 +125,26 @@ def _adapter(field: Field) -> Callable[[Any], Any]:
     match field.get_internal_type():
         case "JSONField":
             return _to_json
-        case "DateTimeField" | "DateField" | "DecimalField" | "UUIDField":
-            # Django's conversion is slow, and an import repeats the same few times and prices.
+        # Django's conversion is slow, and an import repeats the same few times and prices.
+        case "DateTimeField":
+            return lru_cache(4096)(connection.ops.adapt_datetimefield_value)
+        case "DateField" | "DecimalField" | "UUIDField":
             return lru_cache(4096)(partial(field.get_db_prep_save, connection=connection))
+        case "BooleanField" if connection.vendor == "sqlite" and not field.null:
+            return int  # The driver takes far longer over a bool.
         case _:
             return _unchanged
 
 
 def _prepare(fields: list[Field], rows: Iterable[Row], defaults: list[Any]) -> Iterator[Row]:
-    adapters = [(i, adapt) for i, f in enumerate(fields) if (adapt := _adapter(f)) != _unchanged]
-    for row in rows:
-        values = [*row, *defaults]
-        for position, adapt in adapters:
-            values[position] = adapt(values[position])
-        yield values
+    """A column at a time, which leaves the looping to `map` and `zip`."""
+    adapters, rows = list(map(_adapter, fields)), iter(rows)
+    while chunk := list(islice(rows, 200)):
+        columns = [
+            column if adapt is _unchanged else map(adapt, column)
+            for adapt, column in zip(adapters, zip(*chunk, strict=True), strict=True)
+        ]
+        yield from zip(*columns, *map(repeat, defaults), strict=False)
 
 
 def _execute_many(sql: str, rows: Iterable[Row]) -> int:
