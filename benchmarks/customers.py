@@ -88,15 +88,17 @@ def main() -> None:
         skus = list(Garment.objects.values_list("sku", flat=True))
         customers = timed_import("import_shoppers", customer_rows(options.customers))
         orders = timed_import("import_feedback", order_rows(options.lines, options.customers, skus))
+        again = timed_import("import_feedback", order_rows(options.lines, options.customers, skus))
         stored = Shopper.objects.count(), OrderLine.objects.count()
 
     print("| Step | Rows stored | Seconds | Processor seconds |\n|---|---:|---:|---:|")
     print(f"| Customers | {stored[0]:,} | {customers[0]:.1f} | {customers[1]:.1f} |")
     print(f"| Order lines, with the refit | {stored[1]:,} | {orders[0]:.1f} | {orders[1]:.1f} |")
     print(f"| Both | | {customers[0] + orders[0]:.1f} | {customers[1] + orders[1]:.1f} |")
+    print(f"| The same order lines again | | {again[0]:.1f} | {again[1]:.1f} |")
     print(f"\nPeak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB")
     if stored != (options.customers, options.lines):
-        raise SystemExit("Rows were lost.")
+        raise SystemExit("Rows were lost or doubled.")
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """Store order lines, and tell the recommender what each shopper has kept."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import chain
 from operator import attrgetter
+from typing import Any
 
 from django.db import transaction
 
@@ -59,7 +60,7 @@ def tell_of_taste(garment_ids: Iterable[int]) -> set[int]:
 
 def _store_returns(ids: Mapping[str, int], lines: Sequence[Line]) -> dict[_Key, list[Line]]:
     """Add the new returns, and give all that these buyers have made."""
-    held = _held(Return, _RETURN_FIELDS, ids)
+    held = _held(Return, _RETURN_FIELDS, _return_line, ids)
     returns = {key: list(by_id.values()) for key, by_id in held.items()}
     added, changed = [], []
     for key, news in _by_key(lines).items():
@@ -81,14 +82,16 @@ def _store_sales(
     ids: Mapping[str, int], lines: Sequence[Line], returns: Mapping[_Key, list[Line]]
 ) -> dict[_Key, list[Line]]:
     """Gives all the sales, old and new, of each buyer and garment that the lines bear on."""
-    held = _held(OrderLine, _SALE_FIELDS, ids)
+    held = _held(OrderLine, _SALE_FIELDS, Line, ids)
     growth = _refund_growth(chain.from_iterable(map(dict.values, held.values())), lines)
     standing, added, changed, dropped = {}, [], [], []
     for key, news in _by_key(lines).items():
         old = held.get(key, {})
-        if not old and len(news) == 1 and news[0].quantity > 0 and key not in returns:
-            standing[key] = news  # as most are, with nothing to settle
-            added += news
+        # Most lines have nothing to settle: they are the first of their kind, or just as held.
+        is_plain = len(news) == 1 and news[0].quantity > 0 and key not in returns
+        if is_plain and (not old or news == [*old.values()]):
+            standing[key] = news
+            added += [] if old else news
             continue
         updated, new = _settle(old, news, returns.get(key, []), growth)
         changed += [(*line[1:], pk) for pk, line in updated.items() if line != old[pk]]
@@ -111,16 +114,23 @@ def _by_key(lines: Iterable[Line]) -> dict[_Key, list[Line]]:
 
 
 def _held(
-    model: type[OrderLine | Return], fields: Sequence[str], ids: Mapping[str, int]
+    model: type[OrderLine | Return],
+    fields: Sequence[str],
+    as_line: Callable[..., Line],
+    ids: Mapping[str, int],
 ) -> dict[_Key, dict[int, Line]]:
     emails = {pk: email for email, pk in ids.items()}
     held: dict[_Key, dict[int, Line]] = defaultdict(dict)
     stored = model.objects.order_by("pk").values_list("pk", "shopper", *fields)
     for shoppers in in_chunks(list(emails), _IDS_A_QUERY):
         for pk, shopper, *values in stored.filter(shopper__in=shoppers):
-            line = Line(emails[shopper], **dict(zip(fields, values, strict=True)))
+            line = as_line(emails[shopper], *values)
             held[line.email, line.garment_id][pk] = line
     return held
+
+
+def _return_line(email: str, *values: Any) -> Line:
+    return Line(email, **dict(zip(_RETURN_FIELDS, values, strict=True)))
 
 
 def _refund_growth(held: Iterable[Line], heard: Iterable[Line]) -> dict[_Order, Decimal]:

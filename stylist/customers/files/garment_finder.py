@@ -64,9 +64,8 @@ class GarmentFinder:
             if is_listed:
                 self._listed.add((code, garment))
 
-    def find(self, cells: tuple[str, ...]) -> Found:
-        """What the cells of a `Naming` mean. Raises ValueError, worded for staff."""
-        line = Naming(*cells)
+    def find(self, line: Naming) -> Found:
+        """Raises ValueError, worded for staff."""
         if line.variant_id and (found := self._by_store_id.get(read_id(line.variant_id))):
             return found
         sku = read_id(line.sku)

@@ -33,12 +33,14 @@ class OrderFile(TableFile):
         is_item = cells.types != NO_ITEM
         emails = rows.convert(cells.emails, read_email)
         addresses = emails.dropna().unique()
-        strangers = set(addresses) - ids_by(Shopper.objects.all(), "user__email", addresses).keys()
+        ids = ids_by(Shopper.objects.all(), "user__email", addresses)
+        strangers = set(addresses) - ids.keys()
         rows.set_aside(emails.isin(find_deleted(strangers)), DELETED)
         found = find_garments(rows, is_item)
         items = cells.read_items(found["garment_id"])
         lines = rows.usable(
             email=emails,
+            shopper=map_distinct(emails, ids.get).astype(float),
             order=cells.orders,
             order_number=cells.numbers,
             is_item=is_item,
@@ -48,7 +50,9 @@ class OrderFile(TableFile):
         )
         outcomes = _outcomes(lines)
         self.counts = rows.count(outcomes, (SALES, REFUNDED, RETURNS, UNPAID, REPEATED, NO_ITEMS))
-        self._lines = lines[~outcomes.isin([REPEATED, NO_ITEMS])]
+        # The database writes fastest in the order of its indexes.
+        wanted = lines[~outcomes.isin([REPEATED, NO_ITEMS])]
+        self._lines = wanted.sort_values(["shopper", "garment_id"], kind="stable")
         self.notes = _notes(self._lines, strangers)
 
     def save(self, *, name: str, progress: Listener) -> None:
@@ -67,13 +71,18 @@ class OrderFile(TableFile):
 
 def find_garments(rows: Rows, which: pd.Series) -> pd.DataFrame:
     """The fields of `Found` for each row. Where there is none, the garment's id is negative."""
-    cells = zip(*(rows.table.get(field)[which].tolist() for field in Naming._fields), strict=True)
-    found = rows.convert(pd.Series(cells, which.index[which], object), GarmentFinder().find)
-    codes, distinct = pd.factorize(found.reindex(which.index).to_numpy())
-    choices = pd.DataFrame([*distinct, Found(-1)], columns=list(Found._fields), dtype=object)
-    frame = choices.iloc[codes].set_axis(which.index)
-    ids = frame["garment_id"].astype(int)
-    return frame.assign(garment_id=ids.mask(ids < 0, -1 - np.arange(len(ids))))
+    cells = rows.table.frame.filter(Naming._fields)
+    codes = cells.groupby(list(cells.columns), sort=False).ngroup()
+    namings = cells[~codes.duplicated()].reindex(columns=Naming._fields, fill_value="")
+    distinct = list(map(Naming._make, namings.to_numpy()))
+    finder, found = GarmentFinder(), [Found(-1 - code) for code in range(len(distinct))]
+
+    def find(code: int) -> None:
+        found[code] = finder.find(distinct[code])
+
+    rows.convert(codes[which], find)
+    frame = pd.DataFrame(found, columns=list(Found._fields), dtype=object)
+    return frame.astype({"garment_id": int}).iloc[codes].set_axis(which.index)
 
 
 def _read_times(rows: Rows, cells: OrderCells, choices: Choices) -> dict[str, pd.Series]:
