@@ -24,7 +24,7 @@ class Question(NamedTuple):
     def __str__(self) -> str:
         names = " and ".join(f"“{header}”" for header in self.doubtful)
         said = f"The column {names} is" if len(self.doubtful) == 1 else f"The columns {names} are"
-        return f"{said} not read, but may bear on “{self.label}”."
+        return f"{said} not read, but may be about “{self.label}”."
 
     @property
     def advice(self) -> str:

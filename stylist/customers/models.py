@@ -33,6 +33,10 @@ class OrderLineQuerySet(models.QuerySet["OrderLine"]):
         """Lines of which at least one piece was not refunded."""
         return self.filter(refunded_quantity__lt=models.F("quantity"))
 
+    def pieces_kept(self) -> int:
+        kept = models.F("quantity") - models.F("refunded_quantity")
+        return self.aggregate(total=models.Sum(kept, default=0))["total"]
+
     def revenue(self) -> Decimal:
         """What was paid, less refunds. Lines whose amount is not known add nothing."""
         return self.aggregate(total=REVENUE)["total"]

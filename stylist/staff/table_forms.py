@@ -24,6 +24,7 @@ class ColumnsForm(forms.Form):
         mapping: dict[str, str],
         samples: Mapping[str, list[str]],
         questions: Iterable[Sequence[Any]] = (),
+        folds_unused: bool = False,
     ) -> None:
         """`samples` has an entry for each header, with the values that may be shown of it.
 
@@ -31,6 +32,7 @@ class ColumnsForm(forms.Form):
         """
         super().__init__(data, initial=mapping, label_suffix="")
         self.questions = {question[0]: Question(*question) for question in questions}
+        self._folds = folds_unused
         self.samples = {header: " · ".join(values) for header, values in samples.items()}
         choices = [("", "Not in this file"), *((header, header) for header in samples)]
         for field in sorted(fields, key=lambda field: not mapping.get(field.name)):
@@ -41,6 +43,12 @@ class ColumnsForm(forms.Form):
     def rows(self) -> Iterator[tuple[forms.BoundField, str]]:
         unasked = (field for field in self if field.name not in self.questions)
         return ((field, self.samples.get(field.value(), "")) for field in unasked)
+
+    def used_rows(self) -> list[tuple[forms.BoundField, str]]:
+        return [row for row in self.rows() if row[0].value() or not self._folds]
+
+    def folded_rows(self) -> list[tuple[forms.BoundField, str]]:
+        return [row for row in self.rows() if self._folds and not row[0].value()]
 
     def asked(self) -> Iterator[tuple[Question, list[tuple[str, str]]]]:
         """Each question, with its doubtful columns and their samples."""

@@ -79,8 +79,9 @@ class ConsentCells:
         for field in filter(table.has, _REFUSALS):
             cells = table.get(field)
             said = self._rows.convert(cells, partial(self._read_refusal, _REFUSALS[field]))
-            # Whatever is written in a column of opt-outs is likelier a no than not.
-            unread = [(_REFUSALS[field], None)] if field.startswith("refusal") else []
+            # A remark in a column of opt-outs is likelier a no than not, if it is that column.
+            is_plausible = field.startswith("refusal") and said.isna().mean() < 0.5
+            unread = [(_REFUSALS[field], None)] if is_plausible else []
             dates = table.get("refusal_date") if field == "refusal" else table.blank()
             for email, noes, date in zip(self._emails, said, dates, strict=True):
                 for consent, at in (unread if noes is None else noes) if email else ():

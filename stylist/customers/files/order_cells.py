@@ -24,7 +24,7 @@ from stylist.customers.order_lines import plain_order_number
 from stylist.shop.models import Shop
 
 _COUNT = re.compile(r"([-−+]?\d{1,4})(?:[.,]0{1,2}|[.,]0{4,})?(?: ?(?:x|pcs?|pieces?))?", re.I)
-_MINUS = re.compile(r"^([^\d(−-]*)[(−-]|[)-]$")
+_NEGATIVE = re.compile(r"([^\d−-]*)[−-](.*\d.*)|\((.*)\)|(.*\d)-")  # -£5, (5.00) or 5.00-
 _LISTED_REFUND = re.compile(r"amount:(-?[\d.]+)")  # as in "amount:30|reason:…;amount:5|…"
 _A_DATE = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d\d|[^\W\d]{3}.*\d{4}")
 
@@ -71,7 +71,8 @@ class OrderCells:
 
         is_unpaid = status.isin([Status.WAITING, Status.UNPAID]) & ~is_undone & ~is_return
         # An order that lists its returns has said all there is to say.
-        is_open = ~(is_undone | is_unpaid | (self.types == NO_ITEM) | self._anywhere(is_return))
+        lists_returns = self._anywhere(is_return & (garments >= 0))
+        is_open = ~(is_undone | is_unpaid | (self.types == NO_ITEM) | is_return | lists_returns)
         self._share_refunds(items, is_open, own_refund)
         is_explained = self._anywhere((items["refunded_quantity"] + items["refunded_amount"]) > 0)
         self._report_vague_refunds(is_open & (status == Status.PARTLY_REFUNDED) & ~is_explained)
@@ -170,7 +171,8 @@ class OrderCells:
 
     def _share_refunds(self, items: pd.DataFrame, is_open: pd.Series, own: pd.Series) -> None:
         """Turn amounts refunded into pieces and shares, in `items`."""
-        refund = self._field("refunded_amount").abs()
+        refund = self._money(self.of_the_order("refunded_amount")).abs()
+        refund = refund.mask(self._table.get("refunded_amount") == "")
         if not ((refund > 0) | (own > 0)).any():
             return
         is_whole = self._is_said_once(refund) & ~self._anywhere(own > 0)
@@ -222,9 +224,9 @@ def _read_count(text: str) -> int | None:
 def _read_money(prices: PriceReader, text: str) -> float | None:
     if listed := _LISTED_REFUND.findall(text):
         return sum(abs(float(amount)) for amount in listed)
-    unsigned = _MINUS.sub(r"\1", text)
-    amount = prices.read(unsigned)
-    return None if amount is None else float(amount) * (1 if unsigned == text else -1)
+    negative = _NEGATIVE.fullmatch(text) if len(text) < 100 else None
+    amount = prices.read("".join(negative.groups("")) if negative else text)
+    return None if amount is None else float(amount) * (-1 if negative else 1)
 
 
 def _read_mark(text: str) -> float:

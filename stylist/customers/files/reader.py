@@ -36,12 +36,17 @@ class Reader:
 
     def read(self) -> TableFile:
         layout = self.layout
+        file: TableFile
         if self._kind == Kind.CUSTOMERS:
             self._doubt_customers()
-            return CustomerFile(layout)
-        self._doubt_orders()
-        file = RatingFile if "liked" in layout.columns else OrderFile
-        return file(layout.read(), layout.choices)
+            file = CustomerFile(layout)
+        else:
+            self._doubt_orders()
+            reader = RatingFile if "liked" in layout.columns else OrderFile
+            file = reader(layout.read(), layout.choices)
+        if layout.format.name:
+            file.notes.append(f"The file has the columns of {layout.format.name}’s export.")
+        return file
 
     def remember(self) -> None:
         if self.layout.chosen:
@@ -61,17 +66,15 @@ class Reader:
             )
 
     def _doubt_orders(self) -> None:
-        layout = self.layout
-        if layout.columns.keys().isdisjoint(("sku", "name", "variant_id")):
-            as_customers = guess_columns(layout.preview, CUSTOMERS.fields)
-            if (
-                "email" in layout.columns
-                and layout.columns.keys().isdisjoint(("order", "quantity"))
-                and (len(as_customers) > 1 or len(layout.preview.columns) == 1)
-            ):
-                raise WrongKind(
-                    "This looks like a list of customers: it has no sku or name column.",
-                    "Nothing was changed. Give it to import_shoppers, or name the column with "
-                    "--map sku=COLUMN",
-                )
-            require_column(layout.preview, layout.columns, "sku", "name")
+        preview, fields = self.layout.preview, self.layout.columns.keys()
+        if fields & {"sku", "name", "variant_id"}:
+            return
+        as_customers = guess_columns(preview, CUSTOMERS.fields)
+        tells_of_people = len(as_customers) > 1 or len(preview.columns) == 1
+        if "email" in fields and tells_of_people and not fields & {"order", "quantity"}:
+            raise WrongKind(
+                "This looks like a list of customers: it has no sku or name column.",
+                "Nothing was changed. Give it to import_shoppers, or name the column with "
+                "--map sku=COLUMN",
+            )
+        require_column(preview, self.layout.columns, "sku", "name")

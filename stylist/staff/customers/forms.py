@@ -12,7 +12,9 @@ class UploadForm(forms.Form):
         initial=CustomerUpload.Kind.CUSTOMERS,
         widget=forms.RadioSelect,
     )
-    file = forms.FileField(help_text="CSV or XLSX: Shopify’s export as it is, or any other table.")
+    file = forms.FileField(
+        help_text="CSV or XLSX: your shop’s or mail tool’s export as it is, or any other table."
+    )
 
     def clean_file(self) -> File:
         file = self.cleaned_data["file"]

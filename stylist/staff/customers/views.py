@@ -31,7 +31,7 @@ def customers(request: Request) -> HttpResponse:
         "page": history.get_page(request.GET.get("page")),
         "shoppers": Shopper.objects.count(),
         "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
-        "purchases": OrderLine.objects.kept().count(),
+        "purchases": OrderLine.objects.pieces_kept(),
     }
     return render(request, "staff/customers/customers.html", context)
 
@@ -107,4 +107,5 @@ def _columns_form(upload: CustomerUpload, data: QueryDict | None = None) -> Colu
         mapping=upload.mapping,
         samples={header: upload.samples.get(header, []) for header in upload.headers},
         questions=upload.questions,
+        folds_unused=bool(upload.doubt) or not upload.error,
     )

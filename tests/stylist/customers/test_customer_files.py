@@ -137,6 +137,14 @@ def test_an_unread_column_about_consent_stops_the_import(run, header, cell, fiel
     assert "As chosen before" in run("import_shoppers", *lines)
 
 
+def test_a_wrongly_chosen_column_unsubscribes_nobody(run):
+    lines = ("email,consent,town", "una@example.com,yes,Bath")
+    run("import_shoppers", *lines)
+    with pytest.raises(CommandError, match="No row"):
+        run("import_shoppers", *lines, options=["--map=refusal=town"])
+    assert subscribed() == {"una@example.com"}
+
+
 def test_a_doubtful_column_can_be_ignored(run):
     run(
         "import_shoppers",

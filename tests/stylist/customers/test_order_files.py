@@ -141,6 +141,19 @@ def test_a_cell_that_is_not_understood_is_reported(run, cells):
     assert counts_in(said) == {"Sales": 1, "Rows left out": 1}
 
 
+def test_an_unreadable_refund_leaves_its_whole_order_out(run):
+    run("import_feedback", HEADER, line(refund="some"), line(sku="SH-G-M"), line(8, sku="kilt"))
+    assert likes() == {"kilt"}
+
+
+@pytest.mark.parametrize(
+    ("price", "is_return"),
+    [("-£150", True), ("(150.00)", True), ("150.00-", True), ('"150,-"', False)],
+)
+def test_a_negative_price_is_a_return(run, price, is_return):
+    assert ("Returns" in counts_in(run("import_feedback", HEADER, line(price=price)))) == is_return
+
+
 def test_she_kept_one_of_two(run):
     run("import_feedback", HEADER, line(status="partially_refunded", qty=2, refund=150))
     assert (sold(), likes()) == ([("parka", "M", 2, 1)], {"parka"})
