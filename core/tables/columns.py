@@ -21,6 +21,7 @@ class Lookalike:
     unless: str = ""  # and one that is not
     cells: str = ""  # a pattern that most of its different values match whole
     even_if_read: bool = False  # whether to ask although the field has another column
+    any_cell: str = ""  # a pattern that at least one of its values matches whole
 
     def fits_header(self, header: str) -> bool:
         words = plain_words(header)
@@ -30,6 +31,8 @@ class Lookalike:
     def fits_cells(self, column: pd.Series) -> bool:
         """A column with no values bears on nothing."""
         values = [cell for cell in column.unique()[:_SAMPLE_ROWS] if cell.lower() not in NO_VALUE]
+        if self.any_cell:
+            return any(re.fullmatch(self.any_cell, plain_words(value)) for value in values)
         fitting = sum(bool(re.fullmatch(self.cells or ".*", plain_words(v))) for v in values)
         return 2 * fitting > len(values)
 

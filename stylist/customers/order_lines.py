@@ -1,5 +1,6 @@
 """An order line as a plain record, and how news of one is merged with what is held."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from decimal import Decimal
@@ -7,6 +8,7 @@ from typing import NamedTuple
 
 ZERO = Decimal(0)
 
+_WITH_THOUSANDS = re.compile(r"\d{1,3}(?:[,.\s]\d{3})+")
 # One moment, read in two time zones, differs by quarters of an hour. A day would be too many.
 _MOST_ZONE_SHIFT = timedelta(hours=20)
 _QUARTER = timedelta(minutes=15)
@@ -39,8 +41,10 @@ class Line(NamedTuple):
 
 
 def plain_order_number(text: str) -> str:
-    """What "#01001" and a spreadsheet's "1001" have in common."""
+    """What "#01001" and a spreadsheet's "1,001" have in common."""
     number = text.lstrip("#' ").upper()
+    if _WITH_THOUSANDS.fullmatch(number):
+        number = re.sub(r"\D", "", number)
     return number.lstrip("0") or number
 
 

@@ -141,9 +141,9 @@ def _read_gender(text: str) -> str:
 def _read_age(text: str) -> int | None:
     if text.lower() in NO_VALUE or text == "0":
         return None
-    if not (age := re.match(r"\d{1,3}(?!\d)", text)):
+    if not (age := re.match(r"\d\.\d+E\+0?1$|\d{1,3}(?!\d)", text, re.I)):
         raise ValueError("Its age is not a number.")
-    return _checked(birth_year_at(int(age[0])))
+    return _checked(birth_year_at(int(float(age[0]))))
 
 
 def _read_birthday(text: str) -> int | None:

@@ -56,8 +56,8 @@ CUSTOMER_FIELDS = (
         "refusal",
         "Has opted out",
         """unsubscribed, is unsubscribed, opt out, opted out, email opt out, marketing opt out, do
-        not email, do not contact, suppressed, email suppressions, suppression reason,
-        abgemeldet""",
+        not email, do not contact, suppressed, email suppressions, suppression reason, suppressed
+        reason, abgemeldet""",
         lookalikes=(
             Lookalike(_REFUSING, unless=f"{_OTHER_CHANNEL}|{_DETAIL}|{_WHEN}", even_if_read=True),
         ),
@@ -66,7 +66,7 @@ CUSTOMER_FIELDS = (
         "refusal_date",
         "Date of opting out",
         """unsub time, unsubscribed at, unsubscribed on, unsubscribe date, unsubscribed date, date
-        unsubscribed, opt out date, opted out at, email suppressions timestamp""",
+        unsubscribed, opt out date, opted out at, suppressed at, email suppressions timestamp""",
         lookalikes=(
             Lookalike(f"(?=.*({_REFUSING})).*({_WHEN})", _OTHER_CHANNEL, even_if_read=True),
         ),
@@ -93,6 +93,11 @@ CUSTOMER_FIELDS = (
                 cells="yes|no|y|n|true|false|ja|nein|nee|oui|non|si",
             ),
             Lookalike(r"^column \d+$", cells="0|1"),
+            Lookalike(
+                unless=_OTHER_CHANNEL,
+                any_cell="unsubscribed|opted out|do not (e ?mail|contact)|bounced",
+                even_if_read=True,
+            ),
         ),
     ),
     Field("consent", "Agrees to marketing email", "status, email status", CONSENT_STATES.get),
@@ -107,7 +112,10 @@ CUSTOMER_FIELDS = (
         "Date of the yes or no",
         """consent date, date of consent, consent updated at, consent timestamp, email marketing
         consent timestamp, email marketing updated at, accepts marketing updated at""",
-        lookalikes=(Lookalike(f"(?=.*({_AGREEING})).*({_WHEN})", _OTHER_CHANNEL),),
+        lookalikes=(
+            Lookalike(f"(?=.*({_AGREEING})).*({_WHEN})", _OTHER_CHANNEL),
+            Lookalike("^(date|datum|timestamp|when)$"),
+        ),
     ),
     Field(
         "first_name",
@@ -144,4 +152,9 @@ CUSTOMER_FORMATS = (
     Format("Squarespace", marks="accepts marketing, mailing lists", harmless="^mailing lists$"),
 )
 
-CUSTOMERS = FileKind(CUSTOMER_FIELDS, CUSTOMER_FORMATS, stand_ins={"consent_date": ["opt_in_date"]})
+CUSTOMERS = FileKind(
+    CUSTOMER_FIELDS,
+    CUSTOMER_FORMATS,
+    stand_ins={"consent_date": ["opt_in_date"]},
+    only_with={"consent_date": "consent"},
+)

@@ -48,9 +48,9 @@ class FileKind:
     fields: Sequence[Field]
     formats: Sequence[Format]
     item_fields: Sequence[str] = ()  # those that a row may hold for several items
-    stand_ins: Mapping[str, Sequence[str]] = field(
-        default_factory=dict
-    )  # fields that serve as well
+    # A field asks no question if one of its stand-ins has a column, or what it goes with has none.
+    stand_ins: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    only_with: Mapping[str, str] = field(default_factory=dict)
 
 
 class Layout:
@@ -96,7 +96,8 @@ class Layout:
         frame = self._items.unfold(frame)
         frame = frame[[column for column in frame.columns if column in wanted]]
         served = [n for n, others in self._kind.stand_ins.items() if self.columns.keys() & others]
-        answered = [*self.chosen, *served]
+        moot = [n for n, other in self._kind.only_with.items() if other not in self.columns]
+        answered = [*self.chosen, *served, *moot]
         stop_at_questions(
             find_questions(frame, self._kind.fields, columns=self.columns, answered=answered)
         )

@@ -29,31 +29,13 @@ NO_ITEMS = "Postage, payments and the like"
 class OrderFile(TableFile):
     def __init__(self, rows: Rows, choices: Choices) -> None:
         self.rows = rows
-        cells = OrderCells(rows)
-        is_item = cells.types != NO_ITEM
-        emails = rows.convert(cells.emails, read_email)
-        addresses = emails.dropna().unique()
-        ids = ids_by(Shopper.objects.all(), "user__email", addresses)
-        strangers = set(addresses) - ids.keys()
-        rows.set_aside(emails.isin(find_deleted(strangers)), DELETED)
-        found = find_garments(rows, is_item)
-        items = cells.read_items(found["garment_id"])
-        lines = rows.usable(
-            email=emails,
-            shopper=map_distinct(emails, ids.get).astype(float),
-            order=cells.orders,
-            order_number=cells.numbers,
-            is_item=is_item,
-            **_read_times(rows, cells, choices),
-            **{name: found[name] for name in Found._fields},
-            **{name: items[name] for name in items.columns.drop("garment")},
-        )
+        lines = _read_lines(rows, choices)
         outcomes = _outcomes(lines)
         self.counts = rows.count(outcomes, (SALES, REFUNDED, RETURNS, UNPAID, REPEATED, NO_ITEMS))
         # The database writes fastest in the order of its indexes.
-        wanted = lines[~outcomes.isin([REPEATED, NO_ITEMS])]
-        self._lines = wanted.sort_values(["shopper", "garment_id"], kind="stable")
-        self.notes = _notes(self._lines, strangers)
+        keys = lines[["shopper", "garment_id"]][~outcomes.isin([REPEATED, NO_ITEMS])]
+        self._lines = lines.loc[keys.sort_values(list(keys.columns)).index]
+        self.notes = _notes(self._lines)
 
     def save(self, *, name: str, progress: Listener) -> None:
         overruled = 0
@@ -83,6 +65,28 @@ def find_garments(rows: Rows, which: pd.Series) -> pd.DataFrame:
     rows.convert(codes[which], find)
     frame = pd.DataFrame(found, columns=list(Found._fields), dtype=object)
     return frame.astype({"garment_id": int}).iloc[codes].set_axis(which.index)
+
+
+def _read_lines(rows: Rows, choices: Choices) -> pd.DataFrame:
+    """The fields of `Line` for each usable row, and its shopper's id if they have one yet."""
+    cells = OrderCells(rows)
+    is_item = cells.types != NO_ITEM
+    emails = rows.convert(cells.emails, read_email)
+    addresses = set(emails.dropna().unique())
+    ids = ids_by(Shopper.objects.all(), "user__email", addresses)
+    rows.set_aside(emails.isin(find_deleted(addresses - ids.keys())), DELETED)
+    found = find_garments(rows, is_item)
+    items = cells.read_items(found["garment_id"])
+    return rows.usable(
+        email=emails,
+        shopper=map_distinct(emails, ids.get).astype(float),
+        order=cells.orders,
+        order_number=cells.numbers,
+        is_item=is_item,
+        **_read_times(rows, cells, choices),
+        **{name: found[name] for name in Found._fields},
+        **{name: items[name] for name in items.columns.drop("garment")},
+    )
 
 
 def _read_times(rows: Rows, cells: OrderCells, choices: Choices) -> dict[str, pd.Series]:
@@ -122,21 +126,21 @@ def _repeats(lines: pd.DataFrame) -> pd.Series:
     return is_repeat.reindex(lines.index, fill_value=False).astype(bool)
 
 
-def _notes(lines: pd.DataFrame, strangers: set[str]) -> list[str]:
-    paid = lines[lines["quantity"] != 0]
-    kept = paid[paid["refunded_quantity"] < paid["quantity"]]
-    telling = tell_of_taste(kept["garment_id"].unique().tolist())
+def _notes(lines: pd.DataFrame) -> list[str]:
+    is_paid, is_kept = lines["quantity"] != 0, lines["refunded_quantity"] < lines["quantity"]
+    garments = lines["garment_id"][is_kept]
+    strangers = lines["email"][is_paid & lines["shopper"].isna()]
     facts = {
-        "New customers, who will not be mailed": len(
-            strangers.intersection(paid["email"].unique())
-        ),
+        "New customers, who will not be mailed": strangers.nunique(),
         "Sales of childrenswear or other goods, which say nothing of taste": (
-            ~kept["garment_id"].isin(telling)
+            ~garments.isin(tell_of_taste(garments.unique().tolist()))
         ).sum(),
         "Lines whose refund is judged from the order’s refunded amount, and may be wrong": (
-            paid["refund_is_guessed"].sum()
+            lines["refund_is_guessed"].sum()
         ),
-        "Sales with no date, which cannot show on the results page": kept["at"].isna().sum(),
+        "Sales with no date, which cannot show on the results page": (
+            lines["at"][is_kept].isna().sum()
+        ),
     }
     return [f"{fact}: {number:,}." for fact, number in facts.items() if number]
 

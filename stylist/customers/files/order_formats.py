@@ -88,7 +88,7 @@ _DETAIL = r"\b(reason|note|method|by|id)\b"
 _QUANTITY = (
     r"\b(qty|quantity|units|pieces|pcs|count|menge|anzahl|quantite|cantidad|quantita|aantal)\b"
 )
-_STATUS = r"status|statut|\bestado\b|\bstato\b|(order|payment|financial) state|^(is )?paid$"
+_STATUS = r"status|statut|\bestado\b|\bstato\b|(order|payment|financial) state"
 _NO_STATUS = r"stock|url|risk|marketing|subscri|customer|account|\btax|marital|\bid\b"
 _STATUS_WORDS = (
     r"(partially )?(paid|refunded)|unpaid|cancell?ed|completed?|returned|voided|pending.*"
@@ -151,7 +151,7 @@ _ITEM_FIELDS = (
         "amount",
         "Line’s total",
         """line total, order line total, lineitem total, product item total, item total, product
-        total price, line amount""",
+        total price, line amount, net sales""",
     ),
 )
 
@@ -161,10 +161,15 @@ ORDER_FIELDS = (
         "order",
         "Order number",
         """order number, order id, order, order no, order name, order reference, order ref,
-        increment id, receipt number, receipt, receipt id, invoice number, bestellnummer, numéro de
+        increment id, bestellnummer, numéro de
         commande, número de pedido, numero ordine, bestelnummer""",
     ),
     Field("order", "Order number", "name", _has_digits),
+    Field(
+        "order",
+        "Order number",
+        "receipt number, receipt, receipt id, invoice number, transaction id",
+    ),
     *_ITEM_FIELDS,
     Field(
         "line_refund",
@@ -201,7 +206,11 @@ ORDER_FIELDS = (
         "Status",
         """financial status, payment status, order status, status, bestellstatus, statut, estado,
         stato""",
-        lookalikes=(Lookalike(_STATUS, _NO_STATUS), Lookalike(cells=_STATUS_WORDS)),
+        lookalikes=(
+            Lookalike(_STATUS, _NO_STATUS),
+            Lookalike(cells=_STATUS_WORDS),
+            Lookalike("^(is )?paid$", cells="yes|no|true|false"),
+        ),
     ),
     Field("order_status", "Second status", "order status, status"),
     Field(
@@ -214,7 +223,10 @@ ORDER_FIELDS = (
         "line_status",
         "Line status",
         "lineitem fulfillment status, line fulfillment status, line status, item status",
-        lookalikes=(Lookalike(_STATUS, _NO_STATUS, even_if_read=True),),
+        lookalikes=(
+            Lookalike(_STATUS, _NO_STATUS, even_if_read=True),
+            Lookalike(any_cell="refunded|returned|cancell?ed|voided", even_if_read=True),
+        ),
     ),
     Field(
         "line_type",
@@ -274,13 +286,15 @@ ORDER_FORMATS = (
     ),
     # Lineitem price is before discounts, and Discount Amount includes those of the lines.
     Format(
-        "Shopify", marks="name, financial status", headers={"order_discount": "discount amount"}
+        "Shopify",
+        marks="name, financial status",
+        headers={"order": "name", "order_discount": "discount amount"},
     ),
     # Its rows of type "Refund Line" tell what the columns on refunds and transactions do.
     Format(
         "Matrixify",
         marks="line: type",
-        headers={"date": "processed at, created at", "total": "price: total"},
+        headers={"order": "name, id", "date": "processed at, created at", "total": "price: total"},
         harmless=r"^(refund|transaction|fulfillment|cancel|customer|price|payment|risk) |restock",
     ),
     Format("Wix", marks="order number, contact email, quantity refunded"),

@@ -125,9 +125,9 @@ def test_cells_that_are_not_understood_are_reported_and_a_no_still_counts(run):
     ],
 )
 def test_an_unread_column_about_consent_stops_the_import(run, header, cell, field):
-    lines = (f"email,{header}", *["una@example.com,"] * 250, f"una@example.com,{cell}")
-    if field == "consent":
-        lines = (lines[0], lines[-1])
+    # A header that shows it is doubted even if the first rows are blank.
+    blanks = ["una@example.com,"] * (0 if field == "consent" else 250)
+    lines = (f"email,{header}", *blanks, f"una@example.com,{cell}")
     with pytest.raises(CommandError) as refusal:
         run("import_shoppers", *lines, options=["--consented"])
     assert f"{field}={header}'. To ignore it, give --map {field}=" in str(refusal.value)
@@ -135,6 +135,12 @@ def test_an_unread_column_about_consent_stops_the_import(run, header, cell, fiel
     run("import_shoppers", *lines, options=["--consented", f"--map={field}={header}"])
     assert (User.objects.count(), subscribed()) == (1, set())
     assert "As chosen before" in run("import_shoppers", *lines)
+
+
+@pytest.mark.parametrize(("header", "cell"), [("List", "Unsubscribed"), ("Date", "2026-01-05")])
+def test_a_consent_column_does_not_silence_another(run, header, cell):
+    with pytest.raises(CommandError, match=f"“{header}” is not read"):
+        run("import_shoppers", f"email,consent,{header}", f"una@example.com,yes,{cell}")
 
 
 def test_a_wrongly_chosen_column_unsubscribes_nobody(run):

@@ -99,6 +99,20 @@ def test_a_change_of_time_zone_doubles_nothing(run, order, date):
     assert sold() == [("parka", "M", 1, 0)]
 
 
+def test_an_order_keeps_its_number_however_it_is_written(run):
+    header = "Name,Email,Financial Status,Lineitem sku,Id,Receipt Number"
+    for number in ("#1001", "01001", '"1,001"'):
+        run("import_feedback", header, f"{number},{U},paid,PK-M,555,")
+    assert OrderLine.objects.get().order_number == "1001"
+
+
+@pytest.mark.parametrize("header", ["Outcome", "Notes"])
+def test_a_status_column_does_not_silence_word_of_a_return(run, header):
+    rows = (f"{U},PK-M,paid,{cell}" for cell in ("gift", "late", "Returned"))
+    with pytest.raises(CommandError, match=f"--map line_status={header}"):
+        run("import_feedback", f"email,sku,status,{header}", *rows)
+
+
 def test_purchases_on_following_days_stay_apart(run):
     for day in (20, 21):
         run("import_feedback", "email,sku,date", f"{U},kilt,2026-03-{day}")
