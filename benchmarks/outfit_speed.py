@@ -77,13 +77,17 @@ def compare_searches(shoppers: Iterable[Any], prompts: Iterable[str]) -> str:
     names = ("Exhaustive", f"Shortlist of {SHORTLIST}")
     measures: dict[str, list[tuple[float, ...]]] = {name: [] for name in names}
     for shopper, prompt in zip(itertools.cycle(shoppers), prompts):
-        fitting, exhaustive = OutfitComposer(shopper, prompt=prompt), []
-        for name, size in zip(names, (len(fitting.outfit_index), SHORTLIST), strict=True):
+        composer, exhaustive = OutfitComposer(shopper, prompt=prompt), []
+        for name, size in zip(names, (len(composer.outfit_index), SHORTLIST), strict=True):
             started = time.perf_counter()
             search = Search(
-                fitting.outfit_index, fitting.appeal, budget=fitting.budget, shortlist=size
+                composer.outfit_index,
+                composer.stocked.stock,
+                composer.appeal,
+                budget=composer.demands.budget,
+                shortlist=size,
             )
-            drafts = compose(search, fitting.brief.plan, count=3)
+            drafts = compose(search, composer.demands.plan, count=3)
             seconds = time.perf_counter() - started
             found = [frozenset(draft.rows) for draft in drafts]
             exhaustive = exhaustive or found

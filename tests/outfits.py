@@ -4,8 +4,11 @@ import numpy as np
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES, split_values
+from recommender.outfits.dressing.beam_search import Search, Stock
 from recommender.outfits.dressing.outfit_index import OutfitIndex
-from recommender.outfits.dressing.traits import NEEDED, read_traits
+from recommender.outfits.dressing.photo_cues import PROMPTS, PhotoCues
+from recommender.outfits.dressing.traits import read_traits
+from recommender.outfits.dressing.wording import GarmentText
 from recommender.outfits.matching.compatibility import Model
 from recommender.outfits.matching.garment_features import Garments
 from tests.factories import make_garment
@@ -47,10 +50,11 @@ def stock_shop(**options):
     return {(row["gender"], row["name"]): make_garment(**row) for row in basics(**options)}
 
 
-def traits_of(rows, leanings=None):
-    cells = {field: [row.get(field, "") for row in rows] for field in NEEDED}
-    leanings = np.zeros((len(rows), 2)) if leanings is None else leanings
-    return read_traits(cells, np.asarray(leanings, np.float32))
+def traits_of(rows, pictured=None):
+    """`pictured` gives, for each row, its photo's likeness to some of the encoder's prompts."""
+    texts = [GarmentText(*(row.get(field, "") for field in GarmentText._fields)) for row in rows]
+    likeness = [[own.get(prompt, 0) for prompt in PROMPTS] for own in pictured or ()]
+    return read_traits(texts, PhotoCues(np.array(likeness, np.float32)) if pictured else None)
 
 
 def garments_of(rows, photos=None):
@@ -65,5 +69,9 @@ def garments_of(rows, photos=None):
 def index_of(rows, photos=None, lessons=()):
     garments, ids = garments_of(rows, photos), np.arange(len(rows))
     model = Model.fit(garments, ids, lessons)
+    return OutfitIndex(model.hashing, garments.traits, *model.place(garments, ids))
+
+
+def search_in(outfit_index, rows, appeal, **options):
     cents = np.array([row.get("price", 0) * 100 for row in rows], np.int64)
-    return OutfitIndex(model.hashing, garments.traits, *model.place(garments, ids), cents, ids)
+    return Search(outfit_index, Stock(cents, np.arange(len(rows))), appeal, **options)

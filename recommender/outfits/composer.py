@@ -1,33 +1,33 @@
-"""Composing outfits for one shopper and one prompt."""
+"""Composing outfits for one prompt, and for one shopper or for anyone."""
 
-from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Collection, Mapping, Sequence
+from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
-from catalog.vision import encoder
-from catalog.vocabulary import current_lexicon
-from core.arrays import Floats
+from catalog.requests import understand
+from catalog.snapshot import current_snapshot
+from core.arrays import Floats, Indices, Mask
 from recommender.models import Shopper, Verdict
-from recommender.outfits.described_garments import PhotoScale
-from recommender.outfits.dressing.appeal import (
-    brief_appeal,
-    matching,
-    outfit_appeal,
-    taste_appeal,
-)
+from recommender.outfits.demands import Badges, Demands
+from recommender.outfits.dressing.appeal import outfit_appeal, taste_appeal
 from recommender.outfits.dressing.beam_search import Draft, Search
-from recommender.outfits.dressing.compose import Plan, compose, wearable_together
-from recommender.outfits.dressing.prompts import Brief, Wish, read_prompt
-from recommender.outfits.dressing.traits import Slot
+from recommender.outfits.dressing.brief import read_brief
+from recommender.outfits.dressing.compose import compose
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.plan import slots_worn
+from recommender.outfits.look_index import current_looks, holding, made_of
 from recommender.outfits.models import Piece
+from recommender.outfits.prompt_pictures import likeness_to, nearest_occasion
 from recommender.outfits.retrain import group_rows
-from recommender.outfits.wardrobe import current_wardrobe
+from recommender.outfits.wardrobe import OWN_ID, StockedWardrobe, current_wardrobe
 from recommender.suggestions import taste_of
 
 _VERDICTS_REMEMBERED = 1000  # pieces
+_PICTURED = 0.2  # for each standard deviation of likeness to the prompt
 _ALREADY_SEEN = 2.9  # Better a piece seen before than one that is wrong for the occasion.
+_WORN_WITH = 1.5  # for being in a look with a piece that is kept
 
 
 class OwnGarment(NamedTuple):
@@ -40,139 +40,141 @@ class Composed(NamedTuple):
 
     garment_ids: list[int]
     missing: tuple[Slot, ...]
+    is_look: bool = False  # It holds the whole of one of the shop's own looks.
 
 
 class OutfitComposer:
     def __init__(
-        self, shopper: Shopper, *, prompt: str = "", around: int | OwnGarment | None = None
+        self, shopper: Shopper | None, *, prompt: str = "", around: int | OwnGarment | None = None
     ) -> None:
         """`around` is a garment id, or the shopper's own garment, for every outfit to include.
 
         It is their choice, so it alone need not be one that may be suggested.
         """
-        self.wardrobe = wardrobe = current_wardrobe()
-        self.brief = read_prompt(prompt, current_lexicon())
-        self.taste = taste_of(shopper)
-        self._snapshot, self.outfit_index = wardrobe.snapshot, wardrobe.outfit_index
-        self._verdicts = self._load_verdicts(shopper)
-        self.appeal = self._taste_appeal() + self._brief_appeal()
-
-        self.budget = None
-        priced = ~np.isnan(self._snapshot.prices)
-        if self.brief.budget and priced[np.isfinite(self.appeal)].any():
-            self.budget = int(self.brief.budget * 100)
-            self.appeal[~priced] = -np.inf
-
-        self._has_anchor, self._anchor = around is not None, []
+        self.wardrobe = current_wardrobe()
         if isinstance(around, OwnGarment):
-            self._anchor = [len(self.outfit_index)]
-            self.outfit_index = wardrobe.index_with(*around)
-            self.appeal = np.append(self.appeal, np.float32(-np.inf))
-        elif around is not None:
-            self._anchor = self._rows([around])
-        self._anchor = wearable_together(self.outfit_index, self._anchor)
+            self.wardrobe, around = self.wardrobe.with_own(*around), OWN_ID
+        self._has_anchor = around is not None
+        self._anchor = self.wardrobe.rows_of([] if around is None else [around])
+        self.outfit_index = self.wardrobe.outfit_index
+        self.taste = taste_of(shopper) if shopper else None
+        snapshot = self.taste.snapshot if self.taste else current_snapshot()
+        self.stocked = StockedWardrobe(self.wardrobe, snapshot)
+        self._verdicts = self._load_verdicts(shopper) if shopper else []
+
+        liking = self._liking()
+        self.brief = read_brief(understand(prompt), nearest_occasion)
+        self.demands = Demands(self.brief, self.stocked, np.isfinite(liking))
+        appeal = liking + self.demands.appeal() + self._pictured()
+        self.appeal = np.where(self.demands.within_limits, appeal, -np.inf).astype(np.float32)
+        self._look_index = current_looks()
+        self._looks = self._look_index.rows_in(self.wardrobe.ids)
 
     def outfits(
         self, count: int, *, keep: Sequence[int] = (), seen: Collection[int] = ()
     ) -> list[Composed]:
         """Different outfits with the garments in `keep`, and if possible none of those `seen`."""
-        appeal = self.appeal.copy()
-        appeal[self._rows([pk for pk in seen if pk not in keep])] -= _ALREADY_SEEN
-        return self._compose(self.brief.plan, count, keep, appeal)
+        if self._has_anchor and not self.outfit_index.traits.wearable[self._anchor].any():
+            return []
+        still_offered = [r for r in self.wardrobe.rows_of(keep) if self.demands.within_limits[r]]
+        kept = list(dict.fromkeys([*self._anchor, *still_offered]))
+        seen_rows = [row for row in self.wardrobe.rows_of(seen) if row not in kept]
+        drafts = compose(
+            self._search(kept, seen_rows),
+            self.demands.plan,
+            count=count,
+            kept=kept,
+            looks=self._looks_to_offer(kept, seen_rows),
+            refused=self._disliked(),
+            accepts_look=lambda draft: self.demands.has_all_wants(draft.rows),
+        )
+        return [self._composed(draft) for draft in drafts if len(draft.rows) > len(self._anchor)]
 
     def swap(
         self, garment_ids: Sequence[int], out: int, *, seen: Collection[int] = ()
-    ) -> Composed | None:
-        """The outfit with another garment in the place of `out`, if any other will go."""
-        rows = self._rows(garment_ids)
-        slots = {
-            Slot(slot)
-            for slot in self.outfit_index.traits.slots[wearable_together(self.outfit_index, rows)]
-        }
-        plan = Plan(frozenset(slots), frozenset({*Slot} - slots - {Slot.SHOES}))
-        keep = [pk for pk in garment_ids if pk != out]
-        appeal = self.appeal.copy()
-        appeal[self._rows([pk for pk in (out, *seen) if pk not in keep])] = -np.inf
-        for found in self._compose(plan, 1, keep, appeal):
-            if slots.isdisjoint(found.missing):
-                unfilled = (
-                    self.brief.plan.wanted - slots - {*self.outfit_index.traits.slots[self._anchor]}
-                )
-                return found._replace(missing=tuple(sorted({*found.missing, *unfilled})))
-        # When every other has been seen, go round again.
-        return self.swap(garment_ids, out) if seen else None
+    ) -> list[int] | None:
+        """The outfit's garments with another in the place of `out`, if any other will go."""
+        rows = list(dict.fromkeys([*self._anchor, *self.wardrobe.rows_of(garment_ids)]))
+        slots = dict(zip(rows, slots_worn(self.outfit_index.traits[rows]), strict=True))
+        leaving = next(
+            (row for row in self.wardrobe.rows_of([out]) if slots.get(row, -1) >= 0), None
+        )
+        if leaving is None or len(rows) < 2:
+            return None
+        rest = [row for row in rows if row != leaving]
+        among = self.demands.keeping_promises(rows, leaving)
+        among[leaving] = False
+        search = self._search(rest, self.wardrobe.rows_of(seen), among)
+        disliked = self._disliked()
+        for draft in search.complete(rest, [Slot(slots[leaving])]):
+            if not draft.missing and frozenset(draft.rows) not in disliked:
+                return self.wardrobe.ids_at(draft.rows)
+        return None
 
-    def unmet_wishes(self, garment_ids: Sequence[int]) -> list[Wish]:
-        """What the prompt asked for and none of these garments has."""
-        rows, traits = self._rows(garment_ids), self.wardrobe.outfit_index.traits
-        having = self.wardrobe.catalogue.having
-        return [
-            wish
-            for wish in self.brief.wishes
-            if wish.values and not matching(traits, wish, having)[rows].any()
+    def badges(self, outfits: Sequence[Composed], money: Callable[[Decimal], str]) -> Badges:
+        drafts = [
+            Draft((*self._anchor, *self.wardrobe.rows_of(ids)), 0, missing, is_look)
+            for ids, missing, is_look in outfits
         ]
+        return self.demands.badges(drafts, chosen=self._anchor, money=money)
 
-    def _compose(
-        self, plan: Plan, count: int, keep: Sequence[int], appeal: Floats
-    ) -> list[Composed]:
-        if self._has_anchor and not self._anchor:
-            return []
-        still_allowed = [row for row in self._rows(keep) if np.isfinite(appeal[row])]
-        kept = wearable_together(self.outfit_index, [*self._anchor, *still_allowed])
-        own = [row for row in self._anchor if row == len(self._snapshot)]
-        refused = [frozenset(rows + own) for rows, v in self._verdicts if v == Verdict.DISLIKED]
-        search = Search(self.outfit_index, appeal, budget=self.budget)
-        drafts = compose(search, plan, count=count, kept=kept, refused=refused)
-        return [self._composed(draft) for draft in drafts if len(draft.rows) > len(self._anchor)]
+    def _search(self, kept: list[int], seen: list[int], among: Mask | bool = True) -> Search:
+        appeal = np.where(among, self.appeal, -np.inf).astype(np.float32)
+        appeal[seen] -= _ALREADY_SEEN
+        companions = self._looks[np.isin(self._looks, kept).any(axis=1)]
+        appeal[companions[companions >= 0]] += _WORN_WITH
+        return Search(self.outfit_index, self.stocked.stock, appeal, budget=self.demands.budget)
+
+    def _looks_to_offer(self, kept: list[int], seen: list[int]) -> Indices:
+        """Those with the kept rows that are within every limit and right for the occasion.
+
+        Staff's word is taken for the occasion that a look is named after.
+        """
+        looks, demands = self._looks, self.demands
+        offered = demands.within_limits.copy()
+        offered[seen], offered[kept] = False, True
+        is_unobjected = np.isfinite(self.appeal)
+        is_unobjected[kept] = True
+        unsuited = np.append(~demands.suited, False)[looks].sum(axis=1)
+        suits = made_of(looks, is_unobjected) & (unsuited <= 1)
+        suits |= self._look_index.are_named_for(self.brief.occasion)
+        totals = np.append(self.stocked.stock.cents, 0)[looks].sum(axis=1)
+        is_affordable = totals <= demands.budget.most
+        return looks[holding(looks, kept) & made_of(looks, offered) & suits & is_affordable]
+
+    def _disliked(self) -> set[frozenset[int]]:
+        return {
+            frozenset([*rows, *self.wardrobe.rows_of([OWN_ID])])
+            for rows, verdict in self._verdicts
+            if verdict == Verdict.DISLIKED
+        }
 
     def _composed(self, draft: Draft) -> Composed:
-        rows = [row for row in draft.rows if row < len(self._snapshot)]
-        return Composed(self._snapshot.ids[rows].tolist(), draft.missing)
-
-    def _rows(self, garment_ids: Sequence[int]) -> list[int]:
-        return [row for row in self._snapshot.rows_of(garment_ids).tolist() if row >= 0]
+        return Composed(self.wardrobe.ids_at(draft.rows), draft.missing, draft.is_look)
 
     def _load_verdicts(self, shopper: Shopper) -> list[tuple[list[int], int]]:
         """The rows of each outfit that they have judged. Saving one is liking it."""
         pieces = Piece.objects.filter(outfit__shopper=shopper).order_by("-outfit")
         found = pieces.values_list("outfit", "garment", "outfit__verdict")[:_VERDICTS_REMEMBERED]
         verdicts = {outfit: verdict or Verdict.LIKED for outfit, _, verdict in found}
-        groups = group_rows(self._snapshot, (piece[:2] for piece in found))
+        groups = group_rows(self.wardrobe.ids, (piece[:2] for piece in found))
         return [(rows, verdicts[outfit]) for outfit, rows in groups.items()]
 
-    def _taste_appeal(self) -> Floats:
-        taste = self.taste
-        if not len(taste.snapshot):
-            return np.full(len(self._snapshot), -np.inf, np.float32)
-        # The two snapshots differ if the catalogue changed between their loading.
-        rows = taste.snapshot.rows_of(self._snapshot.ids)
-        allowed = taste.allowed[rows] & (rows >= 0)
-        appeal = taste_appeal(taste.scores[rows], allowed, taste.passed[rows])
+    def _liking(self) -> Floats:
+        """Minus infinity for what may not be suggested."""
+        taste, align = self.taste, self.stocked.align
+        if not (taste and len(taste.snapshot)):
+            return np.where(align(self.stocked.snapshot.on_sale), 0, -np.inf)
+        appeal = align(taste_appeal(taste.scores, taste.allowed, taste.passed), -np.inf)
         return (
             appeal + outfit_appeal(self.outfit_index, self._verdicts) if self._verdicts else appeal
         )
 
-    def _brief_appeal(self) -> Floats:
-        catalogue = self.wardrobe.catalogue
-        pictured = np.zeros(len(self.outfit_index), np.float32)
-        if self.brief.words and catalogue.can_see:
-            slots = self.outfit_index.traits.slots
-            _, readings = PhotoScale.fit(_directions(self.brief), catalogue.garments.photos, slots)
-            pictured = np.where(slots == Slot.SHOES, readings[:, 1], readings[:, 0])
-        return brief_appeal(self.outfit_index, self.brief, catalogue.having, pictured)
-
-
-def _directions(brief: Brief) -> Floats:
-    """Where the photos of fitting clothes lie, and of fitting shoes, as two columns."""
-    directions = np.tile(_encode(brief.words), (2, 1))
-    for setting in brief.settings:
-        directions += encoder.encode_prompts([setting.pictured, setting.shoes])
-        if setting.unlike:
-            directions -= encoder.encode_prompts([setting.unlike]) / 2
-    return directions.T
-
-
-@lru_cache(maxsize=512)
-def _encode(words: str) -> Floats:
-    """Each swap repeats the prompt, and encoding it takes longer than all the rest."""
-    return encoder.encode_texts([words])[0]
+    def _pictured(self) -> Floats:
+        catalogue, likeness = self.wardrobe.catalogue, np.zeros(len(self.outfit_index))
+        if catalogue.can_see:
+            garments = catalogue.garments
+            likeness[: len(garments)] = likeness_to(
+                self.brief, garments.photos, garments.traits.slots
+            )
+        return _PICTURED * np.clip(likeness, -2.5, 2.5)

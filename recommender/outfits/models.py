@@ -7,8 +7,10 @@ from django.db import models
 from django.utils import timezone
 
 from catalog.models import Garment
+from core.versions import Versioned, VersionedQuerySet
 from recommender.models import PhotoLike, Shopper, Verdict
 
+LOOKS = "looks"
 OUTFIT_MODEL = "outfit-model"  # the version that changes with each training
 
 FEWEST_PIECES, MOST_PIECES = 2, 12
@@ -20,8 +22,10 @@ def signature_of(garment_ids: Iterable[int]) -> str:
     return hashlib.sha256(repr(sorted(set(garment_ids))).encode()).hexdigest()[:32]
 
 
-class Look(models.Model):
+class Look(Versioned):
     """Garments that a person at the shop put together."""
+
+    VERSION = LOOKS
 
     class Origin(models.TextChoices):
         STAFF = "staff", "Built here"
@@ -33,6 +37,8 @@ class Look(models.Model):
     signature = models.CharField(max_length=32, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
 
+    objects = VersionedQuerySet.as_manager()
+
     def __str__(self) -> str:
         return self.name or f"Look {self.pk}"
 
@@ -43,6 +49,8 @@ class Outfit(models.Model):
     shopper = models.ForeignKey(Shopper, models.CASCADE, related_name="outfits")
     garments = models.ManyToManyField(Garment, through="Piece", related_name="+")
     own_garment = models.ForeignKey(PhotoLike, models.SET_NULL, null=True, blank=True)
+    # Such as "green skirt". It still says what the outfit was built on once the photo is deleted.
+    own_noun = models.TextField(blank=True)
     signature = models.CharField(max_length=32, editable=False)
     prompt = models.CharField(max_length=PROMPT_LENGTH, blank=True)
     is_saved = models.BooleanField(default=False)

@@ -10,8 +10,8 @@ from django.db.models import Window
 from django.db.models.functions import RowNumber
 from django.utils import timezone
 
-from catalog.snapshot import Snapshot
 from catalog.vision.models import VECTORS
+from core.arrays import Indices, positions_in
 from core.versions import bump, stamps
 from recommender.models import Verdict
 from recommender.outfits.described_garments import DescribedGarments, current_described_garments
@@ -31,7 +31,7 @@ SAVED_WEIGHT = 0.25
 def retrain_outfits() -> None:
     """Does nothing unless a look, or how some garment is described, has changed."""
     catalogue = current_described_garments()
-    training_looks = _training_looks(catalogue.snapshot)
+    training_looks = _training_looks(catalogue.ids)
     fingerprint = _fingerprint(catalogue, training_looks)
     if OutfitFit.objects.filter(fingerprint=fingerprint).exists():
         return
@@ -51,12 +51,12 @@ def retrain_outfits() -> None:
 
 
 def train(catalogue: DescribedGarments, training_looks: list[TrainingLook]) -> Trained:
-    garments, ids = catalogue.garments, catalogue.snapshot.ids
+    garments, ids = catalogue.garments, catalogue.ids
     model = Model.fit(garments, ids, training_looks)
     return Trained(model, ids, garments.traits.slots, model.place(garments, ids))
 
 
-def _training_looks(snapshot: Snapshot) -> list[TrainingLook]:
+def _training_looks(ids: Indices) -> list[TrainingLook]:
     looks = Look.objects.order_by("-pk").values("pk")[:MOST_LOOKS]
     in_looks = Look.garments.through.objects.filter(look__in=looks).values_list("look", "garment")
     saved = (
@@ -69,17 +69,17 @@ def _training_looks(snapshot: Snapshot) -> list[TrainingLook]:
     newest = list(saved.values_list("pk", flat=True)[:MOST_SAVED])
     in_saved = Piece.objects.filter(outfit__in=newest).values_list("outfit", "garment")
     return [
-        *(TrainingLook(rows, 1.0) for rows in group_rows(snapshot, in_looks).values()),
-        *(TrainingLook(rows, SAVED_WEIGHT) for rows in group_rows(snapshot, in_saved).values()),
+        *(TrainingLook(rows, 1.0) for rows in group_rows(ids, in_looks).values()),
+        *(TrainingLook(rows, SAVED_WEIGHT) for rows in group_rows(ids, in_saved).values()),
     ]
 
 
-def group_rows(snapshot: Snapshot, pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
-    """The snapshot rows of each group, from (group, garment id) pairs."""
+def group_rows(ids: Indices, pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+    """Each group's positions among these sorted ids, from (group, garment id) pairs."""
     table = np.array(sorted(pairs), np.int64).reshape(-1, 2)
     groups = defaultdict(list)
     for group, row in zip(
-        table[:, 0].tolist(), snapshot.rows_of(table[:, 1]).tolist(), strict=True
+        table[:, 0].tolist(), positions_in(ids, table[:, 1]).tolist(), strict=True
     ):
         if row >= 0:
             groups[group].append(row)
@@ -91,7 +91,7 @@ def _fingerprint(catalogue: DescribedGarments, training_looks: list[TrainingLook
     described = (training_looks, garments.values, garments.photos.shape, stamps(VECTORS))
     digest = hashlib.sha256(repr(described).encode())
     matrix = garments.attributes
-    for array in (catalogue.snapshot.ids, matrix.indices, matrix.indptr):
+    for array in (catalogue.ids, matrix.indices, matrix.indptr):
         digest.update(array.tobytes())
     for trait in vars(garments.traits).values():
         digest.update(trait.round(2).tobytes())

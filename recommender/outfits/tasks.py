@@ -3,6 +3,9 @@ from celery import shared_task
 
 @shared_task(name="retrain_outfits")
 def retrain() -> None:
-    from recommender.outfits.retrain import retrain_outfits  # SciPy is slow to load
+    # SciPy is slow to load.
+    from recommender.outfits.prompt_pictures import prepare_settings
+    from recommender.outfits.retrain import retrain_outfits
 
     retrain_outfits()
+    prepare_settings()

@@ -1,58 +1,76 @@
-"""Every garment's vector and code, cached until the catalogue or the outfit model changes."""
+"""Every garment's traits, vector and code, cached until a description or the model changes."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from catalog.models import CATALOG
 from catalog.snapshot import Snapshot
-from catalog.vision.models import VECTORS
-from core.arrays import Floats
+from core.arrays import Floats, Indices, positions_in
 from core.versions import cached_on
-from recommender.outfits.described_garments import DescribedGarments, current_described_garments
+from recommender.outfits.described_garments import (
+    DESCRIPTIONS,
+    DescribedGarments,
+    current_described_garments,
+)
+from recommender.outfits.dressing.beam_search import Stock
 from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.matching.compatibility import Model
 from recommender.outfits.matching.trained_model import Trained
 from recommender.outfits.models import OUTFIT_MODEL, OutfitFit
 from recommender.outfits.retrain import train
 
+OWN_ID = 2**63 - 1  # stands for a shopper's own garment, and sorts after every real id
+
 
 @dataclass(frozen=True, eq=False)
 class Wardrobe:
     catalogue: DescribedGarments
     model: Model
-    outfit_index: OutfitIndex  # a row for each of the snapshot's
+    ids: Indices
+    outfit_index: OutfitIndex  # a row for each id
 
-    @property
-    def snapshot(self) -> Snapshot:
-        return self.catalogue.snapshot
+    def rows_of(self, garment_ids: Iterable[int]) -> list[int]:
+        """Garments that are newer than this wardrobe are left out."""
+        return [row for row in positions_in(self.ids, list(garment_ids)).tolist() if row >= 0]
 
-    def index_with(self, attributes: Mapping[str, list[str]], photo: Floats | None) -> OutfitIndex:
-        """The index with a shopper's own garment, which costs nothing, as one more row."""
-        garment = self.catalogue.describe(attributes, photo)
-        nobody = np.array([-1])
-        placed = self.model.place(garment, nobody)
-        own = OutfitIndex(
-            self.model.hashing, garment.traits, *placed, np.zeros(1, np.int64), nobody
-        )
-        return self.outfit_index + own
+    def ids_at(self, rows: Sequence[int]) -> list[int]:
+        """Those of the shop's garments."""
+        return [pk for pk in self.ids[list(rows)].tolist() if pk != OWN_ID]
+
+    def with_own(self, attributes: Mapping[str, list[str]], photo: Floats | None) -> Self:
+        garment, own_id = self.catalogue.describe(attributes, photo), np.array([OWN_ID])
+        own = OutfitIndex(self.model.hashing, garment.traits, *self.model.place(garment, own_id))
+        return replace(self, ids=np.append(self.ids, own_id), outfit_index=self.outfit_index + own)
 
 
-@cached_on(CATALOG, VECTORS, OUTFIT_MODEL)
+class StockedWardrobe:
+    """A wardrobe beside the catalogue of this moment, which may have gained or lost garments."""
+
+    def __init__(self, wardrobe: Wardrobe, snapshot: Snapshot) -> None:
+        self.snapshot, self.traits = snapshot, wardrobe.outfit_index.traits
+        self._snapshot_rows = snapshot.rows_of(wardrobe.ids)
+        self.prices = self.align(snapshot.prices, np.nan)
+        cents = np.nan_to_num(self.prices * 100).round().astype(np.int64)
+        self.stock = Stock(cents, self.align(snapshot.products, -1))
+
+    def align(self, by_snapshot_row: NDArray[Any], otherwise: float = False) -> NDArray[Any]:
+        """The same values by the wardrobe's rows."""
+        return np.append(by_snapshot_row, otherwise)[self._snapshot_rows]
+
+
+@cached_on(*DESCRIPTIONS, OUTFIT_MODEL)
 def current_wardrobe() -> Wardrobe:
     catalogue = current_described_garments()
-    snapshot, garments = catalogue.snapshot, catalogue.garments
     # Until the first training on a real catalogue, a model without looks is quick to make here.
     trained = _stored_training()
     if trained is None or not len(trained.ids):
         trained = train(catalogue, [])
-    cents = np.nan_to_num(snapshot.prices * 100).round().astype(np.int64)
-    placed = trained.place(garments, snapshot.ids)
-    outfit_index = OutfitIndex(
-        trained.model.hashing, garments.traits, *placed, cents, snapshot.products
-    )
-    return Wardrobe(catalogue, trained.model, outfit_index)
+    placed = trained.place(catalogue.garments, catalogue.ids)
+    outfit_index = OutfitIndex(trained.model.hashing, catalogue.garments.traits, *placed)
+    return Wardrobe(catalogue, trained.model, catalogue.ids, outfit_index)
 
 
 @cached_on(OUTFIT_MODEL)

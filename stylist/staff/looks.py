@@ -12,13 +12,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from catalog.models import Garment
+from catalog.snapshot import current_snapshot
 from core.jobs import wake
 from core.tables.problems import UnreadableFile
 from recommender.outfits.dressing.beam_search import best
 from recommender.outfits.looks import Imported, add_look, import_looks
 from recommender.outfits.models import Look, Outfit, OutfitFit
 from recommender.outfits.tasks import retrain
-from recommender.outfits.wardrobe import current_wardrobe
+from recommender.outfits.wardrobe import StockedWardrobe, current_wardrobe
 from stylist.staff.look_forms import LookForm, LooksFileForm
 from stylist.storefront.outfits.boards import Board
 from stylist.web.access import staff_required
@@ -27,6 +28,8 @@ from stylist.web.request import Request
 LOOKS_A_PAGE = 24
 CHOICES = 24
 PROBLEMS_SHOWN = 50
+
+_BREAKS_A_RULE = 5
 
 
 @staff_required
@@ -73,7 +76,7 @@ def build_look(request: Request) -> HttpResponse:
             form.add_error(None, error)
         else:
             wake(retrain)
-            messages.success(request, "Saved. Outfits will reflect it within a few minutes.")
+            messages.success(request, "Saved. Shoppers are offered it from now on.")
             return redirect("staff_looks")
     choices = _choices(ids, sent.get("q", ""), sent.get("item", ""))
     context = {
@@ -103,8 +106,7 @@ def _import_upload(upload: UploadedFile) -> Imported:
 
 def _choices(chosen_ids: list[int], words: str, item: str) -> list[Garment]:
     """The newest garments at first, and then those that go best with the look so far."""
-    wardrobe = current_wardrobe()
-    snapshot, outfit_index = wardrobe.snapshot, wardrobe.outfit_index
+    snapshot = current_snapshot()
     offered = snapshot.on_sale & ~np.isin(snapshot.ids, chosen_ids)
     if item:
         offered &= snapshot.having("item", item)
@@ -113,11 +115,13 @@ def _choices(chosen_ids: list[int], words: str, item: str) -> list[Garment]:
         for word in words.split():
             found = found.filter(Q(name__icontains=word) | Q(sku=word) | Q(colour__icontains=word))
         offered &= np.isin(snapshot.ids, list(found.values_list("pk", flat=True)))
-    rows, chosen = np.flatnonzero(offered), snapshot.rows_of(chosen_ids)
+    wardrobe = current_wardrobe()
+    chosen = np.array(wardrobe.rows_of(chosen_ids))
     if not len(chosen):
-        return snapshot.garments(rows[::-1][:CHOICES])
+        return snapshot.garments(np.flatnonzero(offered)[::-1][:CHOICES])
+    rows = np.flatnonzero(StockedWardrobe(wardrobe, snapshot).align(offered))
+    outfit_index, rules = wardrobe.outfit_index, wardrobe.outfit_index.rules
+    harmony = outfit_index.compatibility(chosen, rows) - rules.discord(chosen, rows)
     # Staff may break a rule on purpose, so such garments come last instead of not at all.
-    merit = outfit_index.harmony(chosen, rows).mean(axis=0) - 2 * outfit_index.conflicts(
-        chosen, rows
-    ).any(0)
-    return snapshot.garments(rows[best(merit, CHOICES)])
+    merit = harmony.mean(axis=0) - _BREAKS_A_RULE * rules.forbidden(chosen, rows).any(axis=0)
+    return snapshot.garments(snapshot.rows_of(wardrobe.ids[rows[best(merit, CHOICES)]]))

@@ -1,7 +1,7 @@
 """Completing an outfit: binary codes shortlist each slot, and a beam search ranks the shortlist.
 
-An outfit's score is the mean compatibility of its pairs, less what the rules frown at, plus the
-mean appeal of its pieces, where appeal is the shopper's taste and the fit to their prompt.
+An outfit's score is the mean compatibility of its pairs plus the mean merit of its pieces. Merit is
+appeal, which is the shopper's taste and the fit to their prompt, less what the rules frown at.
 """
 
 from collections.abc import Sequence
@@ -11,18 +11,36 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Indices, Mask
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.outfit_index import OutfitIndex
-from recommender.outfits.dressing.rules import forbidden, wearable
-from recommender.outfits.dressing.traits import Slot, Traits
+from recommender.outfits.dressing.plan import slots_worn
 from recommender.outfits.matching.codes import Packed
 
 SHORTLIST = 96
 BEAM_WIDTH = 8
 
 _BARGAINS = 4  # the cheapest few join a shortlist, so that a tight budget can still be met
-# What a piece must bring, in compatibility and appeal, to join an outfit that is whole without it.
-_WORTH_ADDING = 0.05
-_TOO_WARM_FOR_A_LAYER = -0.3
+# What a piece must bring, in compatibility and merit, to join an outfit that is whole without it.
+_WORTH_ADDING = 0.2
+_TOO_LIGHT_TO_COVER = -0.3  # the mean warmth of an outfit that wants nothing over it
+
+
+class Stock(NamedTuple):
+    """What changes from one moment to the next, for each row of the index."""
+
+    cents: Indices  # 0 where there is no price
+    products: Indices
+
+
+class Budget(NamedTuple):
+    """The least and the most that a whole outfit may cost, in cents."""
+
+    least: float = 0
+    most: float = np.inf
+
+
+ANY_PRICE = Budget()
 
 
 class Draft(NamedTuple):
@@ -31,13 +49,13 @@ class Draft(NamedTuple):
     rows: tuple[int, ...]
     score: float
     missing: tuple[Slot, ...] = ()
+    is_look: bool = False  # It holds the whole of one of the shop's own looks.
 
 
 class Pool(NamedTuple):
     """The garments on offer for one slot, laid out side by side for scanning."""
 
     rows: Indices
-    traits: Traits
     codes: Packed
     cents: Indices
 
@@ -47,98 +65,130 @@ class Beam(NamedTuple):
 
     rows: Indices  # (outfits, pieces)
     pair_sums: Floats
-    scores: Floats
+    merit_sums: Floats
+
+    @property
+    def scores(self) -> Floats:
+        pieces = self.rows.shape[1]
+        return self.pair_sums / max(comb(pieces, 2), 1) + self.merit_sums / pieces
 
 
 class Search:
     def __init__(
         self,
         outfit_index: OutfitIndex,
+        stock: Stock,
         appeal: Floats,
         *,
-        budget: int | None = None,
+        budget: Budget = ANY_PRICE,
         shortlist: int = SHORTLIST,
         width: int = BEAM_WIDTH,
     ) -> None:
-        """A garment whose `appeal` is minus infinity is never added. `budget` is in cents."""
-        self.outfit_index, self.appeal = outfit_index, appeal.copy()
-        self.budget = np.inf if budget is None else budget
-        self._shortlist, self._width = shortlist, width
-        offered = (
-            np.isfinite(appeal)
-            & wearable(outfit_index.traits)
-            & (outfit_index.cents <= self.budget)
-        )
-        self.pools = [self._pool(offered & (outfit_index.traits.slots == slot)) for slot in Slot]
+        """A garment whose `appeal` is minus infinity is never added."""
+        self.outfit_index, self.stock, self.appeal = outfit_index, stock, appeal.copy()
+        self.budget, self._shortlist, self._width = budget, shortlist, width
+        traits = outfit_index.traits
+        offered = np.isfinite(appeal) & (stock.cents <= budget.most)
+        members = [traits.slots == slot.value for slot in Slot]
+        members[Slot.LAYER] |= traits.marked(Mark.PULLOVER)
+        self.pools = [self._pool(offered & of_slot) for of_slot in members]
 
     def complete(
         self, start: Sequence[int], needed: Sequence[Slot], extras: Sequence[Slot] = ()
     ) -> list[Draft]:
         """The best ways to finish `start`. Extras are added only where they suit."""
         rows = np.array(start, np.intp)
-        permitted = {slot: self._permitted(rows, slot) for slot in (*needed, *extras)}
-        reserves = self._reserves(rows, {slot: permitted[slot] for slot in needed})
-        pair_sum = np.triu(self.outfit_index.harmony(rows, rows), 1).sum(keepdims=True)[0]
-        pair_mean = pair_sum / max(comb(len(rows), 2), 1)
-        beam = Beam(rows[None], pair_sum, pair_mean + self._mean_appeal(rows[None]))
-        missing = []
+        free = ~np.any(self._conflicts(rows, slice(None)), axis=0)
+        permitted = {slot: free[self.pools[slot].rows] for slot in (*needed, *extras)}
+        needed, extras, spans = self._provide_for(rows, permitted, needed, extras)
+        beam, missing = self._start(rows), []
         for slot in needed:
-            reserves.pop(slot, None)
-            longer = self._extend(beam, slot, permitted[slot], sum(reserves.values()), -np.inf)
+            spans.pop(slot, None)
+            cheapest, dearest = np.sum([(0, 0), *spans.values()], axis=0)
+            budget = Budget(self.budget.least - dearest, self.budget.most - cheapest)
+            longer = self._extend(beam, slot, permitted[slot], budget, -np.inf)
             if longer is None:
                 missing.append(slot)
             beam = longer or beam
         for slot in extras:
-            warmth = self.outfit_index.traits.warmth[beam.rows[0]].mean()
-            if slot != Slot.OUTERWEAR or warmth > _TOO_WARM_FOR_A_LAYER:
-                beam = self._extend(beam, slot, permitted[slot], 0, _WORTH_ADDING) or beam
+            if slot != Slot.OUTERWEAR or self._could_be_covered(beam.rows[0]):
+                beam = self._extend(beam, slot, permitted[slot], self.budget, _WORTH_ADDING) or beam
+        totals = self.stock.cents[beam.rows].sum(axis=1)
         return [
-            Draft(tuple(pieces), score, tuple(missing))
-            for pieces, score in zip(beam.rows.tolist(), beam.scores.tolist(), strict=True)
+            Draft(tuple(pieces), float(score), tuple(missing))
+            for pieces, score, total in zip(beam.rows.tolist(), beam.scores, totals, strict=True)
+            if self.budget.least <= total <= self.budget.most
         ]
+
+    def _could_be_covered(self, rows: Indices) -> bool:
+        traits = self.outfit_index.traits[rows]
+        return Slot.LAYER not in slots_worn(traits) and traits.warmth.mean() > _TOO_LIGHT_TO_COVER
 
     def _pool(self, members: Mask) -> Pool:
         rows = np.flatnonzero(members)
-        codes = np.asfortranarray(self.outfit_index.codes[rows])
-        return Pool(rows, self.outfit_index.traits[rows], codes, self.outfit_index.cents[rows])
+        return Pool(rows, np.asfortranarray(self.outfit_index.codes[rows]), self.stock.cents[rows])
 
-    def _permitted(self, start: Indices, slot: Slot) -> Mask:
-        clashes = forbidden(self.outfit_index.traits[start[:, None]], self.pools[slot].traits)
-        return ~np.logical_or.reduce(clashes)
+    def _conflicts(self, rows: Indices, others: Indices | slice) -> Mask:
+        products = self.stock.products
+        is_same_product = products[rows, None] == products[others]
+        return self.outfit_index.rules.forbidden(rows, others) | is_same_product
 
-    def _reserves(self, start: Indices, permitted: dict[Slot, Mask]) -> dict[Slot, int]:
-        """The least that each slot will cost. The last are dropped if the budget is short."""
-        left = self.budget - self.outfit_index.cents[start].sum()
-        reserves = {}
-        for slot, members in permitted.items():
-            if members.any() and (cheapest := self.pools[slot].cents[members].min()) <= left:
-                reserves[slot] = cheapest
-                left -= cheapest
-        return reserves
+    def _start(self, rows: Indices) -> Beam:
+        """A piece that the shopper brought has no appeal of its own."""
+        pair_sum = np.triu(self.outfit_index.compatibility(rows, rows), 1).sum()
+        merit_sum = np.nan_to_num(self.appeal[rows], neginf=0).sum()
+        return Beam(rows[None], np.array([pair_sum]), np.array([merit_sum]))
+
+    def _provide_for(
+        self,
+        start: Indices,
+        permitted: dict[Slot, Mask],
+        needed: Sequence[Slot],
+        extras: Sequence[Slot],
+    ) -> tuple[list[Slot], list[Slot], dict[Slot, Budget]]:
+        """The needed slots, the extras, and the least and most that each needed one can cost.
+
+        If money is short, none is set aside for the last slots. If it cannot otherwise be spent,
+        extras become needed.
+        """
+        least = most = self.stock.cents[start].sum()
+        spans = {}
+        for slot in (*needed, *extras):
+            cents = self.pools[slot].cents[permitted[slot]]
+            is_needed = slot in needed or most < self.budget.least
+            if is_needed and len(cents) and least + cents.min() <= self.budget.most:
+                spans[slot] = Budget(cents.min(), cents.max())
+                least, most = least + cents.min(), most + cents.max()
+        promoted = [slot for slot in extras if slot in spans]
+        return [*needed, *promoted], [slot for slot in extras if slot not in spans], spans
 
     def _extend(
-        self, beam: Beam, slot: Slot, permitted: Mask, reserve: int, least_merit: float
+        self, beam: Beam, slot: Slot, permitted: Mask, budget: Budget, least_worth: float
     ) -> Beam | None:
-        outfit_index, pieces = self.outfit_index, beam.rows.shape[1]
-        left = self.budget - reserve - outfit_index.cents[beam.rows].sum(axis=1)
-        affordable = self.pools[slot].cents <= left.max()
-        candidates = self._shortlisted(beam, self.pools[slot], permitted & affordable)
+        """`budget` is for the outfit up to and including this slot."""
+        outfit_index, pool, pieces = self.outfit_index, self.pools[slot], beam.rows.shape[1]
+        spent = self.stock.cents[beam.rows].sum(axis=1, keepdims=True)
+        fits = (budget.least - spent.max() <= pool.cents) & (
+            pool.cents <= budget.most - spent.min()
+        )
+        candidates = self._shortlisted(beam, pool, permitted & fits)
 
         worn, where = np.unique(beam.rows, return_inverse=True)
-        pairs = outfit_index.harmony(worn, candidates)
-        pairs[outfit_index.conflicts(worn, candidates)] = -np.inf
-        gains = pairs[where].sum(axis=1)  # (outfits, candidates)
-        gains[outfit_index.cents[candidates] > left[:, None]] = -np.inf
-        gains[gains / pieces + self.appeal[candidates] < least_merit] = -np.inf
+        discord = outfit_index.rules.discord(worn, candidates)
+        discord[self._conflicts(worn, candidates)] = np.inf
+        gains = outfit_index.compatibility(worn, candidates)[where].sum(axis=1)
+        merits = self.appeal[candidates] - discord[where].sum(axis=1)  # (outfits, candidates)
+        totals = spent + self.stock.cents[candidates]
+        merits[(totals < budget.least) | (totals > budget.most)] = -np.inf
+        merits[gains / pieces + merits < least_worth] = -np.inf
+        if np.isfinite(least_worth) and not np.isfinite(merits[0]).any():
+            return None  # The best outfit is not given up for the sake of an extra.
 
-        pair_sums = beam.pair_sums[:, None] + gains
-        appeals = pieces * self._mean_appeal(beam.rows)[:, None] + self.appeal[candidates]
-        scores = (2 * pair_sums / pieces + appeals) / (pieces + 1)
-        outfits, added = np.unravel_index(best(scores.ravel(), self._width), scores.shape)
-        if not len(outfits):
-            return None
-        rows = np.column_stack([beam.rows[outfits], candidates[added]])
-        return Beam(rows, pair_sums[outfits, added], scores[outfits, added])
+        pair_sums, merit_sums = beam.pair_sums[:, None] + gains, beam.merit_sums[:, None] + merits
+        scores = 2 * pair_sums / pieces + merit_sums
+        chosen = np.unravel_index(best(scores.ravel(), self._width), scores.shape)
+        rows = np.column_stack([beam.rows[chosen[0]], candidates[chosen[1]]])
+        return Beam(rows, pair_sums[chosen], merit_sums[chosen]) if len(rows) else None
 
     def _shortlisted(self, beam: Beam, pool: Pool, eligible: Mask) -> Indices:
         if eligible.sum() <= self._shortlist:
@@ -148,15 +198,14 @@ class Search:
         )
         # In the score, a piece's mean compatibility counts twice as much as its appeal.
         promise = np.where(eligible, 2 * agreement + self.appeal[pool.rows], -np.inf)
-        chosen = best(promise, self._shortlist)
-        if np.isfinite(self.budget):
+        # The most promising are often the ones that clash, such as prints for a printed top.
+        hopeful = best(promise, 4 * self._shortlist)
+        rules, leading = self.outfit_index.rules, beam.rows[0]
+        promise = promise[hopeful] - rules.discord(leading, pool.rows[hopeful]).sum(axis=0)
+        chosen = hopeful[best(promise, self._shortlist)]
+        if np.isfinite(self.budget.most):
             chosen = np.union1d(chosen, best(np.where(eligible, -pool.cents, -np.inf), _BARGAINS))
         return pool.rows[chosen]
-
-    def _mean_appeal(self, rows: Indices) -> Floats:
-        """A piece that the shopper brought has no appeal of its own."""
-        appeal = self.appeal[rows]
-        return np.where(np.isfinite(appeal), appeal, 0).mean(axis=1)
 
 
 def best(scores: Floats, count: int) -> Indices:

@@ -1,50 +1,25 @@
-"""Several different outfits: choose lead garments, complete each, keep the best, and go again."""
+"""Several different outfits: the shop's own looks first, and then ones built on lead garments."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 import numpy as np
 
+from core.arrays import Indices
 from recommender.outfits.dressing.beam_search import Draft, Search, best
-from recommender.outfits.dressing.outfit_index import OutfitIndex
-from recommender.outfits.dressing.rules import wearable
-from recommender.outfits.dressing.traits import Slot
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.plan import ONE_PIECE, SEPARATES, Plan, slots_worn
 
-SEPARATES = (Slot.TOP, Slot.BOTTOM)
-ONE_PIECE = (Slot.DRESS,)
-_FINISHING = (Slot.SHOES, Slot.OUTERWEAR, Slot.BAG, Slot.ACCESSORY)
+NO_LOOKS = np.zeros((0, 1), np.intp)
 
+_LOOKS_TRIED = 4
 _LEADS_A_SHAPE = 3
 _LEADS_CONSIDERED = 200
 _LIKE_ANOTHER_LEAD = 0.5
 # Setbacks in appeal for what an earlier outfit used. They are small, so repeats can happen.
 _SAME_PRODUCT = 1.2
+_SAME_SHOES = 0.35
 _SAME_MOOD = 0.5
 _SAME_SHAPE = 0.15
-
-
-@dataclass(frozen=True)
-class Plan:
-    """Which slots an outfit should have. Without a word on them, shoes and clothes are needed."""
-
-    wanted: frozenset[Slot] = frozenset()
-    unwanted: frozenset[Slot] = frozenset()
-
-    def shapes(self, filled: Collection[int]) -> list[tuple[Slot, ...]]:
-        """A top and a bottom, a dress, or either."""
-        either = [SEPARATES, ONE_PIECE]
-        for deciding in (filled, self.wanted):
-            if shapes := [shape for shape in either if any(slot in deciding for slot in shape)]:
-                return shapes
-        return [shape for shape in either if self.unwanted.isdisjoint(shape)] or either
-
-    def steps(self, shape: Sequence[Slot], filled: Collection[int]) -> tuple[list[Slot], ...]:
-        """The slots still needed, and those to add where they suit."""
-        left_out = {*self.unwanted, Slot.ACCESSORY} - self.wanted
-        rest = [slot for slot in _FINISHING if slot not in left_out]
-        empty = [slot for slot in (*shape, *rest) if slot not in filled]
-        needed = [slot for slot in empty if slot in (*shape, Slot.SHOES, *self.wanted)]
-        return needed, [slot for slot in empty if slot not in needed]
 
 
 def compose(
@@ -53,49 +28,69 @@ def compose(
     *,
     count: int,
     kept: Sequence[int] = (),
+    looks: Indices = NO_LOOKS,
     refused: Collection[frozenset[int]] = (),
+    accepts_look: Callable[[Draft], bool] = lambda draft: True,
 ) -> list[Draft]:
     """Up to `count` outfits around the kept rows, the fullest first. None is one of `refused`.
 
-    This uses the search up: it lowers the appeal of each piece that it chooses.
+    `looks` has the rows of each look that may be offered, padded with -1. This uses the search up:
+    it lowers the appeal of each piece that it chooses.
     """
     chosen: list[Draft] = []
+    taken = set(refused)
     while len(chosen) < count:
         if chosen:
             _tire_of(search, [row for row in chosen[-1].rows if row not in kept])
-        taken = {*refused, *(frozenset(outfit.rows) for outfit in chosen)}
-        found = [o for o in _attempts(search, plan, kept) if frozenset(o.rows) not in taken]
-        if not found:
+        whole = (o for o in _from_looks(search, plan, looks, chosen) if accepts_look(o))
+        found = next((o for o in whole if frozenset(o.rows) not in taken), None) or max(
+            (o for o in _from_leads(search, plan, kept) if frozenset(o.rows) not in taken),
+            key=lambda outfit: (-_gaps(outfit), outfit.score),
+            default=None,
+        )
+        if found is None:
             break
-        chosen.append(max(found, key=lambda outfit: (-_gaps(outfit), outfit.score)))
+        chosen.append(found)
+        taken.add(frozenset(found.rows))
     # Incomplete outfits are shown only when there is no complete one.
     return [outfit for outfit in chosen if _is_dressed(outfit) or not _is_dressed(chosen[0])]
 
 
-def wearable_together(outfit_index: OutfitIndex, rows: Sequence[int]) -> list[int]:
-    """These rows, less any that cannot be worn with one before it."""
-    kept: list[int] = []
-    for row in rows:
-        slots = set(outfit_index.traits.slots[[*kept, row]].tolist())
-        overdressed = Slot.DRESS in slots and not slots.isdisjoint(SEPARATES)
-        conflicts = outfit_index.conflicts(np.array(kept, np.intp), np.array([row])).any()
-        if wearable(outfit_index.traits[row]) and not overdressed and not conflicts:
-            kept.append(row)
-    return kept
-
-
-def _attempts(search: Search, plan: Plan, kept: Sequence[int]) -> Iterator[Draft]:
-    filled = search.outfit_index.traits.slots[list(kept)].tolist()
+def finish(
+    search: Search, plan: Plan, rows: Sequence[int], *, with_extras: bool
+) -> Iterator[Draft]:
+    """The best ways to make an outfit of these rows, in each shape that they allow."""
+    is_layered = {Slot.TOP, Slot.LAYER} <= plan.wanted
+    filled = slots_worn(search.outfit_index.traits[list(rows)], is_layered=is_layered)
     for shape in plan.shapes(filled):
-        if kept:
-            found = search.complete(kept, *plan.steps(shape, filled))
-            yield from (outfit for outfit in found if Slot.DRESS not in outfit.missing)
-            continue
+        needed, extras = plan.steps(shape, filled)
+        found = search.complete(rows, needed, extras if with_extras else ())
+        yield from (outfit for outfit in found if Slot.DRESS not in outfit.missing)
+
+
+def _from_looks(search: Search, plan: Plan, looks: Indices, chosen: list[Draft]) -> Iterator[Draft]:
+    """The most appealing looks that are not yet shown, each with any slot that it lacks filled."""
+    is_piece = looks >= 0
+    appeals = np.nan_to_num(search.appeal[looks], neginf=0)
+    merits = (appeals * is_piece).sum(axis=1) / is_piece.sum(axis=1)
+    for outfit in chosen:
+        merits[(np.isin(looks, outfit.rows) | ~is_piece).all(axis=1)] = -np.inf
+    for look in looks[best(merits, _LOOKS_TRIED)]:
+        found = finish(search, plan, look[look >= 0].tolist(), with_extras=False)
+        if dressed := list(filter(_is_dressed, found)):
+            yield max(dressed, key=lambda o: (-_gaps(o), o.score))._replace(is_look=True)
+
+
+def _from_leads(search: Search, plan: Plan, kept: Sequence[int]) -> Iterator[Draft]:
+    if kept:
+        yield from finish(search, plan, kept, with_extras=True)
+        return
+    for shape in plan.shapes([]):
         stocked = [slot for slot in shape if len(search.pools[slot].rows)]
         named = [slot for slot in stocked if slot in plan.wanted]
         for slot in (named or stocked)[:1]:
             for lead in _leads(search, slot):
-                yield from search.complete([lead], *plan.steps(shape, [slot]))
+                yield from finish(search, plan, [lead], with_extras=True)
 
 
 def _leads(search: Search, slot: Slot) -> Iterator[int]:
@@ -113,13 +108,13 @@ def _leads(search: Search, slot: Slot) -> Iterator[int]:
 def _tire_of(search: Search, rows: list[int]) -> None:
     if not rows:
         return
-    outfit_index = search.outfit_index
-    search.appeal -= _SAME_PRODUCT * np.isin(outfit_index.products, outfit_index.products[rows])
-    search.appeal -= _SAME_MOOD * np.maximum(
-        outfit_index.vectors @ outfit_index.vectors[rows].mean(axis=0), 0
-    )
-    shape = ONE_PIECE if Slot.DRESS in outfit_index.traits.slots[rows] else SEPARATES
-    search.appeal -= _SAME_SHAPE * np.isin(outfit_index.traits.slots, shape)
+    vectors, slots = search.outfit_index.vectors, search.outfit_index.traits.slots
+    # The right shoes twice are better than the wrong shoes once.
+    setbacks = np.where(slots == Slot.SHOES, _SAME_SHOES, _SAME_PRODUCT)
+    search.appeal -= setbacks * np.isin(search.stock.products, search.stock.products[rows])
+    search.appeal -= _SAME_MOOD * np.maximum(vectors @ vectors[rows].mean(axis=0), 0)
+    shape = ONE_PIECE if Slot.DRESS in slots[rows] else SEPARATES
+    search.appeal -= _SAME_SHAPE * np.isin(slots, shape)
 
 
 def _is_dressed(outfit: Draft) -> bool:

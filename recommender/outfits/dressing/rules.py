@@ -1,48 +1,123 @@
-"""The rules of dress: what is never worn together, and what a stylist would only frown at.
+"""The rules of dress: what is never worn together, and what a stylist would only frown at."""
 
-Each takes two sets of traits that broadcast against each other, and answers for every pair.
-"""
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.arrays import Floats, Mask
-from recommender.outfits.dressing.cues import Mark
-from recommender.outfits.dressing.traits import NO_SLOT, Slot, Traits
+from core.arrays import Floats, Indices, Mask
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.marks import Mark
+from recommender.outfits.dressing.phrases import listed
+from recommender.outfits.dressing.plan import SEPARATES
+from recommender.outfits.dressing.traits import NO_SHADE, Traits
 
-WIDEST_WARMTH_GAP = 2.4
-WIDEST_POLISH_GAP = 2.9
+# Each rule is two lists of garments, named as in `occasions.toml`.
+NEVER_TOGETHER = (
+    ("womenswear", "menswear"),
+    ("dress", "top, bottom"),
+    ("sport", "evening, lustrous, velvet, heeled, tailored"),
+    ("sport + clothes", "skirt + not sport, blouse, shirt, loafers, flats, brogues, coat"),
+    ("joggers, leggings + not leather", "blazer, tuxedo, heeled, brogues, blouse, waistcoat"),
+    ("shorts, playsuit, open", "coat, parka, padded, woollen + outerwear"),
+    ("open, beach", "woollen + clothes, velvet + clothes, hoodie"),
+    ("shorts + menswear", "boots, brogues, blazer"),
+    ("layer", "pullover, tunic, overshirt, gilet, poncho, blazer, tuxedo, dungarees, pinafore"),
+    ("layer", "knitted + dress, fleecy + dress, woollen + dress, woollen + top, jacket + fleecy"),
+    ("jacket + fleecy, jacket + jersey", "pullover, fleecy + dress, shirt, blouse, tailored"),
+    ("hooded + not outerwear", "hooded, layer, overshirt"),
+    ("rugged + shoes", "lustrous, evening"),
+    ("waistcoat, slipover", "dress, top + not shirt + not t-shirt + not blouse"),
+    ("dungarees, pinafore", "hoodie, tunic, blazer, bulky + top"),
+    ("suit", "blazer, tuxedo, jacket, overshirt, gilet, top + not shirt + not blouse"),
+    ("blazer, tuxedo", "hoodie, sweatshirt, tunic, kaftan, pullover + bulky"),
+    ("patterned + clothes", "patterned + clothes"),
+)
+FROWNED_AT = (
+    ("patterned", "patterned, graphic"),
+    ("bright", "bright, patterned"),
+    ("coloured + not clothes", "patterned, coloured"),
+    ("sparkly", "sparkly, patterned, bright"),
+    ("denim + clothes", "denim + clothes"),
+    ("leather + clothes", "leather + clothes"),
+    ("brown + clothes", "brown + clothes"),
+    ("navy + clothes", "black + bottom, black + blazer, black + top"),
+    ("boots + not dark", "lustrous, evening, velvet, black + dress"),
+    ("brown + shoes", "black + bottom, black + bag"),
+    ("revealing + top", "mini, shorts"),
+    ("boots", "linen, shorts, kaftan, beach, joggers"),
+    ("fleecy + top, sport + top", "tailored, skirt, lustrous, heeled, flats, loafers, open"),
+    ("joggers", "shirt, lustrous, flats, loafers, sandals, handbag, coat"),
+    ("leggings", "top + not pullover + not sport + not tunic + not t-shirt"),
+    ("tunic", "skirt, shorts"),
+    ("pullover", "shorts, open, linen"),
+    ("bulky + top", "outerwear + not coat + not parka + not puffer"),
+    ("trainers", "evening, lustrous, velvet"),
+    ("cardigan", "sport, jacket, bulky + top"),
+)
 
-_TWO_PRINTS = 0.5
-_TWO_ACCENTS = 0.4
-_MATCHING_ACCENTS = 0.1
-_HEAD_TO_TOE = 0.2  # in denim, or in brown
+WIDEST_WARMTH_GAP = 2.9
+WIDEST_POLISH_GAP = 2.4
+
+_FROWN = 0.5
+_EASY_GAP = 1.0  # in warmth or polish
+_FOR_EACH_POINT_BEYOND = 0.3
+_ONE_NOTE = 0.4  # a top and a bottom of the very same shade
+_TWO_ACCENTS = 0.8
+_MATCHING_ACCENTS = 0.3
 _NEIGHBOURING_HUES = 20  # degrees
 
-
-def wearable(traits: Traits) -> Mask:
-    """Garments that have a slot and are worn in public, unlike underwear or slippers."""
-    return (traits.slots != NO_SLOT) & ~traits.marked(Mark.INDOORS)
+_RULES = (*NEVER_TOGETHER, *FROWNED_AT)
+_NEVER = np.uint64(2 ** len(NEVER_TOGETHER) - 1)
 
 
-def forbidden(one: Traits, other: Traits) -> Mask:
-    """Pairs that mix departments, mix seasons, or put sportswear with evening wear."""
-    return (
-        (one.departments * other.departments < 0)
-        | (np.abs(one.warmth - other.warmth) > WIDEST_WARMTH_GAP)
-        | (np.abs(one.polish - other.polish) > WIDEST_POLISH_GAP)
-        | (one.marked(Mark.SPORT) & other.marked(Mark.EVENING))
-        | (one.marked(Mark.EVENING) & other.marked(Mark.SPORT))
-    )
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """The rules, applied to some garments. Its methods answer for each of (rows, others)."""
 
+    traits: Traits
+    firsts: NDArray[np.uint64]  # a bit for each rule whose first list has the garment
+    seconds: NDArray[np.uint64]
 
-def discord(one: Traits, other: Traits) -> Floats:
-    """What a pair loses, on the scale of compatibility, for competing prints or colours."""
-    shared = one.marks & other.marks
-    apart = np.abs((one.hues - other.hues + 180) % 360 - 180)
-    are_clothes = (one.slots < Slot.SHOES) & (other.slots < Slot.SHOES)
-    return (
-        _TWO_PRINTS * (shared & int(Mark.PRINT) != 0)
-        + _HEAD_TO_TOE * ((shared & int(Mark.DENIM | Mark.BROWN) != 0) & are_clothes)
-        + _TWO_ACCENTS * (apart > _NEIGHBOURING_HUES)
-        + _MATCHING_ACCENTS * (apart <= _NEIGHBOURING_HUES)
-    ).astype(np.float32)
+    @classmethod
+    def of(cls, traits: Traits) -> Self:
+        sides = np.zeros((2, len(traits)), np.uint64)
+        for bit, rule in enumerate(_RULES):
+            for side, groups in zip(sides, rule, strict=True):
+                side[traits.any_of(listed(groups))] |= np.uint64(1 << bit)
+        return cls(traits, *sides)
+
+    def forbidden(self, rows: Indices, others: Indices | slice) -> Mask:
+        """Pairs that break a rule, mix seasons or dress codes, or want the same place."""
+        one, other = self.traits[rows[:, None]], self.traits[others]
+        layered = (one.marked(Mark.UNDERLAYER) & other.marked(Mark.PULLOVER)) | (
+            one.marked(Mark.PULLOVER) & other.marked(Mark.UNDERLAYER)
+        )
+        return (
+            (self._broken(rows, others) & _NEVER != 0)
+            | (np.abs(one.warmth - other.warmth) > WIDEST_WARMTH_GAP)
+            | (np.abs(one.polish - other.polish) > WIDEST_POLISH_GAP)
+            | ((one.slots == other.slots) & ~layered)
+        )
+
+    def discord(self, rows: Indices, others: Indices) -> Floats:
+        """What a pair loses, on the scale of compatibility."""
+        one, other = self.traits[rows[:, None]], self.traits[others]
+        apart = np.abs((one.hues - other.hues + 180) % 360 - 180)
+        gaps = np.abs([one.warmth - other.warmth, one.polish - other.polish])
+        # What is worn over an outfit is meant to be warmer than it.
+        covers = (Slot.OUTERWEAR, Slot.LAYER)
+        gaps[0] -= _EASY_GAP * (np.isin(one.slots, covers) | np.isin(other.slots, covers))
+        are_separates = np.isin(one.slots, SEPARATES) & np.isin(other.slots, SEPARATES)
+        return (
+            _FROWN * np.bitwise_count(self._broken(rows, others))
+            + _FOR_EACH_POINT_BEYOND * np.maximum(gaps - _EASY_GAP, 0).sum(axis=0)
+            + _ONE_NOTE * (are_separates & (one.shades == other.shades) & (one.shades != NO_SHADE))
+            + _TWO_ACCENTS * (apart > _NEIGHBOURING_HUES)
+            + _MATCHING_ACCENTS * (apart <= _NEIGHBOURING_HUES)
+        ).astype(np.float32)
+
+    def _broken(self, rows: Indices, others: Indices | slice) -> NDArray[np.uint64]:
+        firsts, seconds = self.firsts[rows, None], self.seconds[rows, None]
+        return (firsts & self.seconds[others]) | (seconds & self.firsts[others])

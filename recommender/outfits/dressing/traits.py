@@ -1,126 +1,149 @@
-"""What a stylist notices about each garment: its slot, season, dressiness and loudness."""
+"""What a stylist notices about each garment: what it covers, its season, dressiness and colour."""
 
-import operator
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
-from functools import cache, reduce
-from statistics import fmean
+from functools import cache
 from typing import Self
 
 import numpy as np
 
 from catalog.attributes import split_values
 from core.arrays import Floats, Indices, Mask
-from recommender.outfits.dressing import cues
-from recommender.outfits.dressing.cues import Mark
+from recommender.outfits.dressing.coverage import decide_kinds
+from recommender.outfits.dressing.kinds import CLOTHES, KIND_NUMBERS, KINDS, NO_SLOT, SLOTS_OF, Slot
+from recommender.outfits.dressing.marks import EFFECTS, Mark
+from recommender.outfits.dressing.photo_cues import PhotoCues
+from recommender.outfits.dressing.shades import SHADES
+from recommender.outfits.dressing.wording import GarmentText, Wording, read_wording
 
-
-class Slot(IntEnum):
-    """A place in an outfit. The names are the values of the `item` attribute."""
-
-    TOP = 0
-    BOTTOM = 1
-    DRESS = 2
-    OUTERWEAR = 3
-    SHOES = 4
-    BAG = 5
-    ACCESSORY = 6
-
-    @property
-    def label(self) -> str:
-        return self.name.title()
-
-
-NO_SLOT = -1
 EITHER, WOMEN, MEN = 0, 1, -1
+NO_SHADE = -1
 LIMIT = 2.0  # Warmth and polish run from minus this to plus this.
 
-WORDED = ("name", "style", "keyword", "material", "occasion", "sleeve", "colour")
-NEEDED = ("item", "gender", *WORDED)
-
-# A photo leans towards the first of a pair or the second: warmth, then polish.
-PHOTO_CONTRASTS = (
-    ("warm clothing for winter", "light clothing for summer"),
-    ("formal, elegant clothing", "casual, sporty clothing"),
-)
-_PHOTO_SWAY = 0.5  # points for each standard deviation
-
-_SLOTS = {slot.label: slot for slot in Slot}
 _DEPARTMENTS: dict[tuple[str, ...], int] = {("Female",): WOMEN, ("Male",): MEN}
+_SLEEVES = Mark.SLEEVELESS | Mark.SHORT_SLEEVED | Mark.LONG_SLEEVED
+_LENGTHS = Mark.MINI | Mark.LONG
+_SOFT = Mark.JERSEY | Mark.FLEECY | Mark.KNITTED | Mark.AIRY | Mark.GRAPHIC
+# Marks that only some garments can have. A bag's shoulder straps do not make it sleeveless.
+_ONLY_FOR = {
+    _SLEEVES: ("top", "dress"),
+    _LENGTHS: ("dress", "skirt", "pinafore"),
+    Mark.HEELED | Mark.OPEN: ("shoes",),
+    Mark.REVEALING: ("top", "dress", "shorts"),
+    Mark.BULKY | _SOFT: ("clothes",),
+    Mark.TAILORED: ("not jeans + not joggers + not leggings",),
+}
 
 
 @dataclass(frozen=True, eq=False)
 class Traits:
     """One entry for each garment. Index it like an array to pick or pair garments."""
 
+    kinds: Indices  # places in KINDS
     slots: Indices
     departments: Indices
+    marks: Indices
+    shades: Indices  # places in SHADES
+    hues: Floats  # degrees, or NaN for a neutral
     warmth: Floats
     polish: Floats
-    marks: Indices
-    hues: Floats  # degrees, or NaN for a neutral
+
+    def __len__(self) -> int:
+        return len(self.kinds)
 
     def __getitem__(self, index: object) -> Self:
         return type(self)(*[array[index] for array in vars(self).values()])
 
+    def __add__(self, more: Self) -> Self:
+        pairs = zip(vars(self).values(), vars(more).values(), strict=True)
+        return type(self)(*map(np.concatenate, pairs))
+
+    @property
+    def wearable(self) -> Mask:
+        """Whether each has a place in an outfit, as underwear and slippers do not."""
+        return self.slots != NO_SLOT
+
     def marked(self, mark: Mark) -> Mask:
         return self.marks & int(mark) != 0
 
+    def any_of(self, groups: Iterable[str]) -> Mask:
+        return self.count_of(groups) > 0
 
-def read_traits(cells: Mapping[str, Sequence[str]], leanings: Floats) -> Traits:
-    """`cells` has a column for each of NEEDED, `leanings` one for each of PHOTO_CONTRASTS."""
-    words = {**cells, "sleeve": [sleeve and f"{sleeve} sleeve" for sleeve in cells["sleeve"]]}
-    read = cache(_read_words)
-    readers = dict.fromkeys(WORDED, read) | {"occasion": cache(_read_occasions)}
-    readings = np.array([list(map(readers[field], words[field])) for field in WORDED], np.float32)
-    readings = readings.reshape(len(WORDED), -1, 5)
-    # The strongest cue each way counts, so that synonyms do not add up.
-    warmth, polish = (readings[..., :2].max(axis=0) + readings[..., 2:4].min(axis=0)).T
-    marks = np.bitwise_or.reduce(readings[..., 4].astype(np.intp))
-    slots = slots_of(cells["item"])
-    departments = np.array(list(map(cache(_department), cells["gender"])), np.intp)
-    unstated = np.array([not gender for gender in cells["gender"]], bool)
-    departments[unstated & ((slots == Slot.DRESS) | (marks & Mark.WOMENSWEAR != 0))] = WOMEN
-    return Traits(
-        slots=slots,
-        departments=departments,
-        warmth=_sway(warmth, leanings[:, 0]),
-        polish=_sway(polish, leanings[:, 1]),
-        marks=marks,
-        hues=np.array(list(map(cache(_hue), cells["colour"])), np.float32),
+    def count_of(self, groups: Iterable[str]) -> Indices:
+        """How many of these groups each garment is in. A group reads "white + not shoes"."""
+        counts = np.zeros(len(self), np.int8)
+        for group in groups:
+            counts += np.logical_and.reduce([self._are(word) for word in group.split(" + ")])
+        return counts
+
+    def _are(self, word: str) -> Mask:
+        if word.startswith("not "):
+            return ~self._are(word.removeprefix("not "))
+        if word == "clothes":
+            return np.logical_or.reduce([self.slots == slot.value for slot in CLOTHES])
+        if word in ("womenswear", "menswear"):
+            return self.departments == (WOMEN if word == "womenswear" else MEN)
+        if word.upper() in Slot.__members__:
+            return self.slots == Slot[word.upper()].value
+        if word in KIND_NUMBERS:
+            return self.kinds == KIND_NUMBERS[word]
+        return self.marked(Mark[word.upper()])
+
+
+def read_traits(texts: Sequence[GarmentText], photos: PhotoCues | None = None) -> Traits:
+    photos = photos or PhotoCues.none(len(texts))
+    wordings = list(map(cache(read_wording), texts))
+    kinds = decide_kinds(wordings, photos)
+    shades = _decide_shades(wordings, photos)
+    traits = Traits(
+        kinds=kinds,
+        slots=SLOTS_OF[kinds],
+        departments=np.array([_department(text.gender) for text in texts], np.int8),
+        marks=_add_seen(np.array([wording.marks for wording in wordings], np.int64), photos.marks),
+        shades=shades,
+        hues=np.array([*(shade.hue for shade in SHADES), np.nan], np.float32)[shades],
+        warmth=np.array([kind.warmth for kind in KINDS], np.float32)[kinds],
+        polish=np.array([kind.polish for kind in KINDS], np.float32)[kinds],
     )
+    for marks, groups in _ONLY_FOR.items():
+        traits.marks[~traits.any_of(groups)] &= ~int(marks)
+    usual = np.array([kind.marks for kind in KINDS], np.int64)[kinds]
+    _apply_effects(traits, traits.marks & ~usual, photos)
+    traits.marks[:] |= usual | np.array([*(shade.marks for shade in SHADES), 0], np.int64)[shades]
+    traits.marks[~np.isnan(traits.hues)] |= int(Mark.COLOURED)
+
+    unstated = np.array([not text.gender for text in texts], bool)
+    for_women = np.array([kind.is_womenswear for kind in KINDS])[kinds] | traits.marked(Mark.HEELED)
+    traits.departments[unstated & for_women] = WOMEN
+    return traits
 
 
-def slots_of(items: Sequence[str]) -> Indices:
-    return np.array(list(map(cache(slot_of), items)), np.intp)
+def _add_seen(said: Indices, seen: Indices) -> Indices:
+    """A photo adds marks, but does not contradict the words about a sleeve or a length."""
+    for alternatives in map(int, (_SLEEVES, _LENGTHS)):
+        seen = np.where(said & alternatives, seen & ~alternatives, seen)
+    return said | seen
 
 
-def slot_of(item: str) -> int:
-    return next((_SLOTS[name] for name in split_values(item) if name in _SLOTS), NO_SLOT)
+def _apply_effects(traits: Traits, marks: Indices, photos: PhotoCues) -> None:
+    for mark, effect in EFFECTS.items():
+        has = marks & int(mark) != 0
+        traits.warmth[has] += effect.warmth
+        traits.polish[has] += effect.polish
+    for trait, sway in zip((traits.warmth, traits.polish), photos.sways(traits.kinds), strict=True):
+        np.clip(trait + sway, -LIMIT, LIMIT, out=trait)
 
 
-def _read_words(text: str) -> tuple[float, ...]:
-    warmth, polish = [0, *cues.WARMTH.find(text)], [0, *cues.POLISH.find(text)]
-    marks = reduce(operator.or_, map(int, cues.MARKS.find(text)), 0)
-    return max(warmth), max(polish), min(warmth), min(polish), marks
+def _decide_shades(wordings: Sequence[Wording], photos: PhotoCues) -> Indices:
+    """The photo chooses among the shades that the words leave open."""
+    possible = np.zeros((len(wordings), len(SHADES)), bool)
+    for row, wording in zip(possible, wordings, strict=True):
+        row[list(wording.shades)] = True
+    unsaid = ~np.any(possible, axis=1)
+    shades = np.where(possible | unsaid[:, None], photos.shades, -np.inf).argmax(axis=1)
+    return np.where(unsaid & ~photos.seen, NO_SHADE, shades).astype(np.int8)
 
 
-def _read_occasions(cell: str) -> tuple[float, ...]:
-    """What is worn both for sport and for every day is half way to the gym, and not marked."""
-    *cues_by_kind, marks = zip(*map(_read_words, split_values(cell) or [""]), strict=True)
-    return *map(fmean, cues_by_kind), reduce(operator.and_, marks)
-
-
-def _sway(from_words: Floats, leaning: Floats) -> Floats:
-    """A photo decides where the words are silent, and cannot move what they are sure of."""
-    doubt = 1 - np.abs(from_words) / LIMIT
-    return (from_words + doubt * _PHOTO_SWAY * np.clip(leaning, -2.5, 2.5)).astype(np.float32)
-
-
+@cache
 def _department(gender: str) -> int:
     return _DEPARTMENTS.get(tuple(split_values(gender)), EITHER)
-
-
-def _hue(colour: str) -> float:
-    return next(iter(cues.HUES.find(colour)), np.nan)

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from scipy import linalg
 
 from core.arrays import Floats, Indices
-from recommender.outfits.dressing.traits import Slot
+from recommender.outfits.dressing.kinds import Slot
 from recommender.outfits.matching.garment_features import principal_axes
 
 BITS = 128

@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from core.arrays import Floats, Indices
-from recommender.outfits.dressing.traits import NO_SLOT
+from recommender.outfits.dressing.kinds import NO_SLOT
 from recommender.outfits.matching.codes import BITS, Hashing, Packed
 from recommender.outfits.matching.garment_features import FeatureMaker, Garments
 from recommender.outfits.matching.pairing import Described, Pairing, TrainingLook

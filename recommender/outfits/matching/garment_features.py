@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy import linalg, sparse
 
 from core.arrays import Floats, Indices
-from recommender.outfits.dressing.traits import Slot, Traits
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.traits import Traits
 
 # How much an attribute counts beside a photo, whose vector has length 1: (in telling which
 # garments resemble each other, in the guess at what goes together before there are looks).

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from django.core.management.base import CommandError
 
 from catalog.attributes import split_values
@@ -36,7 +37,7 @@ class Command(TableCommand):
                 raise ValueError(f"No garment is {unknown[0]!r}.")
             if not FEWEST_PIECES <= len(skus) <= MOST_PIECES:
                 raise ValueError(f"It needs {FEWEST_PIECES} to {MOST_PIECES} skus.")
-            return f"{score(wardrobe.snapshot.rows_of(sorted(ids[sku] for sku in skus))):.6f}"
+            return f"{score(np.array(wardrobe.rows_of(sorted(ids[sku] for sku in skus)))):.6f}"
 
         scores = rows.convert(cells, score_cell)
         lines = csv_lines(["skus", "score"], zip(cells, scores, strict=True))

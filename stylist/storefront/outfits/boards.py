@@ -9,12 +9,20 @@ from typing import NamedTuple
 from catalog.models import Garment
 from recommender.models import PhotoLike, Shopper
 from recommender.outfits.composer import Composed
-from recommender.outfits.dressing.compose import ONE_PIECE, SEPARATES
-from recommender.outfits.dressing.cues import MARKS, Mark
-from recommender.outfits.dressing.traits import Slot, slot_of
+from recommender.outfits.described_garments import text_of, text_of_attributes
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.marks import MARKS, Mark
+from recommender.outfits.dressing.plan import ONE_PIECE, SEPARATES, slots_worn
+from recommender.outfits.dressing.traits import read_traits
 from recommender.outfits.models import Outfit, signature_of
+from recommender.outfits.reactions import noun_for
 
-_NOUNS = {Slot.BOTTOM: "trousers or skirt", Slot.OUTERWEAR: "coat or jacket"}
+_LISTED_AS: dict[int, float] = {Slot.LAYER: Slot.OUTERWEAR - 0.5}
+_NOUNS = {
+    Slot.BOTTOM: "trousers or skirt",
+    Slot.OUTERWEAR: "coat or jacket",
+    Slot.LAYER: "cardigan or jumper",
+}
 
 
 class Tile(NamedTuple):
@@ -35,13 +43,14 @@ class Board:
     keep: Collection[int] = ()
     seen: Sequence[int] = ()
     note: str = ""
+    is_look: bool = False
 
     @cached_property
     def tiles(self) -> list[Tile]:
-        tiles = [Tile(slot_of(garment.item), garment) for garment in self.garments]
-        if self.own:
-            tiles.append(Tile(slot_of("|".join(self.own.attributes.get("item", []))), None))
-        return sorted(tiles, key=lambda tile: tile.slot)
+        texts = [text_of(garment) for garment in self.garments]
+        texts += [text_of_attributes(self.own.attributes)] if self.own else []
+        tiles = map(Tile, slots_worn(read_traits(texts)), [*self.garments, None])
+        return sorted(tiles, key=lambda tile: _LISTED_AS.get(tile.slot, tile.slot))
 
     @property
     def columns(self) -> list[list[Tile]]:
@@ -72,13 +81,17 @@ class Board:
 
     @property
     def own_noun(self) -> str:
-        described = self.own.attributes if self.own else {}
-        names = described.get("colour", [])[:1] + (described.get("style") or ["piece"])[:1]
-        return " ".join(names).lower()
+        return noun_for(self.own) if self.own else ""
+
+    @property
+    def deleted_own_noun(self) -> str:
+        """What the outfit was built on, if the shopper has since deleted its photo."""
+        kept = self.reaction
+        return kept.own_noun if kept and not (self.own or kept.own_garment_id) else ""
 
     @property
     def gaps(self) -> str:
-        return ", and no ".join(map(slot_noun, self.missing))
+        return ", and no ".join(map(_slot_noun, self.missing))
 
     @property
     def signature(self) -> str:
@@ -87,11 +100,12 @@ class Board:
 
 def _prints(garment: Garment) -> list[str]:
     words = garment.values_of("keyword")
-    return [word for word in words if " " not in word and Mark.PRINT in MARKS.find(word)]
+    single = (word for word in words if " " not in word)
+    return [word for word in single if any(Mark.PATTERNED in marks for marks in MARKS.find(word))]
 
 
-def slot_noun(slot: Slot) -> str:
-    return _NOUNS.get(slot, slot.label.lower())
+def _slot_noun(slot: Slot) -> str:
+    return _NOUNS.get(slot, slot.name.lower())
 
 
 def garments_of(outfits: Iterable[Composed]) -> list[list[Garment]]:

@@ -4,8 +4,8 @@ from django import forms
 
 from catalog.models import Garment
 from recommender.models import PhotoLike, Shopper
-from recommender.outfits.dressing.traits import Slot
-from recommender.outfits.models import PROMPT_LENGTH
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.models import MOST_PIECES, PROMPT_LENGTH
 
 MOST_SEEN = 60
 
@@ -48,9 +48,9 @@ class OutfitForm(RequestForm):
     """An outfit as its page holds it, and the one button that was pressed."""
 
     number = forms.IntegerField(min_value=1)
-    piece = GarmentsField(most=len(Slot), required=True)
+    piece = GarmentsField(most=MOST_PIECES + len(Slot), required=True)
     missing = forms.TypedMultipleChoiceField(
-        choices=[(slot.value, slot.label) for slot in Slot],
+        choices=[(slot.value, slot.name) for slot in Slot],
         coerce=lambda value: Slot(int(value)),
         required=False,
     )

@@ -8,14 +8,14 @@ from django.views.decorators.http import require_POST, require_safe
 
 from recommender.models import Verdict
 from recommender.outfits.reactions import react_to_outfit
-from stylist.storefront.outfits.board_maker import BoardMaker
+from recommender.suggestions import taste_of
+from stylist.storefront.outfits.board_maker import OUTFITS_A_PAGE, BoardMaker
 from stylist.storefront.outfits.boards import Board, attach_reactions
 from stylist.storefront.outfits.forms import OutfitForm, RequestForm
 from stylist.storefront.params import visible_garment
 from stylist.web.access import shopper_required
 from stylist.web.request import Request
 
-OUTFITS_A_PAGE = 3
 SAVED_A_PAGE = 12
 EXAMPLES = (
     "Smart casual for a rainy Friday",
@@ -43,13 +43,9 @@ def outfits(request: Request) -> HttpResponse:
     context = {"form": form, "asked": form.cleaned_data, "examples": EXAMPLES}
     if form.is_valid():
         maker = BoardMaker(request.shopper, **form.cleaned_data)
-        boards = maker.boards(OUTFITS_A_PAGE)
-        context |= {
-            "boards": boards,
-            "understood": maker.understood(request.shop),
-            "not_found": maker.not_found(boards),
-            "limit": None if boards else maker.composer.taste.emptied_by(),
-        }
+        boards, badges = maker.boards_and_badges(OUTFITS_A_PAGE, request.shop)
+        limit = None if boards else taste_of(request.shopper).emptied_by()
+        context |= {"boards": boards, "badges": badges, "limit": limit}
     return render(request, "storefront/outfits/outfits.html", context)
 
 
@@ -58,14 +54,17 @@ def outfits(request: Request) -> HttpResponse:
 def change_outfit(request: Request) -> HttpResponse:
     """Every button on an outfit comes here, and gets the outfit back as it now is."""
     form = OutfitForm(request.shopper, request.POST)
-    if not form.is_valid():
-        raise BadRequest(f"Not an outfit: {', '.join(form.errors)}")
+    if mangled := form.errors.keys() - {"own"}:
+        raise BadRequest(f"Not an outfit: {', '.join(sorted(mangled))}")
     sent = form.cleaned_data
-    asked = {name: sent[name] for name in RequestForm.base_fields}
+    asked: dict[str, Any] = {name: sent.get(name) for name in RequestForm.base_fields}
     board = Board(
         list(sent["piece"]), sent["missing"], keep=sent["keep"], seen=sent["seen"], **asked
     )
-    if reaction := _REACTIONS.get(sent["action"]):
+    if form.has_error("own"):
+        attach_reactions(request.shopper, [board])
+        board.note = "You have deleted the photo that this outfit was built on."
+    elif reaction := _REACTIONS.get(sent["action"]):
         board.reaction = react_to_outfit(
             shopper=request.shopper,
             garment_ids=[garment.pk for garment in board.garments],

@@ -3,8 +3,12 @@ import pytest
 from catalog.models import Garment
 from recommender.models import Feedback, Verdict
 from recommender.outfits.composer import OutfitComposer, OwnGarment
-from recommender.outfits.dressing.traits import Slot
+from recommender.outfits.described_garments import current_described_garments
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.looks import add_look
+from recommender.outfits.models import Look
 from recommender.outfits.reactions import react_to_outfit
+from recommender.outfits.wardrobe import current_wardrobe
 from tests.factories import make_garment, make_shopper
 from tests.outfits import stock_shop
 
@@ -102,7 +106,7 @@ def test_a_swap_changes_one_piece_and_does_not_come_straight_back(stock, shopper
     ids, seen = fitting.outfits(1)[0].garment_ids, []
     out, *rest = ids
     for _ in range(2):
-        swapped = fitting.swap([out, *rest], out, seen=seen).garment_ids
+        swapped = fitting.swap([out, *rest], out, seen=seen)
         seen.append(out)
         [out] = set(swapped) - set(rest)
         assert out not in seen
@@ -139,3 +143,138 @@ def test_a_look_is_completed_around_the_shoppers_own_garment(stock, shopper):
     outfits = dress(shopper, around=own)
     assert {"Top", "Shoes"} <= values(outfits, "item") <= {"Top", "Shoes", "Bag", "Outerwear"}
     assert "Coat" not in values(outfits, "style")
+
+
+@pytest.mark.parametrize(
+    ("filed", "needs_a_top"),
+    [
+        ({"item": "Bottom", "style": "Trousers", "description": "Playsuit in twill."}, False),
+        ({"item": "Bottom", "style": "Trousers", "name": "Boiler suit"}, False),
+        ({"item": "Dress", "style": "Dungarees"}, True),
+        ({"item": "Top", "description": "Long coat in a wool blend."}, True),
+        ({"item": "Top", "style": "Cardigan"}, True),
+    ],
+)
+def test_an_outfit_covers_what_its_garment_does_not(stock, shopper, filed, needs_a_top):
+    garment = make_garment(**filed)
+    for outfit in dress(shopper, around=garment.pk):
+        others = values([[piece for piece in outfit if piece != garment]], "item")
+        assert bool(others & {"Top", "Dress"}) == needs_a_top
+
+
+@pytest.mark.parametrize("prompt", ["a shirt under a jumper", "jumper over a shirt, for work"])
+def test_a_shirt_goes_under_a_jumper(stock, shopper, prompt):
+    assert all({"Shirt", "Jumper"} <= values([o], "style") for o in dress(shopper, prompt))
+
+
+def test_a_layer_comes_in_the_cold_and_not_in_the_heat(stock, shopper):
+    shirt = stock["Female", "White shirt"].pk
+    assert "Jumper" in values(dress(shopper, "snow", around=shirt)[:1], "style")
+    assert "Jumper" not in values(dress(shopper, "heatwave", around=shirt), "style")
+
+
+@pytest.fixture
+def finery(stock):
+    for name, colour in [
+        ("Sequin dress", "Black"),
+        ("Satin dress", "White"),
+        ("Silk dress", "Pink"),
+    ]:
+        make_garment(name=name, item="Dress", style="Dress", colour=colour, length="Midi")
+    make_garment(name="Hot pink blazer", item="Outerwear", style="Blazer", colour="Pink")
+    make_garment(name="Heeled sandals", item="Shoes", style="Sandals", colour="Gold")
+
+
+@pytest.mark.parametrize("prompt", ["a funeral", "a dress for a funeral"])
+def test_a_funeral_is_dark_and_plain(finery, shopper, prompt):
+    pieces = [piece for outfit in dress(shopper, prompt) for piece in outfit]
+    assert {piece.colour for piece in pieces if piece.style != "Shirt"} == {"Black"}
+    assert "Sequin dress" not in values([pieces], "name")
+
+
+def test_a_wedding_guest_wears_neither_white_nor_sequins(finery, shopper):
+    outfits = dress(shopper, "a summer wedding")
+    assert "Silk dress" in values(outfits[:1], "name")
+    assert not values(outfits, "name") & {"Sequin dress", "Satin dress", "White dress"}
+
+
+@pytest.mark.parametrize(
+    ("prompt", "styles"),
+    [
+        ("party, no dresses, jeans or heels", {"Dress", "Jeans", "Heels"}),
+        ("a cold day, no jacket", {"Jacket", "Coat"}),
+        ("no shoes", {"Sandals", "Trainers", "Boots", "Heels"}),
+        ("a heatwave, nothing revealing", {"Shorts"}),
+    ],
+)
+def test_no_refused_garment_is_worn(finery, shopper, prompt, styles):
+    outfits = dress(shopper, prompt)
+    assert not values(outfits, "style") & styles
+    assert "heels" not in prompt or "Heeled sandals" not in values(outfits, "name")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "least", "most"),
+    [("I have 110 to spend", 0, 110), ("over £300", 300, 999), ("between 200 and 230", 200, 230)],
+)
+def test_the_total_keeps_to_both_ends_of_a_budget(stock, shopper, prompt, least, most):
+    assert all(least <= sum(g.price for g in outfit) <= most for outfit in dress(shopper, prompt))
+
+
+def test_a_price_for_each_piece_is_not_a_total(stock, shopper):
+    outfits = dress(shopper, "under 56 each")
+    assert max(values(outfits, "price")) <= 56 < sum(garment.price for garment in outfits[0])
+
+
+def test_a_swap_keeps_what_was_asked_for(stock, shopper):
+    composer = OutfitComposer(shopper, prompt="white jeans")
+    ids = composer.outfits(1)[0].garment_ids
+    assert composer.swap(ids, stock["Female", "White jeans"].pk) is None
+
+
+@pytest.fixture
+def look(stock):
+    """One that the rules would not have put together."""
+    pieces = [stock["Female", name] for name in ("White shirt", "Black shorts", "Blue boots")]
+    add_look(name="", garment_ids=[piece.pk for piece in pieces])
+    return pieces
+
+
+def test_a_look_comes_first_from_the_moment_that_it_is_saved(look, shopper):
+    for options in ({}, {"around": look[0].pk}, {"prompt": "shorts, under 200"}):
+        first, *others = dress(shopper, **options)
+        assert set(first) == set(look)
+        assert set(look) not in map(set, others)
+    Look.objects.all().delete()
+    assert set(dress(shopper)[0]) != set(look)
+
+
+@pytest.mark.parametrize("prompt", ["under 150", "no boots", "a funeral", "jeans", "snow"])
+def test_a_look_gives_way_to_the_prompt(look, shopper, prompt):
+    assert not any(set(look) <= set(outfit) for outfit in dress(shopper, prompt))
+
+
+def test_a_look_is_offered_for_the_occasion_in_its_name(look, shopper):
+    Look.objects.update(name="Summer office")
+    assert set(dress(shopper, "for work")[0]) == set(look)
+
+
+def test_a_look_with_a_piece_sold_out_still_lends_the_rest(look, shopper):
+    change(Garment.objects.filter(pk=look[2].pk), in_stock=False)
+    first = dress(shopper, around=look[0].pk)[0]
+    assert (look[1] in first, look[2] in first) == (True, False)
+
+
+def test_a_look_with_no_shoes_is_given_some(stock, shopper):
+    pieces = [stock["Female", name] for name in ("White shirt", "Black shorts")]
+    add_look(name="", garment_ids=[piece.pk for piece in pieces])
+    first = dress(shopper)[0]
+    assert values([set(first) - set(pieces)], "item") == {"Shoes"}
+
+
+def test_stock_and_prices_count_at_once_and_nothing_is_read_again(stock, shopper):
+    before = current_described_garments(), current_wardrobe()
+    change(Garment.objects.filter(colour="Black"), in_stock=False)
+    change(Garment.objects.filter(colour="White"), price=1000)
+    assert values(dress(shopper, "under 300"), "colour") == {"Blue"}
+    assert (current_described_garments(), current_wardrobe()) == before

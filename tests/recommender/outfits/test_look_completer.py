@@ -2,8 +2,8 @@ import pytest
 
 from catalog.models import Garment
 from recommender.bulk_picks import Candidates, suggest_in_bulk
-from recommender.outfits.look_completer import LookCompleter
-from recommender.outfits.wardrobe import current_wardrobe
+from recommender.outfits.look_completer import completer_for
+from recommender.outfits.looks import add_look
 from tests.factories import make_garment, make_shopper
 from tests.recommender.helpers import judge
 
@@ -24,7 +24,7 @@ def look_for(shopper, mailed=()):
         candidates=candidates,
         count=1,
         mailed=[(shopper.pk, garment.pk) for garment in Garment.objects.filter(name__in=mailed)],
-        complete=LookCompleter(current_wardrobe(), candidates).complete,
+        complete=completer_for(candidates).complete,
     )[shopper.pk]
     assert [pick.in_look for pick in picks] == [False] + [True] * (len(picks) - 1)
     return [Garment.objects.get(pk=pick.garment_id).name for pick in picks]
@@ -56,3 +56,14 @@ def test_there_is_no_look_when_nothing_goes_well():
     make_garment(name="Shirt", item="Top", style="Shirt", colour="Red", keyword="Floral")
     make_garment(item="Bottom", colour="Green", keyword="Check")
     assert look_for(shirt_lover()) == ["Shirt"]
+
+
+def test_the_shops_own_look_comes_first_while_the_shopper_may_have_all_of_it(stock):
+    names = ["Shirt", "Red Trousers", "Loafers"]
+    ids = Garment.objects.filter(name__in=names).values_list("pk", flat=True)
+    shopper = shirt_lover()
+    judge(shopper, 1, 3, item="Top", style="Shirt", colour="Black", in_stock=False)
+    assert "Red Trousers" not in look_for(shopper)
+    add_look(name="", garment_ids=list(ids))
+    assert look_for(shopper) == names
+    assert "Red Trousers" not in look_for(shopper, mailed=["Red Trousers"])

@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -9,7 +10,7 @@ from recommender.outfits.models import Look, OutfitFit
 from recommender.outfits.reactions import react_to_outfit
 from recommender.outfits.retrain import MOST_SAVED_A_SHOPPER
 from recommender.outfits.tasks import retrain
-from tests.factories import make_garment
+from tests.factories import make_garment, make_shopper
 
 
 @pytest.fixture(autouse=True)
@@ -110,3 +111,41 @@ def test_saved_outfits_teach_but_one_shopper_cannot_flood_the_model(shopper):
         react_to_outfit(shopper=shopper, garment_ids=[top.pk, bottom.pk], is_saved=True)
     retrain()
     assert OutfitFit.objects.get().look_count == MOST_SAVED_A_SHOPPER < len(tops)
+
+
+def compose(*arguments):
+    out = io.StringIO()
+    call_command("compose_outfits", *arguments, stdout=out)
+    return [json.loads(line) for line in out.getvalue().splitlines()]
+
+
+def test_outfits_are_composed_for_each_text_in_order():
+    Garment.objects.update(price="10.10")
+    first, second = compose("--text", "no black, £30 max", "--text", "under 5, size 9")
+    assert (first["query"], first["understood"]) == ("no black, £30 max", ["No black", "Up to £30"])
+    assert [outfit["total"] for outfit in first["outfits"]] == [20.2] * 3
+    assert {sku[:-1] for o in first["outfits"] for sku in o["skus"]} == {"WhiteTop", "WhiteBottom"}
+    assert (second["outfits"], second["understood"], second["not_understood"]) == (
+        [],
+        [],
+        ["size 9"],
+    )
+
+
+def test_outfits_for_a_shopper_keep_to_their_rules():
+    email = make_shopper(ruled_out=[["colour", "White"]]).user.email
+    [answer] = compose("--text", "", "--email", email.upper())
+    assert {sku[:5] for outfit in answer["outfits"] for sku in outfit["skus"]} == {"Black"}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ([], "at least one --text"),
+        (["--text", "x" * 201], "up to 200"),
+        (["--text", "work", "--email", "nobody@example.com"], "No shopper"),
+    ],
+)
+def test_composing_fails_with_its_cause(arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        compose(*arguments)

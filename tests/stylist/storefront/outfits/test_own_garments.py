@@ -51,4 +51,8 @@ def test_a_saved_outfit_outlives_the_photo_that_it_was_built_on(own, shopper_cli
     remove_own_photo(photo=own)
     page = shopper_client.get(reverse("saved_outfits")).text
     assert board.garments[0].name in page
-    assert "Your own" not in page
+    assert "Your own green skirt" in page
+    assert "You deleted its photo" in page
+    assert "Restyle" not in page
+    stale = shopper_client.post(reverse("change_outfit"), data | {"action": "restyle"})
+    assert "You have deleted the photo" in stale.text

@@ -39,7 +39,7 @@ def ids_in(response):
 
 def test_three_outfits_show_with_their_totals_and_what_was_understood(stock, shopper_client):
     response = ask(shopper_client, prompt="a rainy weekend, no heels, under 300")
-    assert response.context["understood"] == ["Casual", "Rain", "no heels", "up to £300"]
+    assert response.context["badges"].held == ["Casual", "Rain", "No heels", "Up to £300"]
     assert len(response.context["boards"]) == 3
     for board in response.context["boards"]:
         assert f"£{sum(garment.price for garment in board.garments):.0f}<" in response.text
@@ -50,7 +50,27 @@ def test_what_the_shop_lacks_is_named(stock, shopper_client):
     Garment.objects.filter(item="Shoes").update(in_stock=False)
     page = ask(shopper_client, prompt="a red dress").text
     assert "We found no shoes" in page
-    assert "We found no red dress" in page
+    assert "None quite meets: red dress" in page
+
+
+def test_a_badge_is_shown_only_if_it_holds_for_every_outfit(stock, ids, shopper_client):
+    badges = ask(shopper_client, prompt="no jeans", around=ids[1]).context["badges"]
+    assert (badges.held, badges.unmet) == ([], ["No jeans"])
+    Garment.objects.filter(style="Sandals").update(in_stock=False)
+    assert "Sandals" not in ask(shopper_client, prompt="sandals").context["badges"].held
+
+
+@pytest.mark.parametrize("limit", ["no lether", "size 12"])
+def test_a_limit_that_was_not_understood_is_shown_as_such(stock, shopper_client, limit):
+    response = ask(shopper_client, prompt=f"office, {limit}")
+    assert response.context["badges"].held == ["Office"]
+    assert f"could not apply “{limit}”" in response.text.lower()
+
+
+def test_a_shop_with_no_prices_does_not_claim_to_keep_a_budget(stock, shopper_client):
+    Garment.objects.update(price=None)
+    badges = ask(shopper_client, prompt="under 50").context["badges"]
+    assert (badges.held, badges.unread) == ([], ["Up to £50"])
 
 
 def test_an_impossible_budget_says_so(stock, shopper_client):

@@ -1,0 +1,1 @@
+from tests.vision import real_model  # noqa: F401

@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from catalog.language.lexicon import STARTER
+from catalog.language.requests import read_request
+from recommender.outfits.dressing import occasions
+from recommender.outfits.dressing.appeal import suitability
+from recommender.outfits.dressing.brief import read_brief
+from recommender.outfits.prompt_pictures import nearest_occasion
+from tests.outfits import basics, traits_of
+
+
+def read(prompt, *guess):
+    return read_brief(read_request(prompt, STARTER), *guess)
+
+
+@pytest.mark.parametrize(
+    ("prompt", "settings"),
+    [
+        ("smart casual for a rainy Friday, under 200", ["Smart casual", "Rain"]),
+        ("A SUMMER WEDDING", ["Wedding", "Hot weather"]),
+        ("my uncle's funeral", ["Funeral"]),
+        ("black-tie dinner", ["Black tie"]),
+        ("running errands", ["Casual"]),
+        ("working from home", ["At home"]),
+        ("long haul flight", ["Travel"]),
+        ("office, -5°C", ["Office", "Cold weather"]),
+        ("85 degrees", ["Hot weather"]),
+        ("12c and showers", ["Cool weather", "Rain"]),
+        ("hot pink", []),
+        ("no heels wedding", ["Wedding"]),
+        ("a date, nothing too formal", ["Dinner", "Not too formal"]),
+        ("not too dressy", ["Not too formal"]),
+        ("something modest for work", ["Office", "Modest"]),
+    ],
+)
+def test_occasion_weather_and_manner_are_read(prompt, settings):
+    assert [setting.name for setting in read(prompt).named] == settings
+
+
+def test_a_limit_that_became_a_manner_is_neither_a_refusal_nor_unread():
+    request = read("nothing too revealing or bright, no heels").request
+    assert (list(map(str, request.refusals)), request.unread) == (["No heels"], ())
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_guessed"),
+    [("a regatta", True), ("a regatta party", False), ("jeans in the rain", False), ("", False)],
+)
+def test_only_words_with_no_other_meaning_are_guessed_at(prompt, is_guessed):
+    assert read(prompt, lambda words: occasions.OCCASIONS["Beach"]).is_guessed == is_guessed
+
+
+@pytest.mark.parametrize(
+    ("words", "name"),
+    [("weightlifting", "Sport"), ("vow renewal", "Wedding"), ("qwerty zxcv", None)],
+)
+def test_the_encoder_places_an_occasion_that_is_not_listed(real_model, words, name):
+    assert nearest_occasion(words) == occasions.OCCASIONS.get(name)
+
+
+@pytest.mark.parametrize("setting", occasions.SETTINGS, ids=lambda setting: setting.name)
+def test_every_setting_names_garments_that_exist_and_suits_some(setting):
+    assert suitability(traits_of(basics()), setting).suits.any()
+    assert setting.weather in ("", *occasions.WEATHERS)
+
+
+WORDS = "no not under in and with , . £ 200 1,5 ° red dress formal wedding tie suit men cold İ"
+
+
+@given(st.text(max_size=200) | st.lists(st.sampled_from(WORDS.split())).map(" ".join))
+def test_any_text_gives_an_occasion_and_a_weather(prompt):
+    occasion, weather, *_ = read(prompt).settings
+    assert occasion in (*occasions.OCCASIONS.values(), occasions.ANY_OCCASION)
+    assert weather in (*occasions.WEATHERS.values(), occasions.ANY_WEATHER)
