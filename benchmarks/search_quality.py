@@ -11,6 +11,22 @@ from benchmarks.measuring import print_table
 from benchmarks.photo_shop import new_shop, photo_arguments, read_set
 
 COUNT = 10
+# A request, and the pattern that marks a breach of it in H&M's own labels and text.
+REFUSALS = {
+    "shoes, no heels": r"heeled|wedge|(?:block|covered) heels|heel (?:approx. )?(?:[4-9]|1\d)",
+    "blue trousers, no jeans": "jeans",
+    "jacket no hood": r"\bhood",
+    "sweatshirt without a hood": r"\bhood",
+    "summer clothes, no dresses, skirts or shorts": r"^(?:dress|skirt|shorts) ",
+    "top, no black, red or pink": r"^\S+(?: \S+)? (?:black|red|pink) ",
+    "breton top, no stripes": r"stripe",
+    "dress with no belt": r"\bbelt\b",
+    "blouse, no ruffles or frills": r"ruffle|frill|flounce",
+    "blouse without puff sleeves": r"puff sleeves",
+    "dress, no long sleeves": r"long(?:,? \w+)?[ -]sleeve",
+    "jumper, no roll neck": r"polo.neck|turtleneck|roll.neck",
+}
+DESCRIBING = ("name", "description", "gender", "item", "style", "keyword", "colour", "sleeve")
 
 
 def by_words(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
@@ -54,6 +70,21 @@ def by_photo(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
     return table_rows("views", measures)
 
 
+def by_refusals(data: Path, kept_vectors: Path | None) -> list[dict[str, object]]:
+    """The share of the ten places that go to a garment without the refused thing."""
+    rows = read_set(data, "hm")
+    facts = rows["style"].str.cat(rows[["colour", "keyword", "description"]], sep=" ").str.lower()
+    measures = {}
+    for shop_has, columns in (("photos alone", ()), ("photos and words", DESCRIBING)):
+        with new_shop(kept_vectors) as shop:
+            shop.import_rows(rows, columns)
+            lines = shop.json_lines("search", *(f"--text={request}" for request in REFUSALS))
+        clear = (set(rows["alias"][~facts.str.contains(breach)]) for breach in REFUSALS.values())
+        kept = [len(right & set(line["skus"])) for right, line in zip(clear, lines, strict=True)]
+        measures[f"refusals kept to, with {shop_has}"] = np.array(kept) / COUNT
+    return table_rows("hm", measures)
+
+
 def table_rows(name: str, measures: dict[str, np.ndarray]) -> list[dict[str, object]]:
     return [
         {"Set": name, "Queries": len(right), "Measure": measure, "Stylist": right.mean()}
@@ -62,7 +93,7 @@ def table_rows(name: str, measures: dict[str, np.ndarray]) -> list[dict[str, obj
 
 
 def main() -> None:
-    searches = {"words": by_words, "photo": by_photo}
+    searches = {"words": by_words, "photo": by_photo, "refusals": by_refusals}
     parser = photo_arguments(__doc__)
     parser.add_argument("--by", nargs="+", choices=searches, default=list(searches))
     options = parser.parse_args()
