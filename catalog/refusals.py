@@ -5,7 +5,7 @@ does. Each answer is a mask over the rows of a snapshot.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -22,7 +22,6 @@ from catalog.language.requests.signs import Sign, is_known, signs_of
 from catalog.language.spelling import stems
 from catalog.photo_signs import current_photo_signs
 from catalog.snapshot import Snapshot
-from catalog.vision.tagging.tagger import ONLY_FOR
 from catalog.vocabulary import current_lexicon
 from catalog.word_index import WordIndex, current_word_index
 from core.arrays import Indices, Mask
@@ -72,6 +71,11 @@ def being(kind: Value, snapshot: Snapshot) -> Mask:
     return held | np.isin(snapshot.ids, _called(kind, current_word_index(), current_lexicon()))
 
 
+def may_be(items: Sequence[str], snapshot: Snapshot) -> Mask:
+    """The garments that are one of these items, or whose item is unknown."""
+    return snapshot.having("item", *items) | ~snapshot.having("item", *ITEMS)
+
+
 def _pictured(thing: Thing, snapshot: Snapshot) -> Mask:
     found = np.zeros(len(snapshot), bool)
     if not settings.STYLIST_VISION:
@@ -80,28 +84,23 @@ def _pictured(thing: Thing, snapshot: Snapshot) -> Mask:
     signs = [sign for sign, *others in signs_of(thing, current_lexicon()) if not others]
     for sign in signs:
         if sign.value:
-            names[sign.value.attribute, sign.item].append(sign.value.name)
-    for (attribute, item), values in names.items():
+            names[sign.value.attribute, sign.items].append(sign.value.name)
+    for (attribute, items), values in names.items():
         # A model in a dress wears shoes too, so a photo speaks only for the garment's own item.
-        items = (item,) if item else ONLY_FOR.get(attribute, ())
         found |= _among(photos.with_values(attribute, values), items, snapshot)
     if any(sign.value == _HEELS for sign in signs):
         found |= _among(photos.with_detail("heels", are_ours=True), ("Shoes",), snapshot)
     elif not thing.values and is_checkable(Refusal((thing,)), snapshot):
-        found |= _among(photos.with_detail(thing.words), (), snapshot)
+        found |= _among(photos.with_detail(thing.words), ITEMS, snapshot)
     return found
 
 
-def _among(ids: Indices, items: tuple[str, ...], snapshot: Snapshot) -> Mask:
-    """These garments, but for those that are known to be none of the items, if any are given."""
-    found = np.isin(snapshot.ids, ids)
-    if items:
-        found &= snapshot.having("item", *items) | ~snapshot.having("item", *ITEMS)
-    return found
+def _among(ids: Indices, items: Sequence[str], snapshot: Snapshot) -> Mask:
+    return np.isin(snapshot.ids, ids) & may_be(items, snapshot)
 
 
 def _having(sign: Sign, snapshot: Snapshot, index: WordIndex, lexicon: Lexicon) -> Mask:
-    found = _among(_with_phrases(index, sign.phrases), (sign.item,) if sign.item else (), snapshot)
+    found = _among(_with_phrases(index, sign.phrases), sign.items, snapshot)
     if sign.value is None or sign.value.attribute not in SUBJECT_ATTRIBUTES:
         for value in _values_with(sign.phrases, snapshot):
             found |= snapshot.having(*value)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 
-from catalog.attributes import join_values, split_values
+from catalog.attributes import ITEMS, join_values, split_values
 from catalog.language import hints
 from catalog.language.hints import ADULT, AUDIENCE, CHILDREN, NOT_CLOTHING
 from catalog.language.lexicon import Lexicon, Match, Meanings, phrases
@@ -32,6 +32,11 @@ _NOT_FOR = {
     "Bottom": ("sleeve",),
     **dict.fromkeys(("Shoes", "Bag", "Accessory"), ("sleeve", "length", "fit")),
 }
+
+
+def items_with(attribute: str) -> tuple[str, ...]:
+    """The items that an attribute applies to: shoes have no sleeve."""
+    return tuple(item for item in ITEMS if attribute not in _NOT_FOR.get(item, ()))
 
 
 class WordReader:

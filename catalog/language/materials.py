@@ -46,7 +46,7 @@ def _follows_part(words: list[str], first: int, nouns: set[int]) -> bool:
         if words[at] in _MINOR_PARTS and (words[at + 1] in _LINKS or words[at + 1].isdecimal()):
             # In "a top with a collar in soft cotton", the cotton may well be the top's.
             is_subject = at == 0 or words[at - 1] in _SENTENCE_ENDS or words[at + 1] == ":"
-            return is_subject or words[at] in ("lining", "lined", "insole", "sole")
+            return is_subject or words[at] in ("lining", "lined", "laces", "insole", "sole")
     return False
 
 

@@ -25,7 +25,6 @@ _IRREGULAR_ROOTS = {
     "heels": "heel",
     "wedges": "wedg",
     "studs": "stud",
-    "flares": "flare",
     "lined": "lining",
     "lining": "lining",
     "laced": "lacing",

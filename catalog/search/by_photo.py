@@ -3,10 +3,10 @@
 import numpy as np
 from PIL import Image
 
-from catalog.language.requests import Value
 from catalog.models import Garment
+from catalog.refusals import may_be
 from catalog.requests import understand
-from catalog.search.conditions import Conditions, sought_by, undecided, within_limits
+from catalog.search.conditions import Conditions, sought_by, within_limits
 from catalog.search.ranks import Viewer, best_rows, cosines, outlook
 from catalog.search.results import Results, badges_for
 from catalog.snapshot import Snapshot
@@ -24,9 +24,11 @@ NEIGHBOURS = 10
 # Weights beside the cosine.
 COLOURS = 0.05
 CROWDING = 0.4
-SAME_KIND = {"item": 0.06, "style": 0.02}
+SAME_ITEM = 0.06
 SAME_PHOTO = 1.02  # of the 1.05 that a cosine and the colours can reach
-RECOGNISED = 0.5  # the tagger's confidence from which they count
+# The tagger's confidence in a photo's item.
+LIKELY = 0.5
+CERTAIN = 0.9
 
 
 def search_by_photo(
@@ -39,13 +41,20 @@ def search_by_photo(
     shown, nudges = outlook(viewer, snapshot)
     conditions = Conditions(sought_by(request).conditions, snapshot)
     exact, possible = conditions.exact_and_possible()
-    bonus = _of_the_kind_seen(seen, snapshot)
-    rows = _shortlist(vectors, vector, shown & within_limits(request, snapshot) & possible, bonus)
+    among = shown & within_limits(request, snapshot) & possible
+    item = seen.get("item", Tag("", 0))
+    is_certain = item.confidence >= CERTAIN
+    # A skirt's photo is much like a top's in the same cloth, but it is skirts that are wanted.
+    bonus = SAME_ITEM * (item.confidence >= LIKELY) * may_be([item.value], snapshot)
+    rows = _shortlist(vectors, vector, among, bonus * is_certain)
     rows = rows[exact[rows] | conditions.ask_the_photos(vectors, rows)[0]]
-    ranked = _by_closest_photo(vectors, rows, vector, colour_shares(photo), nudges, bonus)
-    garments = ranked[:count]
-    rows = snapshot.rows_of([garment.pk for garment in garments])
-    return Results(request, garments, badges_for(request, snapshot, rows), seen=seen)
+    likeness = _closest_photos(snapshot, rows, vector, colour_shares(photo))
+    scores = likeness + nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
+    # The item may be misjudged, or the shop's own photo misfiled: the best match then stays first.
+    stays = (likeness >= SAME_PHOTO) | ((scores == scores.max(initial=-np.inf)) & (not is_certain))
+    scores += np.where(stays, SAME_ITEM, bonus[rows])
+    rows = rows[np.argsort(-scores, kind="stable")[:count]]
+    return Results(request, snapshot.garments(rows), badges_for(request, snapshot, rows), seen=seen)
 
 
 def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> list[Garment]:
@@ -58,14 +67,14 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     shown, nudges = outlook(viewer, snapshot)
     among = shown & (snapshot.products != snapshot.products[row])
     if items := garment.values_of("item"):
-        among &= _may_be("item", items, snapshot)
+        among &= may_be(items, snapshot)
     alike = []
     if vectors.known[row] and (cover := stored_vectors().filter(digest=garment.cover).first()):
         [colours] = unpack([cover.colours])
         rows = _shortlist(vectors, vectors.matrix[row], among)
-        alike = _by_closest_photo(
-            vectors, rows, vectors.matrix[row], colours, nudges, np.zeros(len(snapshot))
-        )
+        scores = _closest_photos(snapshot, rows, vectors.matrix[row], colours)
+        scores += nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
+        alike = snapshot.garments(rows[np.argsort(-scores, kind="stable")])
     if len(alike) < count:
         shared = snapshot.matrix @ snapshot.matrix[[row]].toarray()[0]
         alike += snapshot.garments(best_rows(shared + nudges, among & (shared > 0), SHORTLIST))
@@ -75,44 +84,20 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     return list(by_product.values())[:count]
 
 
-def _may_be(attribute: str, names: list[str], snapshot: Snapshot) -> Mask:
-    is_blank = undecided((Value(attribute, names[0]),), snapshot)
-    return snapshot.having_kind_of(attribute, *names) | is_blank
-
-
-def _of_the_kind_seen(seen: dict[str, Tag], snapshot: Snapshot) -> Floats:
-    """A skirt's photo is much like a top's in the same cloth, but it is skirts that are wanted."""
-    bonus = np.zeros(len(snapshot))
-    for attribute, weight in SAME_KIND.items():
-        if (tag := seen.get(attribute)) and tag.confidence >= RECOGNISED:
-            bonus += weight * _may_be(attribute, [tag.value], snapshot)
-    return bonus
-
-
 def _shortlist(vectors: Vectors, vector: Floats, among: Mask, bonus: Floats | float = 0) -> Indices:
     if not (among := among & vectors.known).any():
         return np.zeros(0, np.intp)
     return best_rows(cosines(vectors.matrix, vector, among) + bonus, among, SHORTLIST)
 
 
-def _by_closest_photo(
-    vectors: Vectors, rows: Indices, vector: Floats, colours: Floats, nudges: Floats, bonus: Floats
-) -> list[Garment]:
+def _closest_photos(snapshot: Snapshot, rows: Indices, vector: Floats, colours: Floats) -> Floats:
     """Covers make the shortlist, but a garment is judged by any of its photos, colours included."""
-    garments = vectors.snapshot.garments(rows)
-    albums = {garment: garment.photos[:PHOTOS_A_GARMENT] for garment in garments}
+    ids = snapshot.ids[rows].tolist()
+    found = Garment.objects.filter(pk__in=ids).values_list("pk", "photos")
+    albums = {pk: photos[:PHOTOS_A_GARMENT] for pk, photos in found}
     likeness = _likeness({digest for album in albums.values() for digest in album}, vector, colours)
-    closest = {
-        garment.pk: max((likeness.get(digest, 0) for digest in album), default=0)
-        for garment, album in albums.items()
-    }
-    ids = vectors.snapshot.ids[rows].tolist()
-    scores = np.array([closest.get(pk, 0.0) for pk in ids])
-    # The shop's own photo of a garment finds it, however that garment is filed.
-    scores += np.where(scores >= SAME_PHOTO, bonus.max(initial=0), bonus[rows])
-    scores += nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
-    score_of = dict(zip(ids, scores.tolist(), strict=True))
-    return sorted(garments, key=lambda garment: -score_of[garment.pk])
+    closest = (max((likeness.get(d, 0) for d in albums.get(pk, ())), default=0) for pk in ids)
+    return np.fromiter(closest, float)
 
 
 def _crowding(covers: Floats) -> Floats:

@@ -60,7 +60,11 @@ CASES = {
         ],
     ),
     "no hood": (
-        [{"style": "Hoodie"}, {"name": "Hooded parka"}, said("Padded jacket with a lined hood.")],
+        [
+            {"style": "Hoodie"},
+            {"name": "Hooded parka"},
+            said("Padded jacket with a lined hood.", item="Outerwear"),
+        ],
         [said("Jacket without a hood."), said("No hood or pockets."), {"name": "Childhood tee"}],
     ),
     "no leather": (
@@ -99,6 +103,12 @@ CASES = {
     "nothing long": (
         [said("Long, airy dress."), {"name": "Maxi skirt"}],
         [said("Top with long sleeves.")],
+    ),
+    "no trousers": ([bottom(name="Kick flares")], [bottom("Short, flared skirt.")]),
+    "no flares": ([bottom("Flared trousers.")], [bottom("Short, flared skirt.")]),
+    "cover my arms": (
+        [said("Top with shoulder straps.")],
+        [said("Bag with a shoulder strap.", item="Bag")],
     ),
     "no peplum": ([said("Top with a peplum.")], [{}]),
     "no bombers": ([{"name": "Bomber jacket"}], [{"style": "Jacket"}]),

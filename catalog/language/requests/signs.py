@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from catalog.attributes import ITEMS
+from catalog.language.garment_words import items_with
 from catalog.language.lexicon import STARTER, Lexicon, Phrase
 from catalog.language.own_words import plain_roots
 from catalog.language.requests.request import Thing, Value
@@ -19,7 +21,7 @@ _SORTS = """leather: suede, nubuck, nappa, calfskin, lambskin, sheepskin, goatsk
     heels; jeans: jeggings, denim + trousers; trousers: jeans, chinos, joggers; jacket: blazer,
     parka; coat: parka; jumpsuit: playsuit; knitwear: jumper, cardigan, knit; swimwear: swimsuit,
     bikini; lingerie: underwear, bra; nightwear, sleepwear: pyjamas; vest: vest top; jewellery:
-    necklace, earrings, bracelet, ring; hat: cap; crop top: crop + top; hood: hoodie, hoody; zip:
+    necklace, earrings, bracelet, ring; hat: cap; crop top: crop + top; hood: hoodie; zip:
     zipper; logo, branding: logo, branded, monogram; writing, text, slogan: slogan, text print, text
     motif, lettering; pattern, print: pattern, floral, stripe, check, dot, animal print, camouflage,
     graphic, tie-dye, jacquard; animal print: leopard, zebra, snake, snakeskin, tiger, cheetah,
@@ -28,16 +30,18 @@ _SORTS = """leather: suede, nubuck, nappa, calfskin, lambskin, sheepskin, goatsk
     trashed, hard worn, torn; sheer, see through, transparent: sheer, see through, transparent,
     mesh; tight, clingy, figure hugging: fitted, skinny, bodycon, tight; baggy, loose: loose,
     oversized; short: mini, shorts; above the knee: short; mini: short + skirt, short + dress;
-    sleeve: short sleeve, long sleeve, 3/4 sleeve; sleeveless: vest top, camisole, halterneck; low
-    cut: plunge, deep v; backless, open back: backless, open back, low cut back; high neck: roll
-    neck, funnel neck, stand up collar, high collar; open toe, peep toe: open toe, peep toe,
-    sandals; laces, lace up: laces, lacing, lace up; red: burgundy"""
+    sleeve: short sleeve, long sleeve, 3/4 sleeve; flares: flare + trousers, boot cut; sleeveless:
+    shoulder straps, vest top, camisole, halterneck; low cut: plunge, deep v; backless, open back:
+    backless, open back, low cut back; high neck: roll neck, funnel neck, stand up collar, high
+    collar; open toe, peep toe: open toe, peep toe, sandals; laces, lace up: laces, lacing, lace up;
+    red: burgundy"""
 # Prose uses these words of too many things for them to count wherever they stand.
 _UNTELLING = {("long",), ("short",), ("top",), ("plain",), ("solid",)}
 # Only a garment's attributes and its subject can say these.
 _NOT_IN_PROSE = {"item", "gender", "brand", "occasion", "label"}
 # These styles also come attached to garments of other kinds.
 _ATTACHED = {"Belt", "Tie"}
+_ONLY_ON: dict[Phrase, tuple[str, ...]] = {("heel",): ("Shoes",)}
 
 
 @dataclass(frozen=True)
@@ -46,8 +50,8 @@ class Sign:
 
     value: Value | None
     phrases: frozenset[Phrase]
-    # If set, phrases count only on garments of this item: a dress has a skirt, and is not one.
-    item: str = ""
+    # Phrases and photos count only on these items: a dress has a skirt, and is not one.
+    items: tuple[str, ...] = ITEMS
 
 
 Signs = tuple[tuple[Sign, ...], ...]  # A garment shows the thing if it has all of any one group.
@@ -83,7 +87,7 @@ def is_known(thing: Thing) -> bool:
 
 @lru_cache(maxsize=1024)
 def signs_of(thing: Thing, lexicon: Lexicon) -> Signs:
-    return tuple(dict.fromkeys(_signs(thing, lexicon, "", set())))
+    return tuple(dict.fromkeys(_signs(thing, lexicon, ITEMS, set())))
 
 
 def is_sort_of(thing: Thing, broader: Thing, lexicon: Lexicon) -> bool:
@@ -114,22 +118,22 @@ def _sorts(thing: Thing) -> list[str]:
     return [sort for name in _names(thing) for sort in _SORTS_OF.get(name, ())]
 
 
-def _signs(thing: Thing, lexicon: Lexicon, item: str, seen: set[str]) -> Iterator[tuple[Sign, ...]]:
+def _signs(
+    thing: Thing, lexicon: Lexicon, items: tuple[str, ...], seen: set[str]
+) -> Iterator[tuple[Sign, ...]]:
     own = [_sign(value, lexicon) for value in thing.values]
     sorts = [[thing_called(part) for part in sort.split(" + ")] for sort in _sorts(thing)]
-    # "No heel" means shoes, as "no heels" does.
-    namesakes = (sort[0] for sort in sorts if plain_roots(sort[0].words) in _names(thing))
-    scoped = own or [_sign(value, lexicon) for other in namesakes for value in other.values]
-    item = next((sign.item for sign in scoped), item)
-    if (not own or thing.is_narrower) and (phrase := plain_roots(thing.words)):
-        own.append(Sign(None, frozenset({phrase}), item))
+    phrase = plain_roots(thing.words)
+    items = own[0].items if own else _ONLY_ON.get(phrase, items)
+    if phrase and (not own or thing.is_narrower):
+        own.append(Sign(None, frozenset({phrase}), items))
     yield from ((sign,) for sign in own)
     for parts in sorts:
         if parts[1:]:
-            yield tuple(_sign(part.values[0], lexicon) for part in parts)
+            yield tuple(next(_signs(part, lexicon, items, seen))[0] for part in parts)
         elif parts[0].words not in seen:
             seen.add(parts[0].words)
-            yield from _signs(parts[0], lexicon, item, seen)
+            yield from _signs(parts[0], lexicon, items, seen)
 
 
 def _sign(value: Value, lexicon: Lexicon) -> Sign:
@@ -138,4 +142,6 @@ def _sign(value: Value, lexicon: Lexicon) -> Sign:
         return Sign(value, frozenset())
     phrases = {plain_roots(words) for words in lexicon.spellings_in_prose(attribute, name)}
     item = lexicon.item_of(name) if attribute == "style" and name not in _ATTACHED else None
-    return Sign(value, frozenset(phrases - _UNTELLING - {()}), item or "")
+    return Sign(
+        value, frozenset(phrases - _UNTELLING - {()}), (item,) if item else items_with(attribute)
+    )

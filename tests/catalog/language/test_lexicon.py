@@ -71,6 +71,7 @@ def test_cells_unify_spellings_only(attribute, cell, values):
         ("Ada", "Full-grain leather upper | 100% organic cotton laces", {"material": "Leather"}),
         ("Ada", "Lining: 100% polyester. Shell: 100% wool.", {"material": "Wool"}),
         ("Ada", "Shell: 100% wool Lining: 100% polyester", {"material": "Wool"}),
+        ("Ada", "Durable laces made from 100% nylon. Leather upper.", {"material": "Leather"}),
         ("Ada", "Linings in satin made from polyester.", {}),
         ("Ada", "Cotton twill linings. Suede upper.", {"material": "Suede"}),
         ("Ada", "A classic style with long sleeves.", {"sleeve": "Long"}),
