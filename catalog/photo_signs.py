@@ -11,7 +11,7 @@ from catalog.models import PHOTOS
 from catalog.vision.encoder import encode_prompts, encode_texts, is_available
 from catalog.vision.models import TAGGER, VECTORS
 from catalog.vision.tagging.current import current_tagger
-from catalog.vision.tagging.heads import Head
+from catalog.vision.tagging.heads import Head, behind_best
 from catalog.vision.tagging.value_prompts import spell_out
 from catalog.vision.vectors import Vectors, current_vectors
 from core.arrays import Floats, Indices
@@ -43,11 +43,14 @@ class PhotoSigns:
         """Those whose photo looks like one of these values, and nothing like any other."""
         if not (self._has_photos and attribute in LEADS and attribute in self._heads):
             return self._ids[:0]
-        others = [
-            not any(value == name or is_kind_of(attribute, value, name) for name in names)
-            for value in self._heads[attribute].values
-        ]
-        return self._ids[self._known & ~(self._contenders(attribute) @ np.array(others))]
+        values = self._heads[attribute].values
+        is_named = np.array([_is_any_of(attribute, value, names) for value in values])
+        if not is_named.any():
+            return self._ids[:0]
+        # A floral is a pattern too, so that is no evidence against it.
+        is_broader = np.array([_is_any_of(attribute, value, ["Pattern"]) for value in values])
+        contenders = self._contenders(attribute, tuple(is_named | ~is_broader))
+        return self._ids[self._known & ~(contenders @ ~is_named)]
 
     def with_detail(self, words: str, *, are_ours: bool = False) -> Indices:
         """Only our own words may be kept on disk, where they spare a worker the encoder."""
@@ -61,9 +64,16 @@ def current_photo_signs() -> PhotoSigns:
     return PhotoSigns(current_vectors(), tagger.heads if tagger else {})
 
 
-def _contenders(photos: Floats, heads: dict[str, Head], attribute: str) -> sparse.csr_array:
-    """(photos, values): those that the best value does not clearly lead."""
-    return sparse.csr_array(heads[attribute].prompts.scores(photos) > -LEADS[attribute])
+def _is_any_of(attribute: str, value: str, names: Sequence[str]) -> bool:
+    return any(value == name or is_kind_of(attribute, value, name) for name in names)
+
+
+def _contenders(
+    photos: Floats, heads: dict[str, Head], attribute: str, competing: tuple[bool, ...]
+) -> sparse.csr_array:
+    """(photos, values): the competing values that the best of them does not clearly lead."""
+    scores = np.where(competing, heads[attribute].prompts.scores(photos), -np.inf)
+    return sparse.csr_array(behind_best(scores) > -LEADS[attribute])
 
 
 def _with_detail(ids: Indices, photos: Floats, words: str, are_ours: bool) -> Indices:

@@ -24,7 +24,8 @@ SHORTLIST = 100
 
 # Each is added to a cosine, where a good match is about 0.05 above a poor one.
 EXACT = 4.0
-PREFERRED = 1.0  # Only some garments carry a label or state a detail, so the others follow.
+LABELLED = 1.0  # Only sure garments carry a label, so the others follow instead of being dropped.
+DETAILED = 0.02
 NAMED = 0.05
 PHOTO_AGREES = 0.025  # for each nat
 
@@ -44,8 +45,7 @@ def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> R
 
     shown, nudges = outlook(viewer, snapshot)
     among = shown & within_limits(request, snapshot) & (exact | (possible & seen))
-    by_words = PREFERRED * _share_preferred(request, sought.details, snapshot)
-    by_words += NAMED * share_found(request.free_words, snapshot)
+    by_words = _word_scores(request, sought.details, snapshot)
     by_meaning: Floats = np.zeros(len(snapshot))
     if request.words and (among & seen).any():
         by_meaning = _meaning_scores(request, vectors, among)
@@ -66,11 +66,14 @@ def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> R
     )
 
 
-def _share_preferred(request: Request, details: tuple[Thing, ...], snapshot: Snapshot) -> Floats:
-    """How many of the labels and details that were asked for each garment has, from 0 to 1."""
-    labels = (np.isin(snapshot.ids, current_labels().garment_ids(name)) for name in request.labels)
-    masks = [*labels, *(described_as(detail, snapshot) for detail in details)]
-    return np.mean(masks, axis=0) if masks else np.zeros(len(snapshot))
+def _word_scores(request: Request, details: tuple[Thing, ...], snapshot: Snapshot) -> Floats:
+    scores = NAMED * share_found(request.free_words, snapshot)
+    for name in request.labels:
+        has_label = np.isin(snapshot.ids, current_labels().garment_ids(name))
+        scores += LABELLED / len(request.labels) * has_label
+    for detail in details:
+        scores += DETAILED * described_as(detail, snapshot)
+    return scores
 
 
 def _meaning_scores(request: Request, vectors: Vectors, among: Mask) -> Floats:
