@@ -18,7 +18,7 @@ MAX_REQUEST_LENGTH = 300
 
 Span = tuple[int, int]
 
-_FREE = (Role.WORD, Role.DETAIL, Role.IDIOM)
+_FREE = (Role.WORD, Role.DETAIL, Role.IDIOM, Role.EMPHASIS)
 _SLEEVELESS = Thing("sleeveless", (Value("sleeve", "Sleeveless"),))
 
 

@@ -12,7 +12,7 @@ from catalog.language.spelling import stems
 _OPENERS = {Role.NO, Role.NOT, Role.DO_NOT, Role.NON, Role.EXCEPT, Role.ALLOW}
 _CLOSERS = {Role.NO_AFTER: Role.NO, Role.NON_AFTER: Role.NON, Role.ALLOW_AFTER: Role.ALLOW}
 _SEPARATORS = {Role.COMMA, Role.AND, Role.OR}
-_PADDING = {Role.FILLER, Role.ARTICLE, Role.DEGREE}
+_PADDING = {Role.FILLER, Role.ARTICLE, Role.DEGREE, Role.EMPHASIS}
 _NAMING = CONTENT | {Role.IDIOM, Role.UNREAD}
 _LONGEST_UNKNOWN = 3  # words
 
@@ -42,7 +42,7 @@ class Entry:
         if self.head.role is Role.QUALITY:
             return not self.head.thing.attributes <= {"occasion", LABEL}
         is_noun = self.head.role is Role.WORD and self.head.is_plural
-        return is_noun or self.head.role in (Role.KIND, Role.DETAIL)
+        return is_noun or self.head.role in (Role.KIND, Role.DETAIL, Role.UNREAD)
 
     def follows(self, role: Role) -> bool:
         return any(token.role is role for token in self.lead)
@@ -155,12 +155,17 @@ def _read_list(tokens: Sequence[Token], at: int, opener: Role) -> tuple[Entry, .
 
 def _read_entry(tokens: Sequence[Token], at: int, leading: set[Role]) -> Entry | None:
     start = at
-    while role_at(tokens, start) in leading:
+    while role_at(tokens, start) in leading or _parts_emphases(tokens, start):
         start += 1
     if role_at(tokens, start) not in _NAMING:
         return None
     end = _entry_end(tokens, start)
     return Entry(tuple(tokens[at:start]), tuple(tokens[start:end]), end)
+
+
+def _parts_emphases(tokens: Sequence[Token], at: int) -> bool:
+    """As the comma of "loud, busy prints" does."""
+    return role_at(tokens, at - 1) is role_at(tokens, at + 1) is Role.EMPHASIS
 
 
 def _entry_end(tokens: Sequence[Token], start: int) -> int:
@@ -248,6 +253,7 @@ def _open_list(last: Entry, rest: list[Entry], opener: Role, closing: str) -> in
 def _is_bare(entry: Entry, last: Entry) -> bool:
     """Whether nothing such as "a" or "I want" starts a new thought before it."""
     allowed = _SEPARATORS | {token.role for token in last.lead if token.role is not Role.FILLER}
+    allowed.add(Role.EMPHASIS)
     return all(token.role in allowed or token.words == "any" for token in entry.lead)
 
 

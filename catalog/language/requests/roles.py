@@ -36,6 +36,7 @@ class Role(Enum):
     FOR = auto()
     ARTICLE = auto()
     DEGREE = auto()  # makes a matter of opinion of the word after it
+    EMPHASIS = auto()  # adds nothing that can be checked: "no big logos" is no logos
     INSTEAD = auto()  # shows that the words before it are wanted
     FILLER = auto()
 
@@ -57,10 +58,11 @@ _LISTINGS = {
         give, find, looking, looking for, in the mood for, interested in, fan of, big fan of, big
         on, keen on, into, stand, bear, walk in, manage, face, suit me, use, contain, containing,
         include, including, involving, kind of, sort of, type of, clothes, clothing, outfit, piece,
-        item, person, real, genuine, actual, big, large, huge, loud, bold, busy, visible, obvious,
+        item, person,
         thanks, thank you, hi, hello, help, in stock, ideally, preferably, maybe, also, either,
         absolutely, definitely, there, coloured, colored, the colour, the color, allow, look good
         in, look great in, get on with, feel comfortable in, comfortable in""",
+    Role.EMPHASIS: "real, genuine, actual, big, large, huge, loud, bold, busy, visible, obvious",
     Role.ARTICLE: "a, an, the, my, pair of, a pair of",
     Role.DEGREE: "too, very, overly, super, so, look, feel, quite",
     Role.INSTEAD: "only, instead, please, pls",

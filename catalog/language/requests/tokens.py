@@ -149,6 +149,8 @@ def _in_context(token: Token, following: list[Token]) -> Token:
     next_words = following[0].words if following else ""
     if (token.words, next_words) in (("dress", "like"), ("dress", "as")):
         return token.as_word()
+    if token.role is Role.EMPHASIS and not run and role_at(following, 1) is not Role.EMPHASIS:
+        return token.as_word()  # "nothing loud"
     if token.words == "minus" and next_words[:1].isdecimal():
         return token.as_word()
     if not run or token.role not in (Role.KIND, Role.QUALITY):

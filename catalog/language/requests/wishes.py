@@ -8,6 +8,16 @@ from catalog.language.requests.roles import Role
 from catalog.language.requests.tokens import CONTENT, Token, role_at
 
 _LISTING = {Role.OR, Role.AND, Role.COMMA}
+# What may stand between a garment and a quality that follows it.
+_BETWEEN = CONTENT | {
+    Role.FILLER,
+    Role.ARTICLE,
+    Role.EMPHASIS,
+    Role.IDIOM,
+    Role.WITH,
+    Role.OR,
+    Role.AND,
+}
 
 
 @dataclass
@@ -93,13 +103,12 @@ def _garment_ahead(tokens: Sequence[Token], at: int) -> int | None:
         if role is Role.KIND:
             is_listed = tokens[ahead - 1].role in (Role.AND, Role.OR)  # "pockets and boots"
             return None if is_listed else ahead
-        if role not in CONTENT | _LISTING | {Role.IDIOM, Role.NON}:
+        if role not in CONTENT | _LISTING | {Role.IDIOM, Role.NON, Role.EMPHASIS}:
             break
     return None
 
 
 def _garment_behind(tokens: Sequence[Token], at: int) -> int | None:
-    passable = CONTENT | {Role.FILLER, Role.ARTICLE, Role.WITH, Role.OR, Role.AND, Role.IDIOM}
     for behind in range(at - 1, -1, -1):
         token = tokens[behind]
         if token.role is Role.KIND:
@@ -107,7 +116,7 @@ def _garment_behind(tokens: Sequence[Token], at: int) -> int | None:
         is_in_list = token.role is Role.COMMA and role_at(tokens, behind - 1) is Role.QUALITY
         is_price = token.words == ";" and tokens[behind + 1].words in ("in", "with")
         if token.words in ("all", "everything") or not (
-            token.role in passable or is_in_list or is_price
+            token.role in _BETWEEN or is_in_list or is_price
         ):
             break
     return None

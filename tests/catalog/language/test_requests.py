@@ -55,6 +55,9 @@ def test_words_past_the_longest_request_are_reported_unread():
         ),
         ("No black, always bright and floaty", "always bright and floaty", "black"),
         ("Rarely “denim” or “rib”", "”", "denim” or “rib"),
+        ("Not sporty, casual or loud", "", "sporty, casual or loud"),
+        ("Never anything with loud, busy prints", "", "prints"),
+        ("Avoid bright colours and big logos", "", "bright colours and big logos"),
         ("No-iron shirts", "no-iron shirts", ""),
     ],
 )
