@@ -19,7 +19,7 @@ REFUSALS = {
     "sweatshirt without a hood": r"\bhood",
     "summer clothes, no dresses, skirts or shorts": r"^(?:dress|skirt|shorts) ",
     "top, no black, red or pink": r"^\S+(?: \S+)? (?:black|red|pink) ",
-    "breton top, no stripes": r"stripe",
+    "nautical top, no stripes": r"stripe",
     "dress with no belt": r"\bbelt\b",
     "blouse, no ruffles or frills": r"ruffle|frill|flounce",
     "blouse without puff sleeves": r"puff sleeves",

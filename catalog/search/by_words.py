@@ -25,10 +25,12 @@ SHORTLIST = 100
 # Each is added to a cosine, where a good match is about 0.05 above a poor one.
 EXACT = 4.0
 LABELLED = 1.0  # Only sure garments carry a label, so the others follow instead of being dropped.
+CALLED = 1.0
 DETAILED = 0.02
 NAMED = 0.05
 PHOTO_AGREES = 0.025  # for each nat
 
+LIKE_REFUSED = 0.3  # A photo that may show a refused thing, but not surely, comes later.
 CLEAR_MATCH = 0.075  # a cosine that misspelt garments reach, and nonsense does not
 
 
@@ -37,15 +39,14 @@ def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> R
     snapshot, sought = vectors.snapshot, sought_by(request)
     seen = vectors.known & is_available()
     conditions = Conditions(sought.conditions, snapshot)
-    if seen.any():
-        conditions.loosen_unused(current_lexicon())
+    called = conditions.loosen_unused(current_lexicon()) if seen.any() else False
     exact, possible = conditions.exact_and_possible()
     if request.free_words:  # Whoever types "Black Forest cardigan" wants it, though it is green.
         exact |= named([word for word in stems(request.words) if word.isalnum()], snapshot)
 
     shown, nudges = outlook(viewer, snapshot)
     among = shown & within_limits(request, snapshot) & (exact | (possible & seen))
-    by_words = _word_scores(request, sought.details, snapshot)
+    by_words = _word_scores(request, sought.details, snapshot) + CALLED * called
     by_meaning: Floats = np.zeros(len(snapshot))
     if request.words and (among & seen).any():
         by_meaning = _meaning_scores(request, vectors, among)
@@ -78,6 +79,9 @@ def _word_scores(request: Request, details: tuple[Thing, ...], snapshot: Snapsho
 
 def _meaning_scores(request: Request, vectors: Vectors, among: Mask) -> Floats:
     [meaning] = encode_texts([spell_out(request.words)])
+    if request.refusals:
+        unwanted = ", ".join(refusal.things[0].words for refusal in request.refusals)
+        meaning = meaning - LIKE_REFUSED * encode_texts([spell_out(unwanted)])[0]
     scores = cosines(vectors.matrix, meaning, among)
     # A garment without a photo counts as a middling match.
     return np.where(vectors.known, scores, scores[among & vectors.known].mean())

@@ -88,15 +88,21 @@ class Conditions:
         self._snapshot = snapshot
         self.met = {condition: meeting(condition, snapshot) for condition in conditions}
 
-    def loosen_unused(self, lexicon: Lexicon) -> None:
-        """Leave to the encoder a word that this shop does not use. A style still gives its item."""
-        for condition, met in list(self.met.items()):
-            if met.any() or not any(attribute in MATTERS_OF_WORDING for attribute, _ in condition):
+    def loosen_unused(self, lexicon: Lexicon) -> Mask:
+        """Leave to the encoder a value that this shop does not use. A style still gives its item.
+
+        Returns the garments that meet such a condition all the same, by their own words.
+        """
+        called = np.zeros(len(self._snapshot), bool)
+        for condition in list(self.met):
+            is_used = any(self._snapshot.having_kind_of(*value).any() for value in condition)
+            if is_used or not any(attribute in MATTERS_OF_WORDING for attribute, _ in condition):
                 continue
-            del self.met[condition]
+            called |= self.met.pop(condition)
             items = [lexicon.item_of(name) for kind, name in condition if kind == "style"]
             if values := tuple(Value("item", item) for item in items if item):
                 self.met[values] = self._snapshot.having("item", *(name for _, name in values))
+        return called
 
     def exact_and_possible(self) -> tuple[Mask, Mask]:
         """The garments that meet them all, and those that nothing rules out."""

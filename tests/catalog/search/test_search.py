@@ -218,3 +218,10 @@ def test_a_photo_finds_the_kind_of_garment_that_it_shows_first(real_model):
     photo = picture("green dress").rotate(8, fillcolor="white")
     ranked = search_by_photo(photo=photo, count=9).garments
     assert ranked.index(twin) < ranked.index(rail["red dress"])
+
+
+def test_garments_that_are_called_by_an_unused_style_lead_and_others_follow(real_model):
+    alike = make_pictured_garment(picture("blue jeans"), item="Bottom", style="Trousers")
+    called = make_garment(item="Bottom", style="Trousers", description="Jeans in rigid cotton.")
+    index_catalogue()
+    assert found("jeans") == [called, alike]
