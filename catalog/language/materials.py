@@ -19,6 +19,8 @@ _JOINING = {"with", "and", "a", "an", ",", "for", "that", "has", *_SENTENCE_ENDS
 
 def without_parts(words: list[str], matches: list[Match]) -> list[Match]:
     """The matches, less the materials of minor parts."""
+    if _MINOR_PARTS.isdisjoint(words):
+        return matches
     nouns = {first for first, _, meanings in matches if "style" in meanings or "item" in meanings}
     return [
         (first, after, meanings)

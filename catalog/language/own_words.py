@@ -15,19 +15,26 @@ from catalog.language.spelling import root, stems
 BREAK = "."  # No phrase reaches across it.
 
 _REST = r"[^.!?\n|•]*"  # of a sentence
-_ORDER = r"(?:^|(?<=[.,!?;|\n] )|(?<=\n)|(?<=\bto )|(?<=\bor )|(?<=just )|(?<=can )|(?<=simply ))"
-_ADVISING = "wear|pair|team|style|layer|match|combine|tuck|throw"
+_VERBS = "wear|pair|team|style|layer|match|combine|tuck|throw"
+_BEFORE_A_VERB = r"(?:^|(?<=[.,!?;|]\ )|(?<=[\n|])|(?<=\bto\ )|(?<=\bor\ )|(?<=just\ )|(?<=can\ ))"
+_WAYS = "pairs|worn|paired|teamed|styled|tucked|wearing|pairing|layering|goes|go|works"
+_PRAISE = "great|good|perfect|ideal|best"
 # From its preposition on, advice speaks of other garments. "A classic style with a hood" is none.
 _STYLING_ADVICE = re.compile(
     rf"""\b(?:(?P<own>
-        (?:{_ADVISING}|dress)(?:ing)?\ (?:it|them|this|these|yours?|ours?)\b{_REST}?
-        |(?:{_ORDER}(?:{_ADVISING})s?|pairs|worn|paired|teamed|styled|tucked|wearing|pairing
-            |layering|goes|go|works|great|good|perfect|ideal|best)\ (?:\w+ly\ |well\ |up\ |on\ )?
+        (?:{_VERBS}|dress|wearing|pairing)\ (?:it|them|this|these|yours?|ours?)\b{_REST}?
+        |(?:{_BEFORE_A_VERB}(?:{_VERBS})|{_WAYS}|{_PRAISE})\ (?:\w+ly\ |well\ |up\ |on\ )?
         )\b(?:with|over|under|underneath|into|alongside)
         |(?:just|simply)\ add|model\ (?:is|wears)|shown\ with|(?:complete|finish)\ the\ look
         |also\ (?:available|comes?)\ in|available\ in\ (?:\w+\ )?colou?rs|you\ may\ also\ like
     )\b{_REST}""",
     re.VERBOSE,
+)
+# Each kind of advice has one of these. Looking for them first is much quicker.
+_SIGNS_OF_ADVICE = (
+    *f"{_VERBS}|{_WAYS}|{_PRAISE}".replace("|", " |").split("|"),
+    *("dress it", "dress th", "dress you", "dress our", " add", "model ", "shown ", "the look"),
+    *("also ", "available in"),
 )
 _DENIED = re.compile(
     r"\b(?:no|non|not|without|free (?:of|from))[ -](?:(?:an?|any|real|made|of|from) )*\w+"
@@ -60,7 +67,10 @@ _SKIPPED = frozenset({",", "a", "an", "the"})
 
 def without_advice(description: str) -> str:
     """A description in lower case, less what it says of other garments."""
-    return _STYLING_ADVICE.sub(lambda advice: advice["own"] or "", description.lower())
+    text = description.lower()
+    if any(map(text.__contains__, _SIGNS_OF_ADVICE)):
+        return _STYLING_ADVICE.sub(lambda advice: advice["own"] or "", text)
+    return text
 
 
 def own_roots(text: str) -> Phrase:

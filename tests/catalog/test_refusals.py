@@ -80,6 +80,8 @@ CASES = {
             said("Boots in imitation leather with imitation suede details."),
             said("Leather-look leggings, completely leather-free."),
             said("Looks great under a leather jacket."),
+            said("Soft. Layer under a leather jacket, or dress it up with leather boots."),
+            said("Just add leather boots. Shown with a leather belt. Also comes in leather."),
         ],
     ),
     "no lace": (

@@ -8,7 +8,7 @@ from catalog.language.lexicon import STARTER, Lexicon
 from catalog.language.requests.prices import find_limits, is_price_each
 from catalog.language.requests.refusals import Clause, Verdict, find_clauses
 from catalog.language.requests.request import LABEL, Refusal, Request, Thing, Value, Wish
-from catalog.language.requests.roles import Role
+from catalog.language.requests.roles import NOT_KEPT_TO, Role
 from catalog.language.requests.signs import is_sort_of, thing_called
 from catalog.language.requests.tokens import CONTENT, Token, read_tokens
 from catalog.language.requests.wishes import read_wishes
@@ -125,7 +125,7 @@ def _sleeveless_for(token: Token, clauses: Sequence[Clause]) -> Token:
 
 
 def _unread(clauses: Sequence[Clause], left: Sequence[Token]) -> list[Span]:
-    spans = [(token.start, token.end) for token in left if token.role is Role.UNREAD]
+    spans = [(token.start, token.end) for token in left if token.role in NOT_KEPT_TO]
     for clause in clauses:
         unread = [entry for entry in clause.entries if clause.verdict_on(entry) is Verdict.UNREAD]
         if len(unread) == len(clause.entries):

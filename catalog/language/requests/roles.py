@@ -15,6 +15,8 @@ class Role(Enum):
     DETAIL = auto()  # something on a garment that the vocabulary has no value for
     WORD = auto()  # anything unknown
     IDIOM = auto()  # holds a vocabulary word or a "no", and means neither
+    SALE = auto()  # Search cannot keep to these two, so they are reported as unread.
+    NEW = auto()
     UNREAD = auto()  # a limit that cannot be held to
 
     NO = auto()  # refuses the list after it
@@ -39,6 +41,9 @@ class Role(Enum):
     EMPHASIS = auto()  # adds nothing that can be checked: "no big logos" is no logos
     INSTEAD = auto()  # shows that the words before it are wanted
     FILLER = auto()
+
+
+NOT_KEPT_TO = frozenset({Role.SALE, Role.NEW, Role.UNREAD})
 
 
 def _each(starts: str, ends: str) -> str:
@@ -115,9 +120,11 @@ _LISTINGS = {
         non iron, non slip, non wired, no fuss, hands free, wrinkle free, crease free, fuss free,
         wire free, free people, free size, cant live without, flat cap, flat front, flat warming,
         over the knee, over the top, plus size""",
+    Role.SALE: "sale, on sale, in the sale, discounted, reduced, clearance",
+    Role.NEW: "new in, new arrivals, just in, whats new",
     Role.UNREAD: """cheap, cheaper, cheapest, cheaply, affordable, inexpensive, expensive, pricey,
         budget, on a budget, tight budget, budget friendly, low cost, low price, bargain, break the
-        bank, on sale, in the sale, sale, discounted, reduced, new in, new arrivals, my size, bright
+        bank, my size, bright
         colours, bright colors, dark colours, dark colors, no colour, no color""",
     Role.DETAIL: """hood, heel, toe, open toe, peep toe, platform, laces, lace up, bow, frill,
         fringe, tassel, feather, fur, bead, studs, sparkle, rips, distressed, holes, cut out,
