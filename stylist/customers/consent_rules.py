@@ -8,6 +8,7 @@ from typing import NamedTuple
 from stylist.customers.models import SHOPPERS_OWN, Consent
 
 VOUCHED = "vouched for by staff"  # the source of a yes that no column shows
+REST_OF_DAY = timedelta(days=1, seconds=-1)  # A no with only a day counts from that day's end.
 # A wrong time zone can put a true date this far into the future.
 _ZONE_ERROR = timedelta(hours=26)
 _GIVEN, _NEVER_GIVEN = Consent.GIVEN.value, Consent.NEVER_GIVEN.value
@@ -69,11 +70,21 @@ def new_events(held: Sequence[Event], heard: Sequence[Event]) -> list[Event]:
     is_refused = any(not event.is_yes and event.at is None for event in heard)
     events = list(held)
     for event in sorted(heard, key=lambda event: not event.is_yes):
+        if _bears_date_of_a_yes(event, held):
+            event = event._replace(at=None)
         is_outweighed = is_refused and event.is_yes and event.at is None
         is_moot = event.consent == _NEVER_GIVEN and any(other.is_no for other in heard)
         if not (is_outweighed or is_moot or _is_repeat(event, events)):
             events.append(event)
     return events[len(held) :]
+
+
+def _bears_date_of_a_yes(event: Event, held: Sequence[Event]) -> bool:
+    """Some lists change the answer and leave the date, which then says nothing of the no."""
+    if not (event.is_no and event.at and event.source):
+        return False
+    yeses = (old.at for old in held if old.is_yes and old.source == event.source)
+    return any(at and event.at in (at, at + REST_OF_DAY) for at in yeses)
 
 
 def _is_repeat(event: Event, held: Sequence[Event]) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 import pandas as pd
@@ -11,7 +11,7 @@ from core.tables.cells import NO_VALUE, YES_OR_NO
 from core.tables.dates import DateReader, has_time
 from core.tables.rows import Rows
 from stylist.customers.consent import ConsentRecord
-from stylist.customers.consent_rules import VOUCHED
+from stylist.customers.consent_rules import REST_OF_DAY, VOUCHED
 from stylist.customers.files.customer_formats import CONSENT_STATES, CONSENT_WORDS, NO_ANSWER
 from stylist.customers.files.layout import Choices
 from stylist.customers.models import Consent
@@ -65,8 +65,7 @@ class ConsentCells:
     def _read_noes(self, answers: pd.Series) -> Iterator[ConsentRecord]:
         table = self._rows.table
         is_no = answers.notna() & ~answers.isin([Consent.GIVEN.value, NO_ANSWER, ""])
-        # Beside a date of opting out, the date of consent is that of the earlier yes.
-        texts = table.get("refusal_date", "consent_date")[is_no & self._emails.notna()]
+        texts = table.get("consent_date", "refusal_date")[is_no & self._emails.notna()]
         times = {text: self._latest_time(text) for text in texts.unique()}
         for email, answer, text in zip(
             self._emails[texts.index], answers[texts.index], texts, strict=True
@@ -109,14 +108,12 @@ class ConsentCells:
             entries = [(str(e["reason"]), str(e.get("timestamp") or "")) for e in json.loads(text)]
         except (ValueError, TypeError, KeyError, RecursionError) as error:
             raise ValueError("Its list of suppressions cannot be read.") from error
-        reasons = (Consent.BOUNCED, Consent.COMPLAINED)
-        return [
-            (
-                s if (s := CONSENT_STATES.get(why)) and s in reasons else _REFUSALS["refusal"],
-                self._latest_time(at),
-            )
-            for why, at in entries
-        ]
+        said = []
+        for reason, at in entries:
+            state = CONSENT_STATES.get(reason)
+            consent = state if state and state in _REFUSALS.values() else _REFUSALS["refusal"]
+            said.append((consent, self._latest_time(at)))
+        return said
 
     def _latest_time(self, text: str) -> datetime | None:
         """A no counts from the end of its day, so that it beats a yes of that day."""
@@ -124,4 +121,4 @@ class ConsentCells:
             at = self.dates.read(text)
         except ValueError:
             return None  # An undated no is the stronger.
-        return at + timedelta(days=1, seconds=-1) if at and not has_time(text) else at
+        return at + REST_OF_DAY if at and not has_time(text) else at

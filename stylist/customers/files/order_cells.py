@@ -1,6 +1,7 @@
 """Read the quantities, money and statuses of an order export into one frame of numbers."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -35,10 +36,7 @@ class OrderCells:
     def __init__(self, rows: Rows) -> None:
         self._rows, self._table = rows, rows.table
         self._currency = Shop.current().currency
-        cells = self._table.get("order")
-        self.numbers = rows.convert(cells, lambda cell: plain_order_number(read_id(cell))).fillna(
-            ""
-        )
+        self.numbers = rows.convert(self._table.get("order"), _read_order_number).fillna("")
         self.orders = self._group_rows(self.numbers)
         self.emails = self.of_the_order("email")
         # Two tills may give one number to different customers.
@@ -72,7 +70,8 @@ class OrderCells:
         is_unpaid = status.isin([Status.WAITING, Status.UNPAID]) & ~is_undone & ~is_return
         # An order that lists its returns has said all there is to say.
         lists_returns = self._anywhere(is_return & (garments >= 0))
-        is_open = ~(is_undone | is_unpaid | (self.types == NO_ITEM) | is_return | lists_returns)
+        is_sale = ~(is_unpaid | is_return | (self.types == NO_ITEM))
+        is_open = is_sale & self._anywhere(is_sale & ~is_undone) & ~lists_returns
         self._share_refunds(items, is_open, own_refund)
         is_explained = self._anywhere((items["refunded_quantity"] + items["refunded_amount"]) > 0)
         self._report_vague_refunds(is_open & (status == Status.PARTLY_REFUNDED) & ~is_explained)
@@ -102,9 +101,8 @@ class OrderCells:
         return self._numbers(cells, read) if read else self._money(cells)
 
     def _money(self, cells: pd.Series) -> pd.Series:
-        return self._numbers(
-            cells, partial(_read_money, PriceReader(cells.unique(), currency=self._currency))
-        )
+        prices = PriceReader(cells.unique(), currency=self._currency)
+        return self._numbers(cells, partial(_read_money, prices))
 
     def _status(self) -> pd.Series:
         fields = [f for f in ("status", "order_status", "fulfilment") if self._table.has(f)]
@@ -178,35 +176,33 @@ class OrderCells:
         is_whole = self._is_said_once(refund) & ~self._anywhere(own > 0)
         refund = refund.groupby(self.orders).transform("first").where(is_whole, own.fillna(refund))
         todo = is_open & (refund > 0)
-        cells = self.of_the_order("total")[todo & is_whole]
-        totals = self._money(cells).reindex(items.index)
-        groups: dict[object, list[Any]] = {}
-        columns = self.orders, is_whole, refund, totals
-        for row, order, whole, *money in zip(
-            items.index[todo], *(c[todo] for c in columns), strict=True
-        ):
-            groups.setdefault(order if whole else (row,), [money, []])[1].append(row)
-        known = dict(
-            zip(
-                items.index[todo], map(Item._make, items[todo].itertuples(index=False)), strict=True
-            )
-        )
+        total = self._money(self.of_the_order("total")[todo & is_whole])
+        # A refund that is one line's own is shared with no other.
+        sharing = self.orders.where(is_whole, self.orders.min() - 1 - np.arange(len(items)))
+        lines = items.assign(sharing=sharing, refund=refund, total=total)[todo]
+        groups = defaultdict(list)
+        for row, *item, group, amount, whole in lines.itertuples():
+            groups[group].append((row, Item(*item), amount, whole))
         share = share_refund_of_net if self._is_net else share_refund
-        for money, rows in groups.values():
-            known |= zip(rows, share([known[row] for row in rows], *money), strict=True)
-        if known:
-            items.loc[list(known)] = pd.DataFrame(list(known.values()), list(known)).astype(
-                items.dtypes
-            )
+        shared: dict[int, Item] = {}
+        for members in groups.values():
+            rows, theirs, amounts, totals = zip(*members, strict=True)
+            shared.update(zip(rows, share(theirs, amounts[0], totals[0]), strict=True))
+        if shared:
+            changed = pd.DataFrame(list(shared.values()), list(shared))
+            items.loc[changed.index] = changed.astype(items.dtypes)
 
     def _report_vague_refunds(self, is_vague: pd.Series) -> None:
-        if is_vague.any() and not self._table.has(
-            "refunded_amount", "refunded_quantity", "kept_quantity"
-        ):
+        names_lines = self._table.has("refunded", "refunded_quantity", "kept_quantity")
+        if is_vague.any() and not names_lines:
             self._rows.set_aside(
                 is_vague & (self._sum(is_vague.astype(int)) > 1),
                 "Its order was partly refunded, and the file does not say which line or how much.",
             )
+
+
+def _read_order_number(text: str) -> str:
+    return plain_order_number(read_id(text))
 
 
 def _read_status(text: str) -> Status | None:

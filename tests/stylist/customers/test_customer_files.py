@@ -4,6 +4,7 @@ import pytest
 from django.core.management import CommandError
 
 from stylist.accounts.models import User
+from stylist.customers.consent import choose_mail
 from stylist.customers.models import ConsentEvent, Customer, Subscription
 from tests.stylist.customers.helpers import consents, counts_in, subscribed
 
@@ -93,6 +94,15 @@ def test_a_no_with_only_a_day_beats_a_yes_of_that_day(run):
     assert subscribed() == set()
     run("import_shoppers", "email,consent,consent date", "una@example.com,yes,2026-03-05")
     assert Subscription.objects.get(consent="given").decided_at == datetime(2026, 3, 5, tzinfo=UTC)
+
+
+def test_a_no_that_still_bears_the_date_of_the_yes_beats_a_later_yes(run):
+    header = "email,consent,consent date"
+    run("import_shoppers", header, "una@example.com,yes,2025-03-04")
+    choose_mail(user=User.objects.get(), choice="all", origin="settings")
+    for _ in range(2):
+        run("import_shoppers", header, "una@example.com,no,2025-03-04")
+    assert (subscribed(), ConsentEvent.objects.count()) == (set(), 3)
 
 
 def test_the_date_of_opting_in_does_not_date_a_no(run):

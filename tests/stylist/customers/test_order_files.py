@@ -189,6 +189,12 @@ def test_of_two_sizes_one_was_kept_and_a_later_file_may_say_which(run):
     assert (Feedback.objects.get().bought_size, OrderLine.objects.revenue()) == ("L", 150)
 
 
+def test_a_line_marked_as_returned_explains_the_orders_refund(run):
+    rows = (line(status="returned", refund=150), line(sku="SH-G-M", price=40, refund=150))
+    run("import_feedback", HEADER, *rows)
+    assert (likes(), OrderLine.objects.revenue()) == ({"shirt"}, 40)
+
+
 def test_a_refund_may_be_for_a_line_that_is_left_out(run):
     run("import_feedback", HEADER, line(refund=140), line(sku="VOUCHER", price=140))
     assert sold() == [("parka", "M", 1, 0)]
