@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.html import format_html_join
 
 from catalog.attributes import ATTRIBUTES
-from catalog.corrections import correct_garment, spell_attribute
+from catalog.corrections import correct_garment, correct_variant, spell_attribute
 from catalog.forms import TermForm
-from catalog.models import Batch, Garment, Term
+from catalog.models import Batch, Garment, Term, Variant
 from catalog.photos import photo_url
 from core.admin import ReadOnly
 
@@ -32,7 +32,25 @@ class ParagraphsField(forms.CharField):
         return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
-class GarmentForm(forms.ModelForm):
+class AsOpenedForm(forms.ModelForm):
+    """Counts a field as changed only if it differs from what the page was opened with.
+
+    Otherwise saving a name would write back the stock and prices of an hour ago.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for name, field in self.fields.items():
+            field.show_hidden_initial = (
+                not self.is_bound or self.add_initial_prefix(name) in self.data
+            )
+
+    @property
+    def changes(self) -> dict[str, Any]:
+        return {field: self.cleaned_data[field] for field in self.changed_data}
+
+
+class GarmentForm(AsOpenedForm):
     description = ParagraphsField(required=False)
     link = forms.URLField(required=False, assume_scheme="https", widget=widgets.AdminURLFieldWidget)
 
@@ -44,6 +62,24 @@ class GarmentForm(forms.ModelForm):
                 self.add_error(attribute, error)
 
 
+class VariantInline(admin.TabularInline):
+    model = Variant
+    form = AsOpenedForm
+    formfield_overrides = {models.TextField: {"widget": forms.TextInput({"size": 8})}}
+    fields = ["size", "sku", "price", "former_price", "quantity", "in_stock", "is_listed"]
+    readonly_fields = ["sku", "is_listed"]
+    ordering = ["pk"]
+    verbose_name_plural = "sizes"
+    can_delete = False
+    extra = max_num = 0
+
+    def has_view_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.admin_site.get_model_admin(Garment).has_view_permission(request, obj)
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return self.admin_site.get_model_admin(Garment).has_change_permission(request, obj)
+
+
 @admin.register(Garment)
 class GarmentAdmin(KeptForGood):
     form = GarmentForm
@@ -51,18 +87,14 @@ class GarmentAdmin(KeptForGood):
     list_display = ["thumbnail", "name", "sku", "item", "colour", "price", "in_stock", "status"]
     list_display_links = ["name"]
     list_filter = ["status", "in_stock", "audience"]
-    search_fields = ["sku", "name", "product"]
+    search_fields = ["sku", "name", "product", "=variants__sku"]
     show_full_result_count = False
     actions = ["retire"]
     readonly_fields = [
-        "sku",
-        "product",
-        "gallery",
-        "sources",
-        "listed_sizes",
-        "batch",
+        *("sku", "product", "gallery", "sizes", "tags", "collections", "sources", "batch"),
         "published_at",
     ]
+    inlines = [VariantInline]
     fieldsets = [
         (None, {"fields": ["gallery", "name", "description", "link", "status", "audience"]}),
         (
@@ -76,12 +108,23 @@ class GarmentAdmin(KeptForGood):
             "Price and stock",
             {
                 "fields": ["price", "in_stock", "sizes"],
-                "description": "The next upload or feed that gives these replaces them.",
+                "description": "A change here is made to every size; single sizes are at the foot "
+                "of the page. The next upload or feed that gives these replaces them.",
             },
         ),
         (
             "Origin",
-            {"fields": ["sku", "product", "batch", "published_at", "listed_sizes", "sources"]},
+            {
+                "fields": [
+                    "sku",
+                    "product",
+                    "batch",
+                    "published_at",
+                    "tags",
+                    "collections",
+                    "sources",
+                ]
+            },
         ),
     ]
 
@@ -92,8 +135,13 @@ class GarmentAdmin(KeptForGood):
         return Garment.objects.accepted()
 
     def save_model(self, request: HttpRequest, obj: Garment, form: Any, change: bool) -> None:
-        values = {field: form.cleaned_data[field] for field in form.changed_data}
-        correct_garment(garment=obj, values=values)
+        correct_garment(garment=obj, values=form.changes)
+
+    def save_formset(self, request: HttpRequest, form: Any, formset: Any, change: bool) -> None:
+        formset.save(commit=False)  # It notes what changed, for the admin's history.
+        for size in formset.initial_forms:
+            if size.changes:
+                correct_variant(variant=size.instance, values=size.changes)
 
     @admin.display(description="Photo")
     def thumbnail(self, garment: Garment) -> str:

@@ -14,7 +14,7 @@ from django.utils import timezone
 from catalog.attributes import ATTRIBUTES, split_values
 from core.jobs import FileJob, Job
 from core.queries import ids_by
-from core.versions import Versioned, VersionedQuerySet
+from core.versions import Versioned, VersionedQuerySet, stamps
 
 # The version stamps that any write to a garment, a variant or a term changes.
 CATALOG = "catalog"
@@ -26,6 +26,11 @@ PHOTOS = "garment photos"
 DETAILS = "garment attributes, status and audience"
 
 ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
+
+
+def catalogue_stamp() -> str:
+    """Changes with any garment or variant."""
+    return " ".join(map(str, stamps(CATALOG, STOCK)))
 
 
 def _price_field() -> models.DecimalField[Decimal | None, Decimal | None]:
@@ -84,14 +89,13 @@ class Garment(Versioned):
     link = models.TextField(blank=True)
     status = models.CharField(max_length=12, choices=Status, default=Status.DRAFT)
     audience = models.CharField(max_length=12, choices=Audience, default=Audience.ADULT)
-    listed_sizes = models.JSONField(default=list, blank=True)  # [{"sku", "size", "in_stock"}]
     photos = models.JSONField(default=list, blank=True)  # Content digests, cover first.
     batch = models.ForeignKey(
         "Batch", models.PROTECT, null=True, blank=True, related_name="garments"
     )
     published_at = models.DateTimeField(null=True, blank=True, editable=False)
 
-    # These four follow from the garment's variants.
+    # These four follow from the garment's variants. Only `catalog.stock` changes them.
     price = _price_field()
     former_price = _price_field()
     in_stock = models.BooleanField(default=True)
@@ -180,11 +184,22 @@ class Term(Versioned):
         return self.name
 
 
+_ROW_COUNTS = {
+    "created": "of new garments",
+    "updated": "of changed garments",
+    "unchanged": "of unchanged garments",
+    "waiting": "of garments that wait for review",
+    "discarded": "of garments that you discarded",
+    "supporting": "with only a product’s details, a photo or a total",
+    "left_out": "left out",
+}
+
+
 class BatchQuerySet(models.QuerySet["Batch"]):
     def uncleared(self) -> BatchQuerySet:
-        """Discarded batches whose drafts have yet to be removed."""
+        """Discarded batches whose drafts have yet to be removed. The feed's new garments stay."""
         has_entries = Exists(Entry.objects.filter(batch=OuterRef("pk")))
-        return self.filter(has_entries, state=Batch.State.DISCARDED)
+        return self.filter(has_entries, state=Batch.State.DISCARDED, holds_arrivals=False)
 
 
 class Batch(FileJob):
@@ -216,11 +231,14 @@ class Batch(FileJob):
     location = models.TextField(blank=True)  # A command's path or a feed's URL.
     mapping = models.JSONField(default=dict, blank=True)  # Field -> column.
     shop_address = models.TextField(blank=True)
+    currency = models.CharField(max_length=3, blank=True)
+    time_zone = models.CharField(max_length=64, default="UTC")
     downloads_photos = models.BooleanField(default=True)
 
     # What it found.
     format = models.TextField(blank=True)
     samples = models.JSONField(default=list, blank=True)  # [column, its first values] pairs.
+    questions = models.JSONField(default=list, blank=True)  # About columns that are not read.
     notes = models.JSONField(default=list, blank=True)
     new_terms = models.JSONField(default=dict, blank=True)  # Attribute -> unknown values.
     needs_shop_address = models.BooleanField(default=False)
@@ -229,6 +247,20 @@ class Batch(FileJob):
     created_count = models.PositiveIntegerField(default=0)
     updated_count = models.PositiveIntegerField(default=0)
     retired_count = models.PositiveIntegerField(default=0)
+    row_counts = models.JSONField(default=dict, blank=True)  # Each of the file's rows is in one.
+    gives_stock = models.BooleanField(default=True)
+    gives_prices = models.BooleanField(default=True)
+    is_stock_list = models.BooleanField(default=False)
+    ends_with_line_break = models.BooleanField(default=True)
+    is_cut_off = models.BooleanField(default=False)
+    compared_with = models.TextField(blank=True)  # The `catalogue_stamp` that its entries hold for.
+
+    # For a reading that nobody watches. See `catalog.batches.doubts`.
+    is_whole_catalogue = models.BooleanField(default=False)
+    doubts = models.JSONField(default=list, blank=True)  # Why it waits, or waited, for staff.
+    loss = models.IntegerField(default=0)  # How many fewer garments it leaves on sale,
+    shop_size = models.PositiveIntegerField(default=0)  # and of how many, if there are fewer.
+    holds_arrivals = models.BooleanField(default=False)  # Readings' new garments wait in it.
 
     objects = BatchQuerySet.as_manager()
 
@@ -237,6 +269,18 @@ class Batch(FileJob):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_scheduled(self) -> bool:
+        """Whether it comes from a source that is read again and again, with nobody watching."""
+        return self.origin == Batch.Origin.FEED
+
+    def describe_rows(self) -> str:
+        """What became of the file's rows, as a sentence."""
+        counts = [(self.row_counts.get(name), words) for name, words in _ROW_COUNTS.items()]
+        parts = ", ".join(f"{count:,} {words}" for count, words in counts if count)
+        total = sum(self.row_counts.values())
+        return f"{total:,} {'row' if total == 1 else 'rows'}: {parts}." if total else ""
 
     def arrivals(self) -> GarmentQuerySet:
         """The garments that this batch announces, or will announce once it is published."""
@@ -249,30 +293,35 @@ class Batch(FileJob):
 
 
 class Entry(models.Model):
-    """What publishing a batch will do to one garment. Entries last only until it is published."""
+    """What a batch says about one garment. Entries last only until it is published."""
 
     class Kind(models.TextChoices):
         NEW = "new"
         CHANGED = "changed"
         UNCHANGED = "unchanged"
-
-    FLAGS = ("is_hidden", "is_suggestible", "in_stock", "has_photo", "has_link")
+        LEFT_OUT = "left_out"  # It is listed, but only in bad rows.
 
     # The unique constraint's index serves look-ups by batch.
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="entries", db_index=False)
     garment = models.ForeignKey(Garment, models.CASCADE, related_name="entries")
     row = models.PositiveIntegerField(null=True)
-    kind = models.CharField(max_length=12, choices=Kind)
-    changes = models.JSONField(null=True)  # Field -> the file's value, and their "sources".
+    row_count = models.PositiveIntegerField(default=1)
+    draft = models.TextField(
+        blank=True
+    )  # A GarmentDraft as JSON, unless the batch made the garment.
+    newer = models.TextField(blank=True)  # Another, with what later batches have said since.
+    update = models.TextField(blank=True)  # What it changed when it was staged, as JSON.
     corrections = models.JSONField(null=True)  # Field -> the value that staff gave in review.
 
-    # The garment as it will be, for counting and filtering without opening `changes`.
+    # The garment as it will be, for counting and filtering without opening `draft`.
+    kind = models.CharField(max_length=12, choices=Kind)
     is_arrival = models.BooleanField()  # It goes on the site for the first time.
     is_hidden = models.BooleanField()
     is_suggestible = models.BooleanField()
     in_stock = models.BooleanField()
     has_photo = models.BooleanField()
     has_link = models.BooleanField()
+    has_wild_price = models.BooleanField(default=False)
 
     class Meta:
         verbose_name_plural = "entries"
@@ -282,6 +331,22 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.garment} in {self.batch}"
+
+
+class Listing(models.Model):
+    """That a feed has listed a garment, which it may therefore retire."""
+
+    source = models.CharField(max_length=12, choices=Batch.Origin)
+    garment = models.ForeignKey(Garment, models.CASCADE, related_name="listings", db_index=False)
+    was_dropped = models.BooleanField(default=False)  # By a stock list, which may bring it back.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["garment", "source"], name="one_listing_a_source")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.garment} in the {self.source}"
 
 
 class Problem(models.Model):
@@ -328,6 +393,7 @@ class Feed(Job):
     is_whole_catalogue = models.BooleanField(
         "take garments off sale when the feed no longer lists them", default=True
     )
+    encoding = models.CharField(max_length=40, blank=True)  # Blank to have it recognised.
     due_at = models.DateTimeField(default=timezone.now)
     succeeded_at = models.DateTimeField(null=True, blank=True)
     error = models.TextField(blank=True)

@@ -24,6 +24,13 @@ def clear() -> None:
     clear_discarded()
 
 
+@shared_task(name="end_sales")
+def end_sales() -> None:
+    from catalog import stock
+
+    stock.end_sales()
+
+
 @shared_task(name="sweep_batches")
 def sweep() -> None:
     """Queue the batches whose message was lost or whose reader died. A feed is read anew."""

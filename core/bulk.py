@@ -5,13 +5,13 @@ plain tuples instead, and use `executemany` on SQLite and `COPY` on PostgreSQL. 
 in the order of `fields`, as Python values; a foreign key is given as its id. Each call is atomic.
 """
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from itertools import islice, repeat
 from typing import Any
 
+import msgspec
 from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Field, Model
@@ -20,7 +20,8 @@ from core.versions import note_write
 
 Row = Sequence[Any]
 
-_encode_json = json.JSONEncoder(separators=(",", ":"), check_circular=False, default=str).encode
+# NumPy's floats and strings are subclasses of Python's, which the encoder does not take.
+_encoder = msgspec.json.Encoder(enc_hook=lambda v: float(v) if isinstance(v, float) else str(v))
 
 
 def insert_rows(
@@ -40,6 +41,8 @@ def insert_rows(
     """
     given = _fields(model, fields)
     others = [f for f in model._meta.concrete_fields if f not in given and not f.db_returning]
+    # A column that is left out is null, and SQLite's driver is slow to pass a None.
+    others = [field for field in others if field.pre_save(model(), add=True) is not None]
     defaults = [_adapter(field)(field.pre_save(model(), add=True)) for field in others]
     prepared = _prepare(given, rows, defaults)
     table, columns = _quote(model._meta.db_table), _columns(given + others)
@@ -115,9 +118,7 @@ def _unchanged(value: Any) -> Any:
 
 
 def _to_json(value: Any) -> str | None:
-    if value is None:
-        return None
-    return "[]" if value == [] else _encode_json(value)  # Most lists are empty; encoding is slow.
+    return None if value is None else _encoder.encode(value).decode()
 
 
 def _adapter(field: Field) -> Callable[[Any], Any]:

@@ -12,6 +12,11 @@ def recall_mapping(headers: Iterable[str]) -> dict[str, str]:
     return remembered.mapping if remembered else {}
 
 
+def has_mapping(headers: Iterable[str]) -> bool:
+    """Whether a person has seen these columns, even if they changed none."""
+    return RememberedMapping.objects.filter(pk=_digest(headers)).exists()
+
+
 def remember_mapping(*, headers: Iterable[str], mapping: Mapping[str, str]) -> None:
     RememberedMapping.objects.update_or_create(pk=_digest(headers), defaults={"mapping": mapping})
 

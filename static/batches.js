@@ -1,4 +1,4 @@
-// The upload form's drop zone and progress, and the samples beside a choice of column.
+// The upload form's drop zone and progress, and the review grid's unsaved cells.
 
 async function filesUnder(entry) {
   if (entry.name.startsWith(".")) return [];
@@ -53,9 +53,29 @@ document.addEventListener("htmx:xhr:progress", ({ target, detail }) => {
   bar.value = Math.max(bar.value, detail.loaded / detail.total);
 });
 
-// Publishing waits for a correction that is still on its way.
+// A cell whose save failed keeps what was typed, and stays marked until a save gets through.
+for (const type of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
+  document.addEventListener(type, ({ detail: { elt, xhr } }) => {
+    const cell = elt.closest(".review .cell");
+    if (!cell) return;
+    elt.setAttribute("aria-invalid", "true");
+    cell.querySelector(".errorlist")?.remove();
+    const note = Object.assign(document.createElement("p"), { className: "errorlist", role: "alert" });
+    const retry = Object.assign(document.createElement("button"), { type: "button", className: "secondary small", textContent: "Try again" });
+    retry.addEventListener("click", () => elt.dispatchEvent(new Event("change")));
+    note.append(...(xhr.status === 409 ? [xhr.responseText] : ["Not saved. ", retry]));
+    cell.append(note);
+  });
+}
+
+// Publishing waits for a correction that is still on its way, and asks about any that failed.
 document.getElementById("publish")?.addEventListener("submit", (event) => {
-  if (!document.querySelector(".review .htmx-request")) return;
-  event.preventDefault();
-  setTimeout(() => event.target.requestSubmit(event.submitter), 100);
+  const unsaved = document.querySelector(".review .errorlist");
+  if (document.querySelector(".review .htmx-request")) {
+    event.preventDefault();
+    setTimeout(() => event.target.requestSubmit(event.submitter), 100);
+  } else if (unsaved && !confirm("A correction was not saved. Publish without it?")) {
+    event.preventDefault();
+    unsaved.closest(".cell").querySelector("input, select").focus();
+  }
 });

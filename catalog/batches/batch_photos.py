@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from django.conf import settings
 
@@ -21,7 +21,7 @@ from catalog.photos.decoder import MAX_PHOTO_BYTES, BadPhoto
 from catalog.photos.storage import PHOTO_PATH, is_stored, store_photo
 from core.bulk import in_chunks, insert_rows
 from core.downloader import Downloader, DownloadFailed
-from core.progress import Progress
+from core.progress import Listener
 from core.tables.problems import RowProblem
 
 T = TypeVar("T")
@@ -43,12 +43,16 @@ class Photos:
         else:
             self.digests[reference] = digest
 
-    def of(self, draft: GarmentDraft) -> list[str]:
+    def of(self, draft: GarmentDraft) -> tuple[str, ...]:
         found = map(self.digests.get, draft.photos)
-        return list(dict.fromkeys(filter(None, found)))
+        return tuple(dict.fromkeys(filter(None, found)))
 
-    def has_all_of(self, draft: GarmentDraft) -> bool:
-        return all(reference in self.digests for reference in draft.photos)
+    def put_into(self, drafts: list[GarmentDraft]) -> None:
+        """Replace the drafts' references with digests."""
+        for draft in drafts:
+            if draft.photos:
+                draft.lacks_photos = not all(photo in self.digests for photo in draft.photos)
+                draft.photos = self.of(draft)
 
     def problems(self, draft: GarmentDraft) -> Iterator[RowProblem]:
         for reference in draft.photos:
@@ -57,7 +61,7 @@ class Photos:
 
 
 def gather_photos(
-    *, drafts: list[GarmentDraft], upload: Upload, download: bool, progress: Progress
+    *, drafts: list[GarmentDraft], upload: Upload, download: bool, progress: Listener
 ) -> Photos:
     photos = Photos()
     references = list(dict.fromkeys(photo for draft in drafts for photo in draft.photos))
@@ -76,6 +80,17 @@ def gather_photos(
     if download and urls:
         _download(urls, photos, progress)
     return photos
+
+
+def point_paths_at(folder: str, *, drafts: list[GarmentDraft], upload: Upload) -> None:
+    """Turn the paths that the upload has no file for into addresses in the shop's own folder."""
+    paths = [photo for draft in drafts for photo in draft.photos if not _is_url(photo)]
+    absent = set(paths) - _find_members(paths, upload).keys()
+    for draft in drafts:
+        draft.photos = tuple(
+            f"{folder}/{quote(photo.lstrip('/'))}" if photo in absent else photo
+            for photo in draft.photos
+        )
 
 
 def _is_url(reference: str) -> bool:
@@ -98,7 +113,7 @@ def _find_members(references: list[str], upload: Upload) -> dict[str, Member]:
     }
 
 
-def _store_members(members: dict[str, Member], photos: Photos, progress: Progress) -> None:
+def _store_members(members: dict[str, Member], photos: Photos, progress: Listener) -> None:
     # Threads are enough: Pillow and hashlib let go of the interpreter's lock while they work.
     with _pool(CORES) as pool:
         jobs = {
@@ -118,7 +133,7 @@ def _store_member(member: Member) -> str:
     return store_photo(io.BytesIO(content))
 
 
-def _download(urls: list[str], photos: Photos, progress: Progress) -> None:
+def _download(urls: list[str], photos: Photos, progress: Listener) -> None:
     photos.digests |= _downloaded_before(urls)
     decoding = threading.Semaphore(CORES)  # A decoded photo can take hundreds of megabytes.
     downloader = Downloader(

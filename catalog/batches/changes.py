@@ -1,108 +1,172 @@
-"""Work out what a file changes about a garment that the shop already has."""
+"""Work out what a draft changes about a garment that the shop already has."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
 
-from catalog.attributes import ATTRIBUTES, join_values, split_values
-from catalog.formats.drafts import ADULT, PUBLISHED, RETIRED, GarmentDraft
+import msgspec
+from msgspec.structs import replace
+
+from catalog.attributes import ATTRIBUTES
+from catalog.formats.drafts import DRAFT, PUBLISHED, RETIRED, GarmentDraft, VariantDraft
+from catalog.language.hints import ADULT
 from catalog.sources import FILE, STAFF, TEXT, may_replace
+from catalog.variants import StoredVariant, revise_variants
 
 Values = dict[str, Any]  # A garment's fields by name.
 
+WILD_RATIO = 5  # A price that is multiplied or divided by more than this looks like a mistake.
+
 _WORDS = frozenset({"name", "description", *ATTRIBUTES})
+_encoder, _decoder = msgspec.json.Encoder(), msgspec.json.Decoder(GarmentDraft)
 
 
-def find_changes(old: Values, draft: GarmentDraft, *, photos: list[str], is_new: bool) -> Values:
-    """The fields that differ, with the changed attributes' origins under "sources".
+class Stored(NamedTuple):
+    fields: Values
+    variants: Sequence[StoredVariant]
+    is_waiting: bool  # It is new in a batch that has not been published.
 
-    Neither a missing column nor a blank cell erases anything. `is_new` says that the garment is
-    only waiting in an unpublished batch.
+
+class Revision(NamedTuple):
+    """`changes` has the fields that differ, with `sources` whole if any of those does."""
+
+    changes: Values
+    variants: Sequence[StoredVariant]
+
+
+def encode_draft(draft: GarmentDraft) -> str:
+    return _encoder.encode(draft).decode()
+
+
+def decode_draft(text: str) -> GarmentDraft:
+    return _decoder.decode(text)
+
+
+def revise_garment(old: Stored, draft: GarmentDraft, newer: GarmentDraft | None = None) -> Revision:
+    """Neither a missing column nor a blank cell erases anything.
+
+    `newer` is what later sources have since said of its prices, stock and status.
     """
-    facts = dict(_facts(_still_sold_out(draft, old), photos))
-    if "status" in draft.given or is_new or old["status"] == RETIRED:
-        facts["status"] = draft.status
-    changes = _differences(old, facts, FILE)
-
-    # An earlier guess stands until the words change: it may have come from a fuller file.
-    has_new_words = not _WORDS.isdisjoint(changes)
-    guesses = {
-        attribute: value
-        for attribute, value in draft.attributes.items()
-        if draft.sources[attribute] == TEXT
-        and (has_new_words or old["sources"].get(attribute) != TEXT)
-    }
-    if draft.audience != ADULT or (has_new_words and "name" in draft.given):
-        guesses["audience"] = draft.audience
-    changes = _differences(old, guesses, TEXT) | changes
+    if _names_only_some_sizes(draft, old):
+        draft = stock_only([draft])
+    variants, status = revise_variants(old.variants, draft), _status(old, draft)
+    if newer:
+        variants, status = revise_variants(variants, newer), newer.status or status
+    facts = dict(_facts(draft, old.fields))
+    if status:
+        facts["status"] = status
+    changes = _differences(old.fields, facts, FILE)
+    changes = _differences(old.fields, _guesses(draft, old.fields, changes), TEXT) | changes
     if sources := {field: draft.sources[field] for field in changes if field in draft.sources}:
-        changes["sources"] = sources
-    return changes
+        changes["sources"] = old.fields["sources"] | sources
+    return Revision(changes, variants)
 
 
-def final_values(
-    changes: Values | None, corrections: Values | None, sources: Mapping[str, str]
-) -> Values:
-    """What to write: staff's corrections, and the changes that no better source has overtaken."""
-    changes, corrections = changes or {}, corrections or {}
-    changes = {"listed_sizes" if field == "variants" else field: v for field, v in changes.items()}
-    origins = changes.get("sources", {})
-    values = {
-        field: value
-        for field, value in changes.items()
-        if field != "sources" and may_replace(sources.get(field), origins.get(field, FILE))
-    }
-    origins = {field: origin for field, origin in origins.items() if field in values}
-    if origins := origins | dict.fromkeys(corrections, STAFF):
-        values["sources"] = {**sources, **origins}
-    return values | corrections
+def with_corrections(changes: Values, corrections: Values, sources: Mapping[str, str]) -> Values:
+    """Staff's corrections in the review come last. A corrected price is not among these."""
+    if not corrections:
+        return changes
+    marked = {**changes.get("sources", sources), **dict.fromkeys(corrections, STAFF)}
+    return changes | corrections | {"sources": marked}
 
 
-def is_arrival(old: Values, changes: Values) -> bool:
-    """Whether the garment goes on the site for the first time."""
-    return changes.get("status") == PUBLISHED and old["published_at"] is None
-
-
-def variants_of(draft: GarmentDraft) -> list[Values]:
-    return [
-        {"sku": sku, "size": size, "in_stock": in_stock} for sku, size, in_stock in draft.variants
-    ]
-
-
-def _still_sold_out(draft: GarmentDraft, old: Values) -> GarmentDraft:
-    """The draft, less the sold-out sizes that it gives no stock for."""
-    gone = draft.uncounted and draft.uncounted.intersection(
-        {v["size"] for v in old["listed_sizes"]}
-        - {v["size"] for v in old["listed_sizes"] if v["in_stock"]}
+def stock_only(drafts: Sequence[GarmentDraft]) -> GarmentDraft:
+    """Just the variants of drafts that are parts of one garment, and so cannot describe it."""
+    listed = {PUBLISHED: True, DRAFT: False, RETIRED: False}
+    variants = tuple(
+        replace(variant, is_listed=listed[draft.status])
+        if draft.status and variant.is_listed is None
+        else variant
+        for draft in drafts
+        for variant in draft.variants
     )
-    if not gone:
-        return draft
-    variants = tuple(v._replace(in_stock=False) if v.size in gone else v for v in draft.variants)
-    sizes = join_values(size for size in split_values(draft.sizes) if size not in gone)
-    return replace(
-        draft, variants=variants, sizes=sizes, in_stock=any(v.in_stock for v in variants)
+    return GarmentDraft(
+        status=PUBLISHED if any(draft.status == PUBLISHED for draft in drafts) else "",
+        variants=variants,
+        lists_every_size=all(draft.lists_every_size for draft in drafts),
+        has_feed_ids=any(draft.has_feed_ids for draft in drafts),
+        is_still_offered=any(draft.offers_it for draft in drafts),
+        row=min(draft.row for draft in drafts),
+        row_count=sum(draft.row_count for draft in drafts),
     )
 
 
-def _facts(draft: GarmentDraft, photos: list[str]) -> Iterator[tuple[str, Any]]:
-    given = draft.given
-    for field in ("name", "description", "link"):
-        if field in given and (text := getattr(draft, field)):
+def overlay(earlier: GarmentDraft | None, later: GarmentDraft) -> GarmentDraft:
+    """What two drafts say of a garment's prices, stock and status, the later counting more."""
+    earlier = earlier or GarmentDraft()
+    variants = {(v.sku, v.store_id, v.size): v for v in earlier.variants}
+    kept = {} if later.lists_every_size else dict(variants)
+    for variant in later.variants:
+        key = variant.sku, variant.store_id, variant.size
+        kept.pop(key, None)
+        stated = {
+            f: v for f in VariantDraft.__struct_fields__ if (v := getattr(variant, f)) is not None
+        }
+        kept[key] = replace(variants.get(key, variant), **stated)
+    return GarmentDraft(
+        status=later.status or earlier.status,
+        variants=tuple(kept.values()),
+        lists_every_size=later.lists_every_size,
+        has_feed_ids=True,  # So that it renames no sku.
+    )
+
+
+def has_wild_price(before: Sequence[StoredVariant], after: Sequence[StoredVariant]) -> bool:
+    return any(_is_wild(old.price, new.price) for old, new in zip(before, after, strict=False))
+
+
+def _is_wild(old: Decimal | None, new: Decimal | None) -> bool:
+    if not old or new is None or old == new:
+        return False
+    return max(old, new) > WILD_RATIO * min(old, new)
+
+
+def _status(old: Stored, draft: GarmentDraft) -> str:
+    is_off = old.is_waiting or old.fields["status"] == RETIRED
+    return draft.status or (PUBLISHED if is_off and draft.offers_it else "")
+
+
+def _names_only_some_sizes(draft: GarmentDraft, old: Stored) -> bool:
+    """Such a row's name, if it has one, is that of the size: "Tee - Red / M"."""
+    if len(draft.variants) != 1 or draft.lists_every_size or len(old.variants) < 2:
+        return False
+    given = draft.variants[0]
+    if given.size:
+        return not draft.name
+    return given.sku != old.fields["sku"] and any(
+        given.sku == v.sku != "" or given.store_id == v.store_id != "" for v in old.variants
+    )
+
+
+def _facts(draft: GarmentDraft, old: Values) -> Iterator[tuple[str, Any]]:
+    for field in ("name", "description", "link", "store_id"):
+        if text := getattr(draft, field):
             yield field, text
-    if draft.product != draft.sku:  # Otherwise the file says nothing of how garments group.
+    for field in ("tags", "collections"):
+        if (text := getattr(draft, field)) is not None:
+            yield field, text
+    if draft.product not in ("", draft.sku):  # Otherwise it says nothing of how garments group.
         yield "product", draft.product
-    if draft.price is not None:
-        yield "price", draft.price
-    for field in ("in_stock", "sizes", "audience"):
-        if field in given:
-            yield field, getattr(draft, field)
-    if "variants" in given:
-        yield "listed_sizes", variants_of(draft)
-    if photos:
-        yield "photos", photos
+    if draft.states_audience:
+        yield "audience", draft.audience
+    if draft.photos:  # A photo that failed may be one that it has.
+        yield "photos", list(dict.fromkeys([*old["photos"] * draft.lacks_photos, *draft.photos]))
     for attribute, value in draft.attributes.items():
         if draft.sources[attribute] == FILE:
             yield attribute, value
+
+
+def _guesses(draft: GarmentDraft, old: Values, changes: Values) -> Values:
+    """An earlier guess stands until the words change: it may have come from a fuller file."""
+    has_new_words = not _WORDS.isdisjoint(changes)
+    guesses = {
+        attribute: draft.attributes[attribute]
+        for attribute, source in draft.sources.items()
+        if source == TEXT and (has_new_words or old["sources"].get(attribute) != TEXT)
+    }
+    if not draft.states_audience and (draft.audience != ADULT or (has_new_words and draft.name)):
+        guesses["audience"] = draft.audience
+    return guesses
 
 
 def _differences(old: Values, new: Values, source: str) -> Values:

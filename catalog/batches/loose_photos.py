@@ -28,9 +28,9 @@ def read_photos_as_garments(members: list[Member], lexicon: Lexicon) -> Reading:
         if sku not in drafts:
             name = " ".join(re.split(r"[\s_-]+", member.stem)).strip()
             drafts[sku] = GarmentDraft(
-                row=0, key=sku, sku=sku, product=sku, name=name[:1].upper() + name[1:]
+                row_count=0, key=sku, sku=sku, product=sku, spare_name=name[:1].upper() + name[1:]
             )
-            describe_from_words(drafts[sku], words, category=folder.replace("/", " > "))
+            describe_from_words(drafts[sku], words, name=name, category=folder.replace("/", " > "))
         drafts[sku].photos += (member.name,)
     note = "There is no table, so each photo is a garment named after its file."
     return Reading(format=FORMAT, drafts=list(drafts.values()), notes=[note])

@@ -6,42 +6,57 @@ from typing import Any
 
 from django.core.files.storage import storages
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from catalog.attributes import ATTRIBUTES, join_values, split_values
-from catalog.batches.changes import Values, final_values
-from catalog.batches.stage import CHUNK_SIZE, lock_imports
+from catalog.batches.changes import Values, decode_draft, encode_draft, overlay
+from catalog.batches.entries import (
+    CHUNK_SIZE,
+    Update,
+    plan_entries,
+    refresh_entries,
+    save_flags,
+    staged_updates,
+)
+from catalog.batches.stage import count_entries
+from catalog.corrections import spell_attribute
+from catalog.formats.drafts import PUBLISHED, RETIRED
 from catalog.language import Lexicon
-from catalog.models import Batch, Entry, Garment, GarmentQuerySet, Variant
-from catalog.vocabulary import adopt_values, current_lexicon
+from catalog.models import Batch, Entry, Garment, GarmentQuerySet, Listing, catalogue_stamp
+from catalog.stock import StockChange, change_stock, lock_catalogue
+from catalog.vocabulary import add_terms, adopt_values, current_lexicon
 from core.bulk import in_chunks, insert_rows, update_rows
+from core.memory import collecting_garbage_rarely
 
 
+@collecting_garbage_rarely()
 @transaction.atomic
 def make_live(*, batch: Batch, is_whole_catalogue: bool) -> bool:
-    """Publish the batch. False if it is not waiting for that, as after a second click."""
+    """Publish the batch. False if it is not waiting for that, as after a second click.
+
+    What it changes is worked out now, since the shop may have moved on while it waited.
+    """
     if not _lock(batch, [Batch.State.REVIEW]):
         return False
     batch.published_at = timezone.now()
-    _update_shop(batch, batch.entries.all(), is_whole_catalogue)
+    _apply_entries(batch)
+    for field, value in count_entries(batch).items():
+        setattr(batch, field, value)
+    if is_whole_catalogue:
+        _retire_unlisted(batch)
+    adopt_values(values=batch.new_terms)
+    _adopt_corrected_values(batch)
     _adopt_new_garments(batch)
     _publish_arrivals(batch)
-    batch.entries.all().delete()
+    if batch.is_scheduled:
+        _note_listings(batch)
     batch.state = Batch.State.PUBLISHED
     delete_files(batch)
     batch.save()
+    _update_waiting_batches(batch)
+    batch.entries.all().delete()
     return True
-
-
-@transaction.atomic
-def apply_updates(*, batch: Batch, is_whole_catalogue: bool) -> None:
-    """Make only the changes to the shop's present garments, and leave new ones for review."""
-    if _lock(batch, [Batch.State.REVIEW]):
-        present = batch.entries.exclude(kind=Entry.Kind.NEW).filter(is_arrival=False)
-        _update_shop(batch, present, is_whole_catalogue)
-        present.delete()
-        batch.save()
 
 
 @transaction.atomic
@@ -64,23 +79,25 @@ def clear_discarded() -> None:
 def drop_entries(*, batch: Batch, keep: set[int]) -> None:
     """Take out of a batch each garment not in `keep`. A draft that no other batch holds goes."""
     unwanted = [pk for pk in batch.entries.values_list("garment", flat=True) if pk not in keep]
-    heirs = Entry.objects.filter(garment=OuterRef("pk")).order_by("-batch").values("batch")
+    holding = Entry.objects.filter(garment=OuterRef("pk")).exclude(kind=Entry.Kind.LEFT_OUT)
+    heirs = holding.order_by("-batch").values("batch")
     for chunk in in_chunks(unwanted, CHUNK_SIZE):
         with transaction.atomic():
-            lock_imports()
+            lock_catalogue()
             batch.entries.filter(garment__in=chunk).delete()
             own = Garment.objects.filter(batch=batch, pk__in=chunk)
-            own.filter(entries=None, published_at=None).only("pk").delete()
+            own.filter(~Exists(holding), published_at=None).only("pk").delete()
             own.update(batch=Subquery(heirs[:1]))
 
 
 def unlisted(batch: Batch) -> GarmentQuerySet:
-    """What the batch takes off sale if it is the whole catalogue."""
-    return (
-        Garment.objects.filter(status=Garment.Status.PUBLISHED)
-        .exclude(published_at__gt=batch.created_at)  # The file cannot know of later arrivals.
-        .exclude(pk__in=batch.entries.values("garment"))
-    )
+    """What the batch takes off sale if it is the whole catalogue. A bad row's garment is not."""
+    garments = Garment.objects.filter(status=Garment.Status.PUBLISHED)
+    if batch.is_scheduled:
+        garments = garments.filter(listings__source=batch.origin)
+    # The file cannot know of later arrivals.
+    garments = garments.exclude(published_at__gt=batch.created_at)
+    return garments.exclude(pk__in=batch.entries.values("garment"))
 
 
 def delete_files(batch: Batch) -> None:
@@ -95,45 +112,32 @@ def delete_files(batch: Batch) -> None:
 
 
 def _lock(batch: Batch, states: Collection[str]) -> bool:
-    lock_imports()
+    lock_catalogue()
     batch.refresh_from_db(from_queryset=Batch.objects.select_for_update())
     return batch.state in states
 
 
-def _update_shop(batch: Batch, entries: QuerySet[Entry], is_whole_catalogue: bool) -> None:
-    _apply_changes(entries)
-    _write_variants(entries.exclude(kind=Entry.Kind.UNCHANGED))
-    if is_whole_catalogue:
-        batch.retired_count = unlisted(batch).update(status=Garment.Status.RETIRED)
-    adopt_values(values=batch.new_terms)
+def _apply_entries(batch: Batch) -> None:
+    entries, lexicon = batch.entries.all(), current_lexicon()
+    if batch.compared_with == catalogue_stamp():  # What staging worked out still holds.
+        as_staged = Q(newer="", corrections__isnull=True)
+        for updates in staged_updates(entries.filter(as_staged)):
+            _write(updates, lexicon)
+        entries = entries.exclude(as_staged)
+    for plans in plan_entries(entries, for_update=True):
+        _write([plan.update for plan in plans.values()], lexicon)
+        save_flags(plans)
 
 
-def _publish_arrivals(batch: Batch) -> None:
-    arrivals = Garment.objects.filter(
-        pk__in=batch.entries.filter(is_arrival=True).values("garment"), published_at=None
-    ).exclude(sources__has_key="status")
-    arrivals.update(status=Garment.Status.PUBLISHED, published_at=batch.published_at, batch=batch)
-
-
-def _adopt_new_garments(batch: Batch) -> None:
-    """A draft that two batches share belongs to whichever is published first."""
-    new = batch.entries.filter(kind=Entry.Kind.NEW).values("garment")
-    shared = Garment.objects.filter(pk__in=new).exclude(batch=batch)
-    batch.created_count -= shared.filter(batch__state=Batch.State.PUBLISHED).count()
-    shared.exclude(batch__state=Batch.State.PUBLISHED).update(batch=batch)
-
-
-def _apply_changes(entries: QuerySet[Entry]) -> None:
-    """Write only the fields that change, with one statement for each set of fields."""
-    pending = entries.filter(Q(changes__isnull=False) | Q(corrections__isnull=False))
-    rows = pending.values_list("garment", "changes", "corrections", "garment__sources")
-    lexicon = current_lexicon()
-    updates: dict[tuple[str, ...], list[tuple[Any, ...]]] = defaultdict(list)
-    for pk, changes, corrections, sources in rows.select_for_update().iterator(CHUNK_SIZE):
-        if values := final_values(changes, corrections, sources):
-            updates[tuple(values)].append((*_respelt(values, lexicon).values(), pk))
-    for fields, new_rows in updates.items():
-        update_rows(Garment, fields, new_rows)
+def _write(updates: list[Update], lexicon: Lexicon) -> None:
+    """Only the fields that change, with one statement for each set of fields."""
+    statements: dict[tuple[str, ...], list[tuple[Any, ...]]] = defaultdict(list)
+    for garment_id, values, _, _ in updates:
+        if values:
+            statements[tuple(values)].append((*_respelt(values, lexicon).values(), garment_id))
+    for fields, rows in statements.items():
+        update_rows(Garment, fields, rows)
+    change_stock(StockChange(pk, old, new) for pk, _, old, new in updates if old != new)
 
 
 def _respelt(values: Values, lexicon: Lexicon) -> Values:
@@ -145,16 +149,75 @@ def _respelt(values: Values, lexicon: Lexicon) -> Values:
     }
 
 
-def _write_variants(entries: QuerySet[Entry]) -> None:
-    garments = Garment.objects.filter(pk__in=entries.values("garment"))
-    stored = Variant.objects.filter(garment__in=garments)
-    ids = {row[1:]: row[0] for row in stored.values_list("pk", "garment", "sku", "size")}
-    rows = [
-        (garment["pk"], size["sku"], size.get("size", ""), garment["price"], size["in_stock"])
-        for garment in garments.values("pk", "sku", "price", "in_stock", "listed_sizes")
-        for size in garment["listed_sizes"] or [garment]
-    ]
-    stored.update(in_stock=False)
-    fields = ["garment", "sku", "size", "price", "in_stock"]
-    update_rows(Variant, fields, [(*row, ids[row[:3]]) for row in rows if row[:3] in ids])
-    insert_rows(Variant, fields, [row for row in rows if row[:3] not in ids])
+def _retire_unlisted(batch: Batch) -> None:
+    leaving = unlisted(batch)
+    if batch.is_scheduled:
+        listings = Listing.objects.filter(source=batch.origin, garment__in=leaving)
+        listings.update(was_dropped=batch.is_stock_list)
+    # If staff once published it, that must not make its retirement their own, and so final.
+    marked = leaving.filter(sources__has_key="status").values_list("sources", "pk")
+    unmarked = [({f: s for f, s in sources.items() if f != "status"}, pk) for sources, pk in marked]
+    update_rows(Garment, ["sources"], unmarked)
+    batch.retired_count = leaving.update(status=RETIRED)
+
+
+def _adopt_corrected_values(batch: Batch) -> None:
+    """Only now, so that a typo which staff put right never joins the vocabulary."""
+    corrected = batch.entries.filter(corrections__isnull=False).values_list(
+        "corrections", flat=True
+    )
+    typed = {
+        pair for values in corrected for pair in (values or {}).items() if pair[0] in ATTRIBUTES
+    }
+    for attribute, cell in sorted(typed):
+        add_terms(spell_attribute(attribute, cell)[1])
+
+
+def _publish_arrivals(batch: Batch) -> None:
+    arrivals = Garment.objects.filter(
+        pk__in=batch.entries.filter(is_arrival=True).values("garment"), published_at=None
+    ).exclude(sources__has_key="status")
+    arrivals.update(status=PUBLISHED, published_at=batch.published_at, batch=batch)
+
+
+def _adopt_new_garments(batch: Batch) -> None:
+    """A draft that two batches share belongs to whichever is published first."""
+    new = batch.entries.filter(kind=Entry.Kind.NEW).values("garment")
+    Garment.objects.filter(pk__in=new).exclude(batch=batch).update(batch=batch)
+
+
+def _note_listings(batch: Batch) -> None:
+    listings = Listing.objects.filter(source=batch.origin)
+    listings.filter(was_dropped=True, garment__entries__batch=batch).update(was_dropped=False)
+    first_time = batch.entries.exclude(Exists(listings.filter(garment=OuterRef("garment"))))
+    rows = [(batch.origin, pk) for pk in first_time.values_list("garment", flat=True)]
+    insert_rows(Listing, ["source", "garment"], rows)
+
+
+def _update_waiting_batches(batch: Batch) -> None:
+    """An older file that is published later must not bring back older prices and stock."""
+    waiting = Batch.objects.filter(state__in=[Batch.State.READING, Batch.State.REVIEW])
+    if not (waiting_ids := list(waiting.values_list("pk", flat=True))):
+        return
+    ours = batch.entries.exclude(kind=Entry.Kind.LEFT_OUT)
+    theirs = Entry.objects.filter(batch__in=waiting_ids, garment__in=ours.values("garment"))
+    same = ours.filter(garment=OuterRef("garment"))
+    rows = theirs.annotate(
+        later=Subquery(same.values("draft")), later_kind=Subquery(same.values("kind"))
+    )
+    overtaken, stale = [], []
+    for pk, batch_id, newer, later, kind in rows.values_list(
+        "pk", "batch", "newer", "later", "later_kind"
+    ):
+        joined = newer
+        if later and batch_id < batch.pk:
+            joined = encode_draft(
+                overlay(decode_draft(newer) if newer else None, decode_draft(later))
+            )
+        if joined != newer:
+            overtaken.append((joined, pk))
+        if joined != newer or kind != Entry.Kind.UNCHANGED:
+            stale.append(pk)
+    update_rows(Entry, ["newer"], overtaken)
+    for ids in in_chunks(stale, CHUNK_SIZE):
+        refresh_entries(Entry.objects.filter(pk__in=ids))

@@ -1,86 +1,107 @@
 """A staged batch as staff see it, and their corrections to it."""
 
+from collections.abc import Iterable
 from copy import copy
+from typing import NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Count, Q
 
 from catalog.attributes import ATTRIBUTES
-from catalog.batches.changes import final_values
-from catalog.batches.publish import unlisted
-from catalog.batches.stage import lock_imports
-from catalog.corrections import clean_correction
+from catalog.batches.entries import Plan, plan_entries, refresh_entries
+from catalog.corrections import spell_attribute
 from catalog.models import Batch, Entry, Garment
+from catalog.stock import lock_catalogue
+from catalog.variants import summarise
+from core.tables.prices import PriceReader
 
-CORRECTABLE = ("name", "audience", "status", *ATTRIBUTES)
+CORRECTABLE = ("name", "price", "audience", "status", *ATTRIBUTES)
+NO_LONGER_IN_REVIEW = "This batch is no longer in review. Reload the page."
 
-_FIELDS = {field.name: field for field in Garment._meta.concrete_fields}
-_SHOWN = Q(is_hidden=False, is_suggestible=True)
+SHOWN = Q(is_hidden=False, is_suggestible=True)
 GROUPS = {
     "new": Q(kind=Entry.Kind.NEW),
     "changed": Q(kind=Entry.Kind.CHANGED),
     "unchanged": Q(kind=Entry.Kind.UNCHANGED),
-    "no_photo": _SHOWN & Q(has_photo=False),
-    "no_link": _SHOWN & Q(has_link=False),
-    "sold_out": _SHOWN & Q(in_stock=False),
+    "wild_price": Q(has_wild_price=True),
+    "no_photo": SHOWN & Q(has_photo=False),
+    "no_link": SHOWN & Q(has_link=False),
+    "sold_out": SHOWN & Q(in_stock=False),
     "not_suggested": Q(is_suggestible=False),
     "hidden": Q(is_hidden=True),
 }
 
 
+class Proposal(NamedTuple):
+    entry: Entry
+    garment: Garment  # As publishing would leave it now. It is for showing, not for saving.
+    plan: Plan
+
+
 def count_groups(batch: Batch) -> dict[str, int]:
-    return batch.entries.aggregate(**{name: Count("pk", filter=q) for name, q in GROUPS.items()})
+    counts = {name: Count("pk", filter=condition) for name, condition in GROUPS.items()}
+    return batch.entries.aggregate(**counts, overtaken=Count("pk", filter=~Q(newer="")))
 
 
-def count_leaving(batch: Batch, *, is_whole_catalogue: bool) -> int:
-    """How many of the garments now on sale would no longer be, once the batch is published."""
-    stopped = batch.entries.exclude(_SHOWN & Q(in_stock=True)).values("garment")
-    leaving = Garment.objects.on_sale().filter(pk__in=stopped).count()
-    return leaving + (unlisted(batch).on_sale().count() if is_whole_catalogue else 0)
-
-
-def proposed_garment(entry: Entry) -> Garment:
-    """The garment as publishing will leave it. It is for showing, not for saving."""
-    garment = copy(entry.garment)
-    if entry.is_arrival and "status" not in garment.sources:
-        garment.status = Garment.Status.PUBLISHED
-    for field, value in final_values(entry.changes, entry.corrections, garment.sources).items():
-        setattr(garment, field, _FIELDS[field].to_python(value))
-    return garment
+def propose(entries: Iterable[Entry]) -> list[Proposal]:
+    """For a page of entries, with their garments already fetched."""
+    by_id = {entry.pk: entry for entry in entries}
+    chunks = plan_entries(Entry.objects.filter(pk__in=by_id))
+    plans = {pk: plan for chunk in chunks for pk, plan in chunk.items()}
+    proposals = []
+    for pk, entry in by_id.items():
+        if plan := plans.get(pk):
+            garment = copy(entry.garment)
+            for field, value in (plan.changes | summarise(plan.variants)._asdict()).items():
+                setattr(garment, field, value)
+            proposals.append(Proposal(entry, garment, plan))
+    return proposals
 
 
 @transaction.atomic
 def correct_entry(*, entry: Entry, field: str, value: str) -> None:
-    """Note a correction, to be made on publishing. A blank status leaves that to the file again."""
-    lock_imports()
-    stored = Entry.objects.filter(pk=entry.pk, batch__state=Batch.State.REVIEW).first()
-    if stored is None:
-        raise ValidationError("This batch is no longer in review. Reload the page.")
+    """Note a correction, to be made on publishing. A blank status or price is the file's again."""
+    lock_catalogue()
+    row = Entry.objects.filter(pk=entry.pk, batch__state=Batch.State.REVIEW)
+    if (stored := row.first()) is None:
+        raise ValidationError(NO_LONGER_IN_REVIEW)
     corrections = stored.corrections or {}
-    if field == "status" and not value:
+    if field in ("status", "price") and not value.strip():
         corrections.pop(field, None)
     else:
-        value = _FIELDS[field].clean(" ".join(value.split()), None)
-        corrections[field] = clean_correction(field, value)
-    _save_corrections(entry, corrections)
+        corrections[field] = _clean(field, " ".join(value.split()), stored.batch.currency)
+    row.update(corrections=corrections or None)
+    refresh_entries(row)
 
 
 def inherit_corrections(*, batch: Batch) -> None:
-    """Keep what staff corrected in any waiting batch: they may mend a file and send it again."""
+    """Keep what staff corrected in any waiting batch: they may mend a file and send it again.
+
+    A price is left behind, since it follows the file.
+    """
     earlier: dict[int, dict[str, str]] = {}
-    corrected = Entry.objects.filter(corrections__isnull=False)
-    for garment_id, corrections in corrected.order_by("batch").values_list(
-        "garment", "corrections"
-    ):
-        earlier[garment_id] = earlier.get(garment_id, {}) | (corrections or {})
-    for entry in batch.entries.filter(garment__in=earlier).select_related("garment"):
-        _save_corrections(entry, earlier[entry.garment_id] | (entry.corrections or {}))
+    others = Entry.objects.filter(corrections__isnull=False).exclude(batch=batch)
+    # The feed takes no upload's corrections, which would go live before staff had published them.
+    others = others.filter(batch__origin=batch.origin) if batch.is_scheduled else others
+    for garment_id, corrections in others.order_by("batch").values_list("garment", "corrections"):
+        kept = {field: value for field, value in (corrections or {}).items() if field != "price"}
+        earlier[garment_id] = earlier.get(garment_id, {}) | kept
+    heirs = batch.entries.filter(garment__in=earlier)
+    for entry in heirs:
+        entry.corrections = earlier[entry.garment_id] | (entry.corrections or {}) or None
+        entry.save(update_fields=["corrections"])
+    refresh_entries(heirs)
 
 
-def _save_corrections(entry: Entry, corrections: dict[str, str]) -> None:
-    entry.corrections = corrections or None
-    garment = proposed_garment(entry)
-    entry.is_hidden = garment.status != Garment.Status.PUBLISHED
-    entry.is_suggestible = garment.audience == Garment.Audience.ADULT
-    entry.save(update_fields=["corrections", "is_hidden", "is_suggestible"])
+def _clean(field: str, typed: str, currency: str) -> str:
+    if field == "price":
+        try:
+            price = PriceReader([typed], currency=currency).read(typed)
+        except ValueError as error:
+            raise ValidationError(str(error)) from error
+        if price is None:
+            raise ValidationError("Type a price, or leave it empty to keep the file’s.")
+        return str(price)
+    cleaned = next(f for f in Garment._meta.fields if f.name == field).clean(typed, None)
+    return spell_attribute(field, cleaned)[0] if field in ATTRIBUTES else cleaned

@@ -1,181 +1,207 @@
 """Write a reading to the database in small steps, out of shoppers' sight.
 
-A new garment is stored at once, as a draft. What the file changes about any other garment waits
+A new garment is stored at once, as a draft. What the source says about any other garment waits
 in the batch's entry for it. Staging a batch again is safe, which is how a killed import resumes.
 """
 
-import hashlib
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Count, Max, Sum
+from msgspec.structs import replace
 
 from catalog.attributes import ATTRIBUTES
-from catalog.batches.batch_photos import Photos
-from catalog.batches.changes import Values, find_changes, is_arrival, variants_of
-from catalog.formats.drafts import ADULT, DRAFT, PUBLISHED, GarmentDraft
-from catalog.models import Batch, Entry, Garment
+from catalog.batches.changes import encode_draft
+from catalog.batches.entries import CHUNK_SIZE, Flags, load_garments, make_plan
+from catalog.batches.matching import find_mentioned, match_drafts
+from catalog.formats.drafts import DRAFT, PUBLISHED, BadRow, GarmentDraft, Reading
+from catalog.language.hints import ADULT
+from catalog.models import Batch, Entry, Garment, Listing
+from catalog.stock import add_variants, lock_catalogue
+from catalog.variants import Summary, first_variants, summarise
 from core.bulk import in_chunks, insert_rows
-from core.progress import Progress
-from core.versions import bumping_at_the_end, lock
-
-CHUNK_SIZE = 2000
+from core.progress import Listener
 
 _GARMENT_FIELDS = (
-    *("import_key", "sku", "product", "name", "description", "price", "link", "status"),
-    *(
-        "audience",
-        "in_stock",
-        "sizes",
-        "listed_sizes",
-        "photos",
-        "sources",
-        "batch_id",
-        *ATTRIBUTES,
-    ),
+    *("import_key", "sku", "product", "store_id", "name", "description", "link", "tags"),
+    *("collections", "status", "audience", "photos", "sources", "batch_id"),
+    *Summary._fields,
+    *ATTRIBUTES,
 )
-_STORED_FIELDS = ("id", "published_at", "batch__state", *_GARMENT_FIELDS)
-_ENTRY_FIELDS = ("row", "kind", "changes", "is_arrival", *Entry.FLAGS)
+_ENTRY_FIELDS = ("row", "row_count", "draft", "update", *Flags._fields)
 _BLANKS = ("",) * len(ATTRIBUTES)
-_NEW, _CHANGED, _UNCHANGED = Entry.Kind.values
+_NEW = Entry.Kind.NEW.value
+_LEFT_OUT = Flags(Entry.Kind.LEFT_OUT.value, False, False, True, True, True, True)
+
+_Match = tuple[int | None, GarmentDraft]  # A garment's id, if the shop has it.
 
 
-def lock_imports() -> None:
-    """Wait for any other transaction that is staging, publishing or discarding a batch."""
-    lock("imports")
+class Stager:
+    """Matches a reading with the shop, and then stages it for a batch that this process holds."""
 
-
-@bumping_at_the_end()
-def stage_drafts(
-    *, batch: Batch, drafts: list[GarmentDraft], photos: Photos, progress: Progress
-) -> set[int]:
-    """Returns the ids of the garments that the drafts stand for."""
-    stager = _Stager(batch, {draft.key for draft in drafts}, photos)
-    for number, chunk in enumerate(in_chunks(drafts, CHUNK_SIZE)):
-        progress("Comparing with the shop", number * CHUNK_SIZE, len(drafts))
-        with transaction.atomic():
-            lock_imports()
-            batch.renew()  # Fails if the batch has been discarded meanwhile.
-            stager.stage(chunk)
-    return stager.garment_ids
-
-
-class _Stager:
-    def __init__(self, batch: Batch, keys: set[str], photos: Photos) -> None:
-        self._batch_id = batch.pk
-        self._keys = keys
-        self._photos = photos
-        self._taken: set[str] = set()  # Keys and SKUs in use, so that new ones need no query.
-        self._unlisted: dict[
-            str, list[int]
-        ] = {}  # By product, garments under a key not in the file.
-        self._last_id = 0
+    def __init__(self, batch: Batch, reading: Reading) -> None:
+        self._batch, self._reading = batch, reading
+        self._last_id: int | None = _last_garment_id()
+        self._refused: list[tuple[GarmentDraft, BadRow]] = []
+        self._matches = self._match(reading.drafts)
+        self._spared = find_mentioned(self.bad_rows)
         self.garment_ids: set[int] = set()
 
-    def stage(self, drafts: Sequence[GarmentDraft]) -> None:
-        self._note_taken_names()
-        known = self._match([d for d in drafts if d.key in self._taken or d.sku in self._taken])
-        known |= self._match_by_variants([d for d in drafts if d.key not in known], known)
-        entries = self._add([draft for draft in drafts if draft.key not in known])
-        entries += [self._compare(d, known[d.key]) for d in drafts if d.key in known]
-        insert_rows(
-            Entry,
-            ("batch", "garment", *_ENTRY_FIELDS),
-            entries,
-            unique=("batch", "garment"),
-            update=_ENTRY_FIELDS,
+    @property
+    def has_garments(self) -> bool:
+        return bool(self._matches)
+
+    @property
+    def bad_rows(self) -> list[BadRow]:
+        return [*self._reading.bad_rows, *(row for _, row in self._refused)]
+
+    def stage(self, progress: Listener) -> None:
+        for number, chunk in enumerate(in_chunks(self._matches, CHUNK_SIZE)):
+            progress("Comparing with the shop", number * CHUNK_SIZE, len(self._matches))
+            with transaction.atomic():
+                lock_catalogue()
+                self._batch.renew()  # Fails if the batch has been discarded meanwhile.
+                self._stage_chunk(chunk)
+        for ids in in_chunks(list(self._spared - self.garment_ids), CHUNK_SIZE):
+            with transaction.atomic():
+                lock_catalogue()
+                spared = Garment.objects.filter(pk__in=ids).values_list("pk", flat=True)
+                self._save([(self._batch.pk, pk, None, 0, "", "", *_LEFT_OUT) for pk in spared])
+
+    def findings(self) -> dict[str, Any]:
+        """The batch's fields that say what the reading found."""
+        reading, refused = self._reading, {id(draft) for draft, _ in self._refused}
+        new_terms = defaultdict(list)
+        for entry in reading.new_terms:
+            new_terms[entry.attribute].append(entry.name)
+        left_out = len(reading.bad_rows) + sum(draft.row_count for draft, _ in self._refused)
+        counts = count_entries(
+            self._batch, {"left_out": left_out, "supporting": reading.supporting_rows}
         )
-        self.garment_ids.update(entry[1] for entry in entries)
+        products = {draft.product for draft in reading.drafts if id(draft) not in refused}
+        variants = [variant for _, draft in self._matches for variant in draft.variants]
+        return counts | {
+            "format": reading.format,
+            "notes": reading.notes,
+            "new_terms": dict(new_terms),
+            "needs_shop_address": reading.needs_shop_address,
+            "ends_with_line_break": reading.ends_with_line_break,
+            "is_cut_off": reading.is_cut_off,
+            "is_stock_list": not any(draft.offers_it for draft in reading.drafts),
+            "gives_stock": any(variant.stock is not None for variant in variants),
+            "gives_prices": any(variant.price is not None for variant in variants),
+            "product_count": min(len(products), len(self._matches)),
+            "garment_count": len(self._matches),
+        }
 
-    def _note_taken_names(self) -> None:
-        """Another import may have added garments since this one's last chunk."""
-        added = Garment.objects.filter(pk__gt=self._last_id).order_by("pk")
-        for pk, key, sku, product in added.values_list("pk", "import_key", "sku", "product"):
-            self._taken.update((key, sku))
-            if key not in self._keys:
-                self._unlisted.setdefault(product, []).append(pk)
-            self._last_id = pk
+    def _match(self, drafts: Sequence[GarmentDraft]) -> list[_Match]:
+        matches = match_drafts(drafts)
+        self._refused += matches.refused
+        return [*matches.known.items(), *((None, draft) for draft in matches.new)]
 
-    def _match(self, drafts: Sequence[GarmentDraft]) -> dict[str, Values]:
-        """The stored garment for each key that has one. Also settles the new garments' SKUs."""
-        stored = Garment.objects.values(*_STORED_FIELDS)
-        by_key = stored.filter(import_key__in=[draft.key for draft in drafts])
-        known = {garment["import_key"]: garment for garment in by_key}
-        unmatched = {draft.sku: draft for draft in drafts if draft.key not in known}
-        for garment in stored.filter(sku__in=unmatched):
-            draft = unmatched[garment["sku"]]
-            if self._is_same_garment(draft, garment):
-                known[draft.key] = garment
-            else:
-                draft.sku += f"-{hashlib.sha256(draft.key.encode()).hexdigest()[:6]}"
-        return known
+    def _stage_chunk(self, chunk: Sequence[_Match]) -> None:
+        known = {pk: draft for pk, draft in chunk if pk}
+        new = [draft for pk, draft in chunk if not pk]
+        stored = load_garments(known) if known else {}
+        # Since they were matched, a batch may have been discarded, or another may have added these.
+        gone = [known.pop(pk) for pk in known.keys() - stored.keys()]
+        if gone or (new and self._has_company()):
+            again = self._match([*new, *gone])
+            found = {pk: draft for pk, draft in again if pk and pk not in self.garment_ids}
+            new = [draft for pk, draft in again if pk not in found]
+            known, stored = known | found, stored | load_garments(found)
+        self._note_returning(known)
+        entries = self._add(new) if new else []
+        for pk, draft in known.items():
+            if pk in self._spared:  # The size that is missing may be the bad row's.
+                draft.lists_every_size = False
+            plan, row = make_plan(stored[pk], draft), draft.row or None
+            texts = encode_draft(draft), plan.encode_update()
+            entries.append((self._batch.pk, pk, row, draft.row_count, *texts, *plan.flags))
+        self._save(entries)
 
-    def _match_by_variants(
-        self, drafts: Sequence[GarmentDraft], known: dict[str, Values]
-    ) -> dict[str, Values]:
-        """A colour that is renamed, or named for the first time, keeps its sizes' SKUs."""
-        drafts = [draft for draft in drafts if draft.variants and draft.product in self._unlisted]
-        ids = {pk for draft in drafts for pk in self._unlisted[draft.product]}
-        owners = defaultdict(list)
-        for garment in Garment.objects.filter(pk__in=ids).values(*_STORED_FIELDS):
-            for sku in {variant["sku"] for variant in garment["listed_sizes"]} - {""}:
-                owners[garment["product"], sku].append(garment)
-        free = ids - self.garment_ids - {garment["id"] for garment in known.values()}
-        matched = {}
-        for draft in drafts:
-            named = {g["id"]: g for v in draft.variants for g in owners[draft.product, v.sku]}
-            if len(named) == 1 and named.keys() <= free:
-                pk, matched[draft.key] = named.popitem()
-                free.remove(pk)
-        return matched
+    def _has_company(self) -> bool:
+        """Whether anything else has added a garment since this reading was matched."""
+        if self._last_id is not None and self._last_id != _last_garment_id():
+            self._last_id = None
+        return self._last_id is None
 
-    def _is_same_garment(self, draft: GarmentDraft, namesake: Values) -> bool:
-        """Two files may key one garment differently, as a price list and a full export do."""
-        if namesake["import_key"] in self._keys:
-            return False
-        return draft.key == draft.sku or draft.product == namesake["product"]
+    def _note_returning(self, known: dict[int, GarmentDraft]) -> None:
+        """A stock list may bring back what it retired itself."""
+        if known and self._batch.is_scheduled:
+            dropped = Listing.objects.filter(source=self._batch.origin, was_dropped=True)
+            for pk in dropped.filter(garment__in=known).values_list("garment", flat=True):
+                known[pk] = replace(known[pk], is_still_offered=True)
 
     def _add(self, drafts: list[GarmentDraft]) -> list[tuple[Any, ...]]:
-        photos = [self._photos.of(draft) for draft in drafts]
-        insert_rows(Garment, _GARMENT_FIELDS, map(self._garment_row, drafts, photos))
+        variants = list(map(first_variants, drafts))
+        summaries = list(map(summarise, variants))
+        before = _last_garment_id()
+        insert_rows(Garment, _GARMENT_FIELDS, map(self._garment_row, drafts, summaries))
         # Imports hold a lock, so the newest garments are these, in order.
-        newest = Garment.objects.filter(pk__gt=self._last_id).order_by("pk")
-        ids = list(newest.values_list("pk", flat=True))
-        self._last_id = max(ids, default=self._last_id)
+        ids = list(
+            Garment.objects.filter(pk__gt=before).order_by("pk").values_list("pk", flat=True)
+        )
+        if self._last_id is not None:
+            self._last_id = ids[-1]
+        add_variants((pk, v) for pk, own in zip(ids, variants, strict=True) for v in own)
         return [
             (
-                *(self._batch_id, pk, draft.row or None, _NEW, None, draft.status == PUBLISHED),
-                *_flags(draft.status, draft.audience, draft.in_stock, digests, draft.link),
+                self._batch.pk,
+                pk,
+                draft.row or None,
+                draft.row_count,
+                "",
+                "",
+                *_new_flags(draft, summary),
             )
-            for pk, draft, digests in zip(ids, drafts, photos, strict=True)
+            for pk, draft, summary in zip(ids, drafts, summaries, strict=True)
         ]
 
-    def _garment_row(self, draft: GarmentDraft, photos: list[str]) -> tuple[Any, ...]:
+    def _garment_row(self, draft: GarmentDraft, summary: Summary) -> tuple[Any, ...]:
         return (
-            *(draft.key, draft.sku, draft.product, draft.title, draft.description, draft.price),
-            *(draft.link, DRAFT if draft.status == PUBLISHED else draft.status, draft.audience),
-            *(draft.in_stock, draft.sizes, variants_of(draft), photos, draft.sources),
-            *(self._batch_id, *map(draft.attributes.get, ATTRIBUTES, _BLANKS)),
+            *(draft.key, draft.sku, draft.product, draft.store_id, draft.title, draft.description),
+            *(draft.link, draft.tags or "", draft.collections or ""),
+            DRAFT if draft.status in ("", PUBLISHED) else draft.status,
+            *(draft.audience, list(draft.photos), draft.sources, self._batch.pk, *summary),
+            *map(draft.attributes.get, ATTRIBUTES, _BLANKS),
         )
 
-    def _compare(self, draft: GarmentDraft, old: Values) -> tuple[Any, ...]:
-        photos = self._photos.of(draft)
-        if not self._photos.has_all_of(draft):  # A photo that failed may be one that it has.
-            photos = list(dict.fromkeys(old["photos"] + photos))
-        is_new = old["batch__state"] not in (None, Batch.State.PUBLISHED)
-        changes = find_changes(old, draft, photos=photos, is_new=is_new)
-        kind = _NEW if is_new else _CHANGED if changes else _UNCHANGED
-        new = old | changes
-        if arrives := is_arrival(old, changes):
-            del changes["status"]  # Arrivals are published together, by one statement.
-        return (
-            *(self._batch_id, old["id"], draft.row or None, kind, changes or None, arrives),
-            *_flags(new["status"], new["audience"], new["in_stock"], new["photos"], new["link"]),
-        )
+    def _save(self, entries: Sequence[tuple[Any, ...]]) -> None:
+        fields = ("batch", "garment", *_ENTRY_FIELDS)
+        insert_rows(Entry, fields, entries, unique=fields[:2], update=_ENTRY_FIELDS)
+        self.garment_ids.update(entry[1] for entry in entries)
 
 
-def _flags(
-    status: str, audience: str, in_stock: bool, photos: list[str], link: str
-) -> tuple[bool, ...]:
-    return status != PUBLISHED, audience == ADULT, in_stock, bool(photos), bool(link)
+def count_entries(batch: Batch, other_rows: dict[str, int] | None = None) -> dict[str, Any]:
+    """The batch's counts, as its entries now stand. Each of the file's rows is in one."""
+    kinds: Iterable[tuple[str, int, int]] = batch.entries.values_list("kind").annotate(
+        Count("pk"), Sum("row_count")
+    )
+    garments, rows = Counter[str](), Counter[str]()
+    for kind, garment_count, row_count in kinds:
+        garments[kind], rows[kind] = garment_count, row_count
+    of_garments = {
+        "created": rows["new"],
+        "updated": rows["changed"],
+        "unchanged": rows["unchanged"],
+    }
+    return {
+        "created_count": garments["new"],
+        "updated_count": garments["changed"],
+        "row_counts": batch.row_counts | of_garments | (other_rows or {}),
+    }
+
+
+def _new_flags(draft: GarmentDraft, summary: Summary) -> tuple[Any, ...]:
+    is_shown = draft.status in ("", PUBLISHED)
+    return (
+        *(_NEW, is_shown, not is_shown, draft.audience == ADULT, summary.in_stock),
+        *(bool(draft.photos), bool(draft.link), False),
+    )
+
+
+def _last_garment_id() -> int:
+    return Garment.objects.aggregate(last=Max("pk"))["last"] or 0

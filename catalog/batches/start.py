@@ -12,15 +12,16 @@ from catalog import tasks
 from catalog.batches.publish import clear_discarded, discard_batch
 from catalog.models import Batch
 from core.jobs import wake
+from core.mappings import recall_mapping, remember_mapping
 
 
-def start_upload(*, files: Mapping[str, Path], shop_address: str) -> Batch:
+def start_upload(*, files: Mapping[str, Path], **shop_fields: str) -> Batch:
     """Keep the files where any worker can reach them, and wake one."""
     stored = {}
     for name, path in files.items():
         with path.open("rb") as file:
             stored[name] = storages["uploads"].save(f"batch-{uuid.uuid4().hex}", file)
-    batch = Batch.objects.create(name=_name_of(files), files=stored, shop_address=shop_address)
+    batch = Batch.objects.create(name=_name_of(files), files=stored, **shop_fields)
     wake(tasks.read, batch.pk)
     return batch
 
@@ -33,9 +34,16 @@ def start_claimed(**fields: Any) -> Batch:
     return batch
 
 
-def confirm_columns(*, batch: Batch, mapping: Mapping[str, str]) -> None:
+def remember_columns(*, batch: Batch, choices: Mapping[str, str]) -> None:
+    """Add to what is remembered for every table with this batch's headers."""
+    headers = [header for header, _ in batch.samples]
+    remember_mapping(headers=headers, mapping=recall_mapping(headers) | dict(choices))
+
+
+def confirm_columns(*, batch: Batch, choices: Mapping[str, str]) -> None:
     """Read the table as if for the first time: other columns may make other garments of it."""
-    _read_again(batch, mapping=mapping, format="")
+    remember_columns(batch=batch, choices=choices)
+    _read_again(batch, format="")
 
 
 def change_encoding(*, batch: Batch, encoding: str) -> None:
@@ -49,8 +57,11 @@ def build_links(*, batch: Batch, shop_address: str) -> None:
 
 def supersede_earlier(*, batch: Batch) -> None:
     """Discard unfinished readings of the same path or feed. This batch has their drafts too."""
-    earlier = Batch.objects.filter(origin=batch.origin, location=batch.location, pk__lt=batch.pk)
-    for other in earlier.filter(state__in=[Batch.State.READING, Batch.State.REVIEW]):
+    earlier = Batch.objects.filter(origin=batch.origin, pk__lt=batch.pk, holds_arrivals=False)
+    if not batch.is_scheduled:
+        earlier = earlier.filter(location=batch.location)
+    unfinished = [Batch.State.READING, Batch.State.MAPPING, Batch.State.REVIEW]
+    for other in earlier.filter(state__in=unfinished):
         discard_batch(batch=other)
     clear_discarded()
 

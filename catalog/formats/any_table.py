@@ -8,7 +8,9 @@ from pathlib import PurePosixPath
 import pandas as pd
 
 from catalog.attributes import ATTRIBUTES
-from catalog.formats.garment_cells import read_photos, read_sizes, slug
+from catalog.formats.fields import AVAILABILITY_HEADERS
+from catalog.formats.garment_cells import read_photos, slug
+from catalog.formats.size_cells import read_sizes, without_options
 from core.tables.columns import describe_columns, header_key
 from core.tables.frames import map_distinct
 from core.tables.problems import UnreadableFile
@@ -37,7 +39,7 @@ def variants(table: Table, mapping: Mapping[str, str]) -> pd.DataFrame:
         spare = (column for column in table.frame.columns if column not in mapping.values())
         more = [column for column in spare if _MORE_PHOTOS.fullmatch(header_key(column))]
         rows["photos"] = table.joined(mapping["photos"], *more)
-    fields = Table(rows)
+    fields = Table(rows := _as_meant(rows, mapping))
     skus, products, colours = fields.ids("sku"), fields.ids("product"), fields.get("colour")
     unnamed = (skus == "") | (fields.get("size") != "")
     names = map_distinct(fields.get("name").where(unnamed, ""), slug)
@@ -54,6 +56,23 @@ def variants(table: Table, mapping: Mapping[str, str]) -> pd.DataFrame:
         rows["product"] += _tell_namesakes_apart(fields, (skus == "") & (products == ""))
     rows["problem"] = _problems(table, fields, alone & ~several_colours)
     return rows
+
+
+def _as_meant(rows: pd.DataFrame, mapping: Mapping[str, str]) -> pd.DataFrame:
+    """Read what some headers imply, and take the sizes out of names, so that their rows fold."""
+    is_a_flag = header_key(mapping.get("stock", "")) in map(
+        header_key, AVAILABILITY_HEADERS.split(",")
+    )
+    if is_a_flag and "availability" not in rows and rows["stock"].isin(["", "0", "1"]).all():
+        rows = rows.rename(columns={"stock": "availability"})
+    if "%" in mapping.get("discount", "") and "discount_percent" not in rows:
+        rows = rows.rename(columns={"discount": "discount_percent"})
+    if "sale_price" not in rows:  # Then "On sale" says nothing about what is paid.
+        rows = rows.drop(columns="on_sale", errors="ignore")
+    if "name" in rows and "size" in rows:
+        colours = Table(rows).get("colour")
+        rows["name"] = list(map(without_options, rows["name"], rows["size"], colours))
+    return rows.astype(object)
 
 
 def _photo_name(cell: str) -> str:
@@ -96,13 +115,24 @@ def _tell_namesakes_apart(fields: Table, by_name: pd.Series) -> pd.Series:
 def _problems(table: Table, fields: Table, by_sku: pd.Series) -> pd.Series:
     skus, names = fields.get("sku"), fields.get("name")
     problems = fields.blank()
-    if not fields.has("size"):
-        first_names = spread(names, skus)
-        clash = by_sku & (names != "") & (names != first_names)
-        problems[clash] = (
-            "Its sku “" + skus[clash] + "” already names “" + first_names[clash] + "”."
-        )
+    if (is_repeated := skus.duplicated(keep=False) & (skus != "")).any():
+        repeats = Table(fields.frame[is_repeated])
+        problems[is_repeated] = _contradictions(repeats, by_sku[is_repeated])
     unnamed = table.frame[skus.str.contains(" ") & (names == "") & fields.has("name")]
     remarks = unnamed.index[(unnamed != "").sum(axis=1) == 1]
     problems[remarks] = "It is a heading or a remark, not a garment."
     return problems
+
+
+def _contradictions(repeats: Table, by_sku: pd.Series) -> pd.Series:
+    """A sku may come again with more sizes or photos, but not as something else."""
+    skus, names, problems = repeats.get("sku"), repeats.get("name"), repeats.blank()
+    variants = skus + "\n" + repeats.joined("product", "size", "colour", "location")
+    for field in ("stock", "availability", "price"):
+        cells = repeats.get(field)
+        firsts = spread(cells, variants)
+        message = "An earlier row gives the sku “" + skus + f"” the {field} “" + firsts + "”."
+        problems = problems.mask((cells != "") & (cells != firsts), message)
+    first_names = spread(names, skus)
+    clash = by_sku & (names != "") & (names.str.lower() != first_names.str.lower())
+    return problems.mask(clash, "Its sku “" + skus + "” already names “" + first_names + "”.")

@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from catalog.attributes import ATTRIBUTES
-from catalog.formats.drafts import FILE, TEXT, GarmentDraft
+from catalog.attributes import ATTRIBUTES, split_values
+from catalog.formats.drafts import GarmentDraft
 from catalog.formats.garment_cells import plain_line
 from catalog.formats.variant_groups import VariantGroups
 from catalog.language import Lexicon, TermEntry
 from catalog.language.attribute_cells import CellReader
 from catalog.language.garment_words import AUDIENCE, WordReader
 from catalog.language.hints import ADULT, CHILDREN
+from catalog.sources import FILE, TEXT
 
 
 def describe_drafts(
@@ -25,8 +26,9 @@ def describe_drafts(
                 draft.attributes[attribute] = value
     # With this file's values already in, a second upload reads the same words the same way.
     words = WordReader(Lexicon([*lexicon.entries, *values.new_entries]))
-    for draft, category, tags, department, audience, by_age, by_gender in zip(
+    for draft, name, category, tags, department, audience, by_age, by_gender in zip(
         drafts,
+        rows.first("short_name"),
         rows.first("category"),
         rows.first("tags"),
         rows.first("department"),
@@ -35,7 +37,11 @@ def describe_drafts(
         rows.first("gender", words.audience_of),
         strict=True,
     ):
-        describe_from_words(draft, words, category=category, tags=tags, department=department)
+        if draft.collections:
+            category = "\n".join([category, *split_values(draft.collections)]).strip()
+        describe_from_words(
+            draft, words, name=name, category=category, tags=tags, department=department
+        )
         if draft.audience in (ADULT, CHILDREN) and by_age:
             draft.audience = by_age
         elif by_gender == CHILDREN and draft.audience == ADULT:
@@ -48,6 +54,7 @@ def describe_from_words(
     draft: GarmentDraft,
     words: WordReader,
     *,
+    name: str = "",
     category: str = "",
     tags: str = "",
     department: str = "",
@@ -56,7 +63,7 @@ def describe_from_words(
     found = words.read(
         draft.attributes,
         # The brand's own words say nothing of the garment: Red Wing, Pepe Jeans.
-        name=draft.name.removeprefix(draft.attributes.get("brand", "") + " "),
+        name=(name or draft.name).removeprefix(draft.attributes.get("brand", "") + " "),
         category=f"{category}\n{department}" if department else category,
         tags=tags,
         description=draft.description,

@@ -2,8 +2,13 @@
 
 import re
 
+from catalog.formats import lookalikes
 from catalog.language import Lexicon
+from core.tables.cells import YES_OR_NO
 from core.tables.columns import Field
+
+CUSTOMER = "customer"  # A column for this field shows that the file is of the wrong kind.
+AVAILABILITY_HEADERS = "in stock, is in stock, availability, available, stock status"
 
 _STARTER = Lexicon()
 
@@ -18,6 +23,10 @@ def _is_a_name(value: str) -> bool:
 
 def _is_short(value: str) -> bool:
     return all(len(size) <= 20 for size in re.split(r"[|,;/]", value))
+
+
+def _is_yes_or_no(value: str) -> bool:
+    return YES_OR_NO.get(value) is not None
 
 
 def _is_an_item(value: str) -> bool:
@@ -51,13 +60,50 @@ CATALOGUE_FIELDS = (
     Field(
         "price",
         "Price",
-        """price, regular price, retail price, selling price, product price, unit price, current
-        price, list price, price inc vat, rrp, mrp, precio, prix, preis, prezzo, prijs, pvp""",
+        """price, selling price, current price, sell price, price inc vat, price incl vat, regular
+        price, retail price, product price, item price, unit price, list price, original price,
+        full price, rrp, mrp, precio, prix, preis, verkaufspreis, prezzo, prijs, preço, pvp""",
+        lookalikes=lookalikes.PRICE,
     ),
     Field(
         "sale_price",
         "Sale price",
-        "sale price, special price, discount price, discounted price, offer price",
+        """sale price, special price, discount price, discounted price, offer price, promo price,
+        reduced price, angebotspreis""",
+        lookalikes=lookalikes.SALE_PRICE,
+    ),
+    Field(
+        "former_price",
+        "Former price",
+        """former price, compare at price, was price, was, old price, original price, regular
+        price, full price, list price""",
+        lambda value: bool(re.search(r"\d", value)),
+    ),
+    # A plain "Discount" is asked about, since the price may already have it taken off.
+    Field(
+        "discount",
+        "Discount to take off, as 20% or an amount",
+        "discount to take off",
+        lookalikes=lookalikes.DISCOUNT,
+    ),
+    Field(
+        "discount_percent",
+        "Per cent to take off",
+        "per cent to take off",
+        lookalikes=lookalikes.DISCOUNT_PERCENT,
+    ),
+    Field("on_sale", "Whether the sale price applies", "on sale", _is_yes_or_no),
+    Field(
+        "sale_starts",
+        "Sale starts",
+        "sale starts, sale start, sale start date, sale from, special price from date",
+        lookalikes=lookalikes.SALE_STARTS,
+    ),
+    Field(
+        "sale_ends",
+        "Sale ends",
+        "sale ends, sale end, sale end date, sale to, sale until, special price to date",
+        lookalikes=lookalikes.SALE_ENDS,
     ),
     Field(
         "description",
@@ -82,11 +128,45 @@ CATALOGUE_FIELDS = (
     Field(
         "stock",
         "Stock",
-        """stock, in stock, quantity, qty, inventory, stock quantity, stock qty, stock level,
-        inventory quantity, on hand, availability, available, stock status, bestand, existencias""",
+        f"""qty available, quantity available, available qty, available quantity, available stock,
+        stock available, free stock, stock, quantity, qty, inventory, stock quantity, stock qty,
+        stock level, stock count, current stock, inventory quantity, inventory qty, qty in stock,
+        quantity in stock, units in stock, {AVAILABILITY_HEADERS}, on hand, qty on hand, quantity
+        on hand, stock on hand, bestand, lagerbestand, existencias, quantité, cantidad, quantità,
+        voorraad""",
+        lookalikes=lookalikes.STOCK,
     ),
-    Field("size", "Size", "size, sizes, size name, talla, taille, größe, taglia, maat", _is_short),
-    Field("status", "Published", "status, published, active, visible, enabled"),
+    Field("availability", "In stock or not, beside a count", AVAILABILITY_HEADERS),
+    Field(
+        "sold_out",
+        "Sold out, yes or no",
+        "sold out, is sold out, out of stock, is out of stock",
+        lookalikes=lookalikes.SOLD_OUT,
+    ),
+    Field("location", "Location (its counts are added up)", "location, warehouse, store, branch"),
+    Field(
+        "size",
+        "Size",
+        """size, sizes, size name, variant size, available sizes, sizes available, uk size, eu size,
+        us size, dress size, shoe size, waist size, talla, taille, pointure, größe, taglia, maat""",
+        _is_short,
+        lookalikes=lookalikes.SIZE,
+    ),
+    Field(
+        "status",
+        "Published",
+        """status, product status, published, is published, active, is active, live, enabled,
+        visible""",
+        lookalikes=lookalikes.STATUS,
+    ),
+    Field("visibility", "Visible, beside a status", "visibility, visible, is visible, published"),
+    Field(
+        "hidden",
+        "Hidden, yes or no",
+        "hidden, is hidden, archived, discontinued, disabled, deleted, draft, inactive",
+        _is_yes_or_no,
+        lookalikes=lookalikes.HIDDEN,
+    ),
     Field(
         "category",
         "Category",
@@ -100,7 +180,8 @@ CATALOGUE_FIELDS = (
         "department, section, index group name, division, section name, department name",
         _has_words,
     ),
-    Field("tags", "Tags", "tags, tag, terms, collection"),
+    Field("tags", "Tags", "tags, tag, terms"),
+    Field("collections", "Collections", "collections, collection"),
     Field("age_group", "Age group", "age group, audience"),
     Field("gender", "Gender", "gender, sex, target gender, género, geschlecht"),
     Field("occasion", "Occasion", "occasion, usage"),
@@ -121,4 +202,10 @@ CATALOGUE_FIELDS = (
     Field("sleeve", "Sleeve", "sleeve, sleeves, sleeve length", lambda v: not v.isdecimal()),
     Field("length", "Length", "length, dress length, garment length", _has_words),
     Field("material", "Material", "material, materials, fabric, composition"),
+    Field(
+        CUSTOMER,
+        "Customer or order, which no catalogue has",
+        "customer or order",
+        lookalikes=lookalikes.CUSTOMER,
+    ),
 )

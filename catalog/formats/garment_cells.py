@@ -1,35 +1,12 @@
-"""Read single cells of a catalogue: stock, status, sizes, photo lists, links and HTML."""
+"""Read single cells of a catalogue: lists of tags and photos, links and HTML."""
 
 import html
 import re
 import unicodedata
 from urllib.parse import urljoin
 
-from catalog.formats.drafts import DRAFT, PUBLISHED
-from core.tables.cells import is_no
+from catalog.attributes import join_values
 
-_SOLD_OUT = re.compile(r"out|sold|unavailable|not |discontinued|none|agotado|ausverkauft|épuisé")
-_HIDDEN = {"-1", "draft", "hidden", "archived", "private", "inactive", "disabled", "unpublished"}
-_HIDDEN |= {"unlisted", "pending", "retired", "discontinued"}
-_QUANTITY = re.compile(r"[-−]?\d+(?:[.,]\d+)*")
-
-_SIZE_NAMES = {
-    "extrasmall": "XS",
-    "xsmall": "XS",
-    "small": "S",
-    "medium": "M",
-    "large": "L",
-    "xlarge": "XL",
-    "extralarge": "XL",
-    "xxlarge": "XXL",
-    "2xl": "XXL",
-    "xxxl": "3XL",
-    "2xs": "XXS",
-    "os": "One size",
-    "onesize": "One size",
-}
-_LETTER_SIZE = re.compile(r"\d?x*[sl]|m")
-_BETWEEN_SIZES = re.compile(r"[|;\n]|,(?!5\b)")
 # A comma parts two photos only before a new address or after a file name: URLs hold commas too.
 _BETWEEN_PHOTOS = re.compile(
     r"[|\n]|[,;\s]+(?=https?://)|[,;]\s+(?=\S+\.\w{3,4}\b)"
@@ -42,26 +19,11 @@ _TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
 _ENTITY = re.compile(r"&#?\w{1,30};")
 
 
-def read_stock(text: str) -> bool:
-    """Whether it can be bought, from a count or from words. A blank is stock that nobody counts."""
-    if quantity := _QUANTITY.match(text):
-        return quantity[0][0].isdigit() and bool(quantity[0].strip("0.,"))
-    return not (is_no(text) or _SOLD_OUT.search(text.lower()))
-
-
-def read_status(text: str) -> str:
-    return DRAFT if is_no(text) or text.lower() in _HIDDEN else PUBLISHED
-
-
-def read_sizes(text: str) -> tuple[str, ...]:
-    """The sizes in a cell, with "Small" and "s" both as "S"."""
-    sizes = (size.strip() for size in _BETWEEN_SIZES.split(text))
-    return tuple(dict.fromkeys(_size_name(size) for size in sizes if size))
-
-
-def _size_name(size: str) -> str:
-    key = re.sub(r"[\s-]", "", size.lower())
-    return _SIZE_NAMES.get(key) or (key.upper() if _LETTER_SIZE.fullmatch(key) else size)
+def read_list(text: str) -> str:
+    """Tags or collections as "a|b". A comma within one is written with a backslash before it."""
+    parts = re.split(r"(?<!\\),|[;|\n]", _unescape(text))
+    names = (" ".join(part.replace("\\,", ",").split()) for part in parts)
+    return join_values(filter(None, names))
 
 
 def read_photos(text: str) -> tuple[str, ...]:

@@ -2,49 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from decimal import Decimal
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, count
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
-from catalog.attributes import join_values
 from catalog.formats import garment_cells
-from catalog.formats.drafts import PUBLISHED, GarmentDraft, Variant
-from core.tables.cells import MAX_ID_LENGTH, plain_id, read_id
-from core.tables.frames import convert_cells, map_distinct
-from core.tables.prices import PriceReader
-from core.tables.problems import RowProblem
-
-_GIVES = {"sale_price": "price", "stock": "in_stock", "size": "sizes", "product_photos": "photos"}
+from catalog.formats.checked_rows import CheckedRows
+from catalog.formats.drafts import DRAFT, PUBLISHED, GarmentDraft, VariantDraft, garment_key
+from catalog.formats.size_cells import read_sizes, without_options
+from catalog.formats.stock_cells import is_buyable, without_count
+from core.tables.cells import MAX_ID_LENGTH, plain_id
+from core.tables.frames import map_distinct
+from core.tables.table import first_filled
 
 
 class VariantGroups:
-    """Sets bad rows aside, then groups the rest. `rows` is what a format's `variants` gives."""
-
-    def __init__(self, rows: pd.DataFrame) -> None:
-        self._rows = rows
-        stated = zip(rows.index, self._column("problem"), strict=True)
-        self._causes: dict[int, str] = {row: cause for row, cause in stated if cause}
-        prices = PriceReader({*self._column("price"), *self._column("sale_price")})
-        self.notes = prices.notes
-        checked = {field: self._check(field, read_id) for field in ("sku", "product")}
-        checked |= {field: self._check(field, prices.read) for field in ("price", "sale_price")}
-        for row in rows.index[checked["product"] == ""]:
-            self._causes.setdefault(row, "It has no sku and no name.")
-        self._given = frozenset(_GIVES.get(field, field) for field in rows.columns)
-        self._rows = rows.assign(**checked).drop(index=list(self._causes))
-
-        owners = self._column("key").where(self._column("key") != "", self._rows["product"])
-        colourways = map_distinct(self._column("colourway"), _colourway_suffix)
-        self._codes, self._keys = pd.factorize((owners + colourways).to_numpy(dtype=object))
+    def __init__(self, rows: CheckedRows) -> None:
+        self._checked, self._rows = rows, rows.frame
+        owners = first_filled(self._column("key"), self._rows["product"]).tolist()
+        keys = np.array(list(map(garment_key, owners, self._column("colourway").tolist())), object)
+        self._codes, self._keys = pd.factorize(keys)
         self._firsts = np.unique(self._codes, return_index=True)[1]
-
-    @property
-    def problems(self) -> list[RowProblem]:
-        return [RowProblem(*cause) for cause in self._causes.items()]
 
     def first(self, field: str, convert: Callable[[str], Any] = str) -> list[Any]:
         """Each garment's first value of a field that is not blank, converted."""
@@ -56,43 +38,51 @@ class VariantGroups:
         firsts[self._codes[filled]] = column[filled]
         return map_distinct(pd.Series(firsts, dtype=object), convert).tolist()
 
-    def drafts(self, shop_address: str) -> list[GarmentDraft]:
+    def drafts(self, shop_address: str, *, is_system_export: bool) -> list[GarmentDraft]:
         """The garments, as yet without attributes."""
-        given = self._given | ({"variants"} if "sizes" in self._given else set())
-        links = self.first("link", lambda link: garment_cells.read_link(link, shop_address))
-        if not any(links):  # paths with no shop address say nothing about links
-            given -= {"link"}
+        # A row that holds several garments counts for the first.
+        row_counts = np.bincount(
+            self._codes[~self._rows.index.duplicated()], minlength=len(self._keys)
+        )
         drafts = [
             GarmentDraft(
-                row=row, key=key, sku="", product=product, given=given, name=name,
-                description=description, link=link, status=status,
+                key=key, product=product, row=row, row_count=row_count, name=name,
+                description=description, link=link,
             )
-            for row, key, product, name, description, link, status in zip(
-                self._rows.index[self._firsts].tolist(),
+            for key, product, row, row_count, name, description, link in zip(
                 self._keys,
                 self.first("product"),
+                self._rows.index[self._firsts].tolist(),
+                row_counts.tolist(),
                 self.first("name", garment_cells.plain_line),
                 self.first("description", garment_cells.plain_text),
-                links,
-                self.first("status", garment_cells.read_status),
+                self.first("link", lambda link: garment_cells.read_link(link, shop_address)),
                 strict=True,
             )
         ]  # fmt: skip
+        self._add_optional_fields(drafts, is_system_export)
         members = self._members()
-        self._add_offers(drafts, members)
+        self._add_variants(drafts, members, is_system_export)
         self._add_photos(drafts, members)
-        self._add_skus(drafts, members)
+        self._add_skus(drafts)
         self._trim_sizes_from_names(drafts, members)
         return drafts
 
-    def mark_blank_stock(self, drafts: list[GarmentDraft]) -> None:
-        """So that a blank cell does not put back on sale what an earlier file sold out."""
-        stock, sizes = self._column("stock").tolist(), self._each("size", garment_cells.read_sizes)
-        for draft, rows in zip(drafts, self._members(), strict=True):
-            if blank := [row for row in rows if not stock[row]]:
-                draft.uncounted = frozenset(size for row in blank for size in sizes[row])
-                if len(blank) == len(rows):
-                    draft.given -= {"in_stock"}
+    def _add_optional_fields(self, drafts: list[GarmentDraft], is_system_export: bool) -> None:
+        def read_list(cell: str) -> str | None:
+            """Only a shop system's blank says that there are none."""
+            return garment_cells.read_list(cell) or ("" if is_system_export else None)
+
+        readers: dict[str, Callable[[str], Any]] = {
+            "colourway": str,
+            "store_id": str,
+            "tags": read_list,
+            "collections": read_list,
+            "other_keys": lambda cell: tuple(dict.fromkeys(cell.splitlines())),
+        }
+        for field in readers.keys() & set(self._rows.columns):
+            for draft, value in zip(drafts, self.first(field, readers[field]), strict=True):
+                setattr(draft, field, value)
 
     def _members(self) -> list[list[int]]:
         members: list[list[int]] = [[] for _ in self._keys]
@@ -100,32 +90,29 @@ class VariantGroups:
             members[code].append(position)
         return members
 
-    def _add_offers(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
-        """Stock, sizes and the lowest price that a shopper could pay now."""
-        skus, sizes = self._rows["sku"].tolist(), self._each("size", garment_cells.read_sizes)
-        stocked, statuses = (
-            self._each("stock", garment_cells.read_stock),
-            self._each("status", garment_cells.read_status),
-        )
-        prices = list(
-            map(_payable, self._rows["price"].tolist(), self._rows["sale_price"].tolist())
-        )
+    def _add_variants(
+        self, drafts: list[GarmentDraft], members: list[list[int]], is_system_export: bool
+    ) -> None:
+        sizes, statuses = self._each("size", read_sizes), self._checked.statuses
+        by_row = self._checked.variants([found[0] if found else "" for found in sizes])
+        has_options, adds_up = is_system_export and "size" in self._rows, "location" in self._rows
         for draft, rows in zip(drafts, members, strict=True):
             if len(rows) == 1 and not sizes[rows[0]]:
-                draft.in_stock, draft.price = stocked[rows[0]], prices[rows[0]]
+                draft.status, draft.variants = statuses[rows[0]], (by_row[rows[0]],)
+                draft.lists_every_size = has_options and bool(draft.name)
                 continue
-            listed = [row for row in rows if statuses[row] == PUBLISHED]
-            if listed:
-                draft.status = PUBLISHED
-            buyable = [row for row in listed or rows if stocked[row]]
-            draft.in_stock = bool(buyable)
-            draft.price = _lowest(prices[row] for row in buyable or rows)
-            draft.sizes = join_values(size for row in buyable for size in sizes[row])
-            variants = {(skus[row], size): False for row in rows for size in sizes[row] or ("",)}
-            variants |= {(skus[row], size): True for row in buyable for size in sizes[row] or ("",)}
-            draft.variants = tuple(
-                Variant(sku, size, stock) for (sku, size), stock in variants.items() if sku or size
-            )
+            said = [statuses[row] for row in rows]
+            draft.status = PUBLISHED if PUBLISHED in said else said[0]
+            variants = []
+            for row, status in zip(rows, said, strict=True):
+                variant = by_row[row]
+                if status and draft.status != DRAFT:
+                    variant = replace(variant, is_listed=status == PUBLISHED)
+                variants += [variant] if len(sizes[row]) < 2 else _each_size(variant, sizes[row])
+            draft.variants = _without_repeats(variants, adds_up)
+            most_sizes = max(len(sizes[row]) for row in rows)
+            is_described = bool(draft.name) and (has_options or most_sizes > 0)
+            draft.lists_every_size = is_described or most_sizes > 1
 
     def _add_photos(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
         """A colour's own photos, then those of its product that no other colour claims."""
@@ -145,63 +132,63 @@ class VariantGroups:
                 shared = [photo for photo in gallery if (draft.product, photo) not in claimed]
                 draft.photos = (*draft.photos, *dict.fromkeys(shared)) or gallery[:1]
 
-    def _add_skus(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
-        """The file's sku where it names exactly this garment, else one made from its key."""
-        skus = self._rows["sku"].tolist()
+    def _add_skus(self, drafts: list[GarmentDraft]) -> None:
+        """The file's sku where it names exactly this garment, else one made from its product."""
         colours = Counter(draft.product for draft in drafts)
-        own = [{skus[row] for row in rows} - {""} for rows in members]
+        own = [{variant.sku for variant in draft.variants} - {""} for draft in drafts]
         garments_named = Counter(chain.from_iterable(own))
         taken = set(garments_named)
         product_skus = self.first("product_sku", plain_id)
         for draft, found, product_sku in zip(drafts, own, product_skus, strict=True):
             if len(found) == 1 and garments_named[sku := found.pop()] == 1:
                 draft.sku = sku
-                if not any(variant.size for variant in draft.variants):
-                    # Orders name this sku, so keep it unless the key already does.
-                    only = Variant(sku, "", draft.in_stock)
-                    draft.variants = () if draft.key == sku else (only,)
                 continue
             wanted = product_sku if product_sku and colours[draft.product] == 1 else _sku_for(draft)
             draft.sku = next(sku for sku in _numbered(wanted) if sku not in taken)
             taken.add(draft.sku)
 
     def _trim_sizes_from_names(self, drafts: list[GarmentDraft], members: list[list[int]]) -> None:
-        """Feeds title each variant "Oxford Shirt - S"; the garment is the Oxford Shirt."""
-        names, sizes = self._column("name").tolist(), self._column("size").tolist()
+        names, sizes, colours = (self._column(f).tolist() for f in ("name", "size", "colour"))
         for draft, rows in zip(drafts, members, strict=True):
-            if (size := sizes[rows[0]]) and names[rows[0]] != names[rows[-1]]:
-                name = draft.name.removesuffix(")")
-                if name.lower().endswith(size.lower()) and not name[: -len(size)][-1:].isalnum():
-                    trimmed = re.sub(r"(?i)[\s,/(|–-]*(?:\bsize:?)?\s*$", "", name[: -len(size)])
-                    draft.name = trimmed or draft.name
+            if size := sizes[first := rows[0]]:
+                differ = names[first] != names[rows[-1]]
+                draft.name = without_options(draft.name, size, colours[first], is_sure=differ)
 
     def _column(self, field: str) -> pd.Series:
-        return self._rows.get(field, pd.Series("", index=self._rows.index, dtype=object))
+        return self._checked.column(field)
 
     def _each(self, field: str, convert: Callable[[str], Any]) -> list[Any]:
         return map_distinct(self._column(field), convert).tolist()
 
-    def _check(self, field: str, read: Callable[[str], Any]) -> pd.Series:
-        """Read a field, noting the rows where `read` raises ValueError."""
-        values, causes = convert_cells(self._column(field), read)
-        self._causes = causes | self._causes
-        return values
+
+def _each_size(variant: VariantDraft, sizes: Sequence[str]) -> list[VariantDraft]:
+    return [replace(variant, size=size, stock=without_count(variant.stock)) for size in sizes]
 
 
-def _colourway_suffix(colourway: str) -> str:
-    return "/" + " ".join(colourway.lower().split())[:50] if colourway else ""
+def _without_repeats(variants: list[VariantDraft], adds_up: bool) -> tuple[VariantDraft, ...]:
+    """Rows that nothing tells apart are one variant: the cheapest of them that can be bought."""
+    distinct: dict[tuple[str, str, str], VariantDraft] = {}
+    for variant in variants:
+        earlier = distinct.setdefault(key := (variant.sku, variant.store_id, variant.size), variant)
+        if earlier is not variant:
+            best, other = sorted((earlier, variant), key=_rank)
+            stock = other.stock if best.stock is None else best.stock
+            if adds_up and isinstance(best.stock, int) and isinstance(other.stock, int):
+                stock = best.stock + other.stock
+            distinct[key] = replace(other if best.price is None else best, stock=stock)
+    return tuple(distinct.values())
 
 
-def _payable(price: Decimal | None, sale_price: Decimal | None) -> Decimal | None:
-    return sale_price if sale_price and (price is None or sale_price < price) else price
-
-
-def _lowest(prices: Iterable[Decimal | None]) -> Decimal | None:
-    return min((price for price in prices if price is not None), default=None)
+def _rank(variant: VariantDraft) -> tuple[Any, ...]:
+    is_off = variant.is_listed is False or not (variant.stock and is_buyable(variant.stock))
+    return is_off, variant.price is None, variant.price
 
 
 def _sku_for(draft: GarmentDraft) -> str:
-    return re.sub(r"[\s/|:~]+", "-", draft.key)[: MAX_ID_LENGTH - 10]
+    """From its product and colour, unless a table gives one sku to several colours."""
+    sku = draft.variants[0].sku
+    owner = sku if sku and draft.key.startswith(f"{sku}/") else draft.product
+    return re.sub(r"[\s/|:~]+", "-", garment_key(owner, draft.colourway))[: MAX_ID_LENGTH - 10]
 
 
 def _numbered(sku: str) -> Iterator[str]:

@@ -56,7 +56,7 @@ YES_OR_NO = Words("a yes or a no", {True: YES, False: NO})
 
 def read_id(text: str) -> str:
     """An sku or product key, without what spreadsheets add. Raises ValueError if it is spoilt."""
-    if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.I):
+    if "+" in text and re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.I):
         raise ValueError(
             f"A spreadsheet has rounded the code “{text}”. Format the column as text and export "
             "it again."

@@ -4,7 +4,7 @@ import csv
 import datetime
 import zipfile
 from collections import Counter, deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -166,7 +166,8 @@ def _workbook_records(path: Path) -> Iterator[Record]:
     filled = [sheet for sheet in sheets if sheet.height]
     tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1]
     for sheet in (tables or filled)[:1]:
-        for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        rows: Iterable[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
+        for number, cells in enumerate(rows, 1):
             yield number, list(map(_cell_text, cells))
 
 

@@ -1,64 +1,127 @@
 """Keep price and stock current from the shop's feed, and say when they are not."""
 
 import logging
+from collections.abc import Mapping
 from datetime import timedelta
+from typing import Any
 
-from django.db.models import Max
+from django.db import transaction
+from django.db.models import Max, Q
 from django.utils import timezone
 
 from catalog.batches import loose_photos
-from catalog.batches.publish import apply_updates, clear_discarded, discard_batch
+from catalog.batches.doubts import RECENT, note_doubts
+from catalog.batches.publish import clear_discarded, discard_batch
 from catalog.batches.read import read_batch
-from catalog.batches.review import count_leaving
-from catalog.batches.start import start_claimed, supersede_earlier
-from catalog.models import Batch, Feed, Garment
-from core.jobs import keep_lease
+from catalog.batches.start import remember_columns, start_claimed, supersede_earlier
+from catalog.batches.waiting_arrivals import (
+    hold_arrivals,
+    leave_out_declined,
+    offer_declined_again,
+    tidy_waiting_batch,
+)
+from catalog.models import Batch, Feed, Listing
+from core.jobs import keep_lease, wake
 from stylist.mail.account_mail import notify_staff
-from stylist.publishing.publish_and_mail import publish_batch
-from stylist.shop.models import Shop
+from stylist.publishing import tasks
+from stylist.publishing.publish_and_mail import publish_batch, shop_fields
 
 logger = logging.getLogger(__name__)
 
 STALE_AFTER = timedelta(days=7)
-KEEP_READINGS_FOR = timedelta(days=2)
+WAITING = "Its last reading is waiting for you."
+
+_FEED = Batch.Origin.FEED
 
 
-class FeedRefused(Exception):
-    """The message tells staff why."""
+def save_feed(*, values: Mapping[str, Any]) -> None:
+    """What another address has listed is not this one's to retire."""
+    with transaction.atomic():
+        if not Feed.objects.filter(url=values["url"]).exists():
+            Listing.objects.filter(source=_FEED).delete()
+        Feed.objects.update_or_create(pk=1, defaults=dict(values))
+    read_feed_soon()
+
+
+@transaction.atomic
+def remove_feed() -> None:
+    Feed.objects.all().delete()
+    Listing.objects.filter(source=_FEED).delete()
+    offer_declined_again(origin=_FEED)
+
+
+def read_feed_soon() -> None:
+    Feed.objects.update(due_at=timezone.now())
+    wake(tasks.read_feed)
+
+
+def settle_feed_columns(*, batch: Batch, choices: Mapping[str, str]) -> None:
+    """A reading keeps no file, so the feed is read anew."""
+    remember_columns(batch=batch, choices=choices)
+    read_feed_soon()
 
 
 def read_feed_if_due() -> None:
-    feed = Feed(pk=1)
-    if not feed.claim(due_at__lte=timezone.now()):
+    feed, now = Feed(pk=1), timezone.now()
+    # It is never due later than a day from now, unless the clock was once wrong.
+    Feed.objects.filter(due_at__gt=now + timedelta(days=1, minutes=5)).update(due_at=now)
+    if not feed.claim(due_at__lte=now):
         return
     batch = start_claimed(
         name="Stock feed",
-        origin=Batch.Origin.FEED,
+        origin=_FEED,
         location=feed.url,
-        shop_address=Shop.current().website,
+        encoding=feed.encoding,
+        is_whole_catalogue=feed.is_whole_catalogue,
+        **shop_fields(),
     )
-    next_due = timezone.now() + timedelta(hours=feed.hours)
     try:
         with keep_lease(feed):
-            _take_in(feed, batch)
-    except FeedRefused as refusal:
-        error = str(refusal)
+            read_batch(batch=batch)
+            error = take_in(batch=batch, arrivals=feed.arrivals)
     except Exception:
         logger.exception("The stock feed could not be read")
+        discard_batch(batch=batch)
+        clear_discarded()
         error = "An unexpected error stopped it; the server's log has the details."
-    else:
-        error = ""
     # If staff saved another address meanwhile, it is still due.
-    Feed.objects.filter(due_at=feed.due_at).update(due_at=next_due)
+    Feed.objects.filter(due_at=feed.due_at).update(due_at=now + timedelta(hours=feed.hours))
     if error:
-        _give_up(feed, batch, error)
+        _tell_staff(error, earlier_error=feed.error)
+        feed.release(error=error)
     else:
         feed.release(error="", succeeded_at=timezone.now())
     _forget_old_readings()
 
 
+def take_in(*, batch: Batch, arrivals: str) -> str:
+    """Apply a reading that has been staged, unless it is in doubt. Returns why not, or a blank."""
+    if batch.state not in (Batch.State.REVIEW, Batch.State.MAPPING):
+        return batch.error
+    supersede_earlier(batch=batch)
+    if batch.state == Batch.State.MAPPING:
+        return f"{WAITING} {batch.error}"
+    leave_out_declined(reading=batch)
+    note_doubts(batch=batch)
+    if batch.doubts:
+        return " ".join([WAITING, *batch.doubts])
+    with transaction.atomic():
+        unseen = hold_arrivals(reading=batch) if arrivals == Feed.Arrivals.REVIEW else 0
+        notify = arrivals == Feed.Arrivals.NOTIFY
+        publish_batch(batch=batch, notify=notify)
+        if unseen:
+            notify_staff(
+                "New garments are waiting for review",
+                f"The stock feed brought {unseen:,} more. They are on the Uploads page.",
+            )
+    tidy_waiting_batch(origin=batch.origin)
+    return ""
+
+
 def stock_warning() -> str | None:
     feed = Feed.objects.first()
+    if feed and feed.error.startswith(WAITING):
+        return f"The stock feed is held, so prices and stock may be out of date. {feed.error}"
     if feed and feed.error:
         return f"The stock feed is failing, so prices and stock may be out of date. {feed.error}"
     tables = Batch.objects.exclude(format=loose_photos.FORMAT)
@@ -75,48 +138,25 @@ def stock_warning() -> str | None:
     )
 
 
-def _take_in(feed: Feed, batch: Batch) -> None:
-    read_batch(batch=batch)
-    if batch.state != Batch.State.REVIEW:
-        raise FeedRefused(batch.error)
-    is_whole = feed.is_whole_catalogue
-    leaving = count_leaving(batch, is_whole_catalogue=is_whole)
-    if leaving > (on_sale := Garment.objects.on_sale().count()) / 2:
-        raise FeedRefused(
-            f"It would take {leaving:,} of your {on_sale:,} garments off sale. "
-            "If that is right, upload the file yourself."
+def _tell_staff(error: str, *, earlier_error: str) -> None:
+    """Once when it starts failing or waiting, and not at every reading."""
+    if error.startswith(WAITING) and not earlier_error.startswith(WAITING):
+        notify_staff(
+            "The stock feed changed nothing, and is waiting for you",
+            f"{error}\n\nPrices and stock stay as they were until you settle this on the Stock feed"
+            " page, or a reading comes that leaves no doubt.",
         )
-    unseen = batch.garments.count()  # Before this batch inherits the drafts of the last.
-    supersede_earlier(batch=batch)
-    if feed.arrivals == Feed.Arrivals.REVIEW and batch.entries.filter(is_arrival=True).exists():
-        apply_updates(batch=batch, is_whole_catalogue=is_whole)
-        if unseen:
-            notify_staff(
-                "New garments are waiting for review",
-                f"The stock feed brought {unseen:,} more. They are on the Uploads page.",
-            )
-    else:
-        notify = feed.arrivals == Feed.Arrivals.NOTIFY
-        publish_batch(batch=batch, notify=notify, is_whole_catalogue=is_whole)
-
-
-def _give_up(feed: Feed, batch: Batch, error: str) -> None:
-    if batch.state != Batch.State.FAILED:
-        discard_batch(batch=batch)
-        clear_discarded()
-    if not feed.error:  # Once when it starts failing, not at every reading.
+    elif not earlier_error:
         notify_staff(
             "The stock feed changed nothing",
             f"{error}\n\nPrices and stock stay as they were until the feed can be read again.",
         )
-    feed.release(error=error)
 
 
 def _forget_old_readings() -> None:
-    Batch.objects.filter(
-        origin=Batch.Origin.FEED,
-        created_at__lt=timezone.now() - KEEP_READINGS_FOR,
-        garments=None,
-        entries=None,
-        mailing=None,
-    ).delete()
+    """The last that staff accepted stays, since later ones are measured against it."""
+    readings = Batch.objects.filter(origin=_FEED)
+    accepted = readings.filter(~Q(doubts=[]), state=Batch.State.PUBLISHED).order_by("-pk")
+    old = readings.filter(created_at__lt=timezone.now() - RECENT)
+    old = old.exclude(pk__in=list(accepted.values_list("pk", flat=True)[:1]))
+    old.filter(garments=None, entries=None, mailing=None).delete()

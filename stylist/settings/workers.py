@@ -45,6 +45,7 @@ TASKS: dict[str, tuple[str, int | None]] = {
     "advance_customer_upload": ("bulk", None),
     "work_on_mailings": ("bulk", None),
     "index_words": ("bulk", 30),
+    "end_sales": ("bulk", 60),
     "read_feed": ("bulk", 300),
     "refresh_results": ("bulk", 900),
     "refit_taste": ("bulk", 3600),

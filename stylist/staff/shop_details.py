@@ -5,9 +5,11 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from catalog.links import move_links
 from catalog.photos import BadPhoto, open_photo
 from stylist.mail.weekly_schedule import advance_schedule
 from stylist.shop.models import Shop
@@ -92,11 +94,14 @@ class ShopForm(forms.ModelForm):
 
 @staff_required
 def details(request: Request) -> HttpResponse:
+    old_address = request.shop.website
     # Not request.shop: a refused value would be drawn into the page around the form.
     form = ShopForm(request.POST or None, request.FILES or None, instance=Shop.current())
     if form.is_valid():
-        form.save()
+        with transaction.atomic():
+            moved = move_links(old_address=old_address, new_address=form.save().website)
         advance_schedule()
-        messages.success(request, "Saved. Pages and mail now carry these details.")
+        links = f" The links of {moved:,} of your garments moved with the address." if moved else ""
+        messages.success(request, f"Saved. Pages and mail now carry these details.{links}")
         return redirect("staff_shop")
     return render(request, "staff/shop.html", {"form": form})

@@ -1,15 +1,51 @@
+from html.parser import HTMLParser
+
+import pytest
 from django.urls import reverse
 
+from catalog.corrections import correct_garment
 from catalog.models import Batch, Term
 from tests.factories import make_garment
 
 
-def edit(client, garment, **changes):
+class Inputs(HTMLParser):
+    """What a browser would send for a page's form, untouched."""
+
+    def __init__(self, page):
+        super().__init__()
+        self.data, self._open = {}, None
+        self.feed(page)
+
+    def handle_starttag(self, tag, attributes):
+        given = dict(attributes)
+        if tag in ("select", "textarea"):
+            self._open = given["name"]
+        elif tag == "option" and "selected" in given:
+            self.data[self._open] = given["value"]
+        elif tag == "input" and given["type"] == "checkbox":
+            self.data |= {given["name"]: "on"} if "checked" in given else {}
+        elif tag == "input" and given["type"] != "submit" and "name" in given:
+            self.data[given["name"]] = given.get("value", "")
+
+    def handle_data(self, text):
+        if self.lasttag == "textarea" and self._open:
+            self.data[self._open], self._open = text.removeprefix("\n"), None
+
+
+def open_form(client, garment):
     url = reverse("admin:catalog_garment_change", args=[garment.pk])
-    form = client.get(url).context["adminform"].form
-    response = client.post(url, {field.name: field.value() or "" for field in form} | changes)
-    garment.refresh_from_db()
-    return response
+    opened = Inputs(client.get(url).text).data
+
+    def save(**changes):
+        response = client.post(url, opened | changes)
+        garment.refresh_from_db()
+        return response
+
+    return save
+
+
+def edit(client, garment, **changes):
+    return open_form(client, garment)(**changes)
 
 
 def test_only_what_staff_change_is_marked_as_theirs(staff_client):
@@ -52,3 +88,33 @@ def test_a_batch_lists_its_garments(staff_client):
     page = staff_client.get(reverse("admin:catalog_garment_changelist"), {"batch": batch.pk}).text
     assert "In spring" in page and "Elsewhere" not in page
     assert "Spring" in staff_client.get(reverse("admin:catalog_batch_change", args=[batch.pk])).text
+
+
+def test_saving_does_not_write_back_the_stock_that_the_form_was_opened_with(staff_client):
+    garment = make_garment(sizes="S|M")
+    save = open_form(staff_client, garment)
+    correct_garment(garment=garment, values={"in_stock": False, "price": 55})
+    save(name="Renamed")
+    assert (garment.name, garment.in_stock, garment.price) == ("Renamed", False, 55)
+    assert set(garment.variants.values_list("in_stock", "price")) == {(False, 55)}
+
+
+@pytest.mark.parametrize("field", ["price", "variants-0-price", "variants-0-quantity"])
+def test_a_negative_price_or_count_is_refused(staff_client, field):
+    garment = make_garment()
+    assert "greater than or equal to 0" in edit(staff_client, garment, **{field: "-20"}).text
+    assert garment.price == 40
+
+
+def test_a_garments_price_and_sizes_follow_an_edit_of_one_size(staff_client):
+    garment = make_garment(sizes="S|M|L")
+    edit(staff_client, garment, **{"variants-0-quantity": "0", "variants-1-price": "35"})
+    assert (garment.price, garment.sizes, garment.sources) == (35, "M|L", {})
+
+
+def test_a_typo_leaves_the_vocabulary_when_it_is_put_right(staff_client):
+    garment = make_garment()
+    for typed in ("Grene", "Green", "Blue"):
+        edit(staff_client, garment, colour=typed)
+    colours = Term.objects.filter(attribute="colour", name__in=["Grene", "Green"])
+    assert [term.name for term in colours] == ["Green"]

@@ -68,6 +68,12 @@ def check_garments():
         "SHIRT-M": ("45.00", "1", "M"),
     }
     assert all(sku in rows["wrap-dress-red"]["variants"] for sku in ("WRAP-R-S", "WRAP-R-M"))
+    sizes = Garment.objects.get(sku="wrap-dress-red").variants.order_by("pk")
+    assert list(sizes.values_list("sku", "size", "price", "in_stock")) == [
+        ("WRAP-R-S", "S", 80, False),
+        ("WRAP-R-M", "M", 80, True),
+    ]
+    assert not Garment.objects.filter(variants=None).exists()
     assert rows["slim-jeans"]["link"] == "https://shop.example/products/slim-jeans"
     tote = Garment.objects.get(sku="TOTE")
     assert (tote.name, tote.occasion, tote.sources["occasion"]) == ("Café tote", "Smart", "staff")
@@ -176,7 +182,8 @@ def check_waiting_batch():
     staff.post(reverse("batches:publish", args=[batch.pk]))
     coat = Garment.objects.on_sale().get(sku="COAT")
     assert (coat.price, coat.sizes, coat.colour) == (210, "M", "Beige")
-    assert Garment.objects.get(sku="TOTE").price == Decimal(75)
+    tote = Garment.objects.get(sku="TOTE")
+    assert (tote.price, tote.variants.get().price) == (Decimal(75), Decimal(75))
 
 
 def check_old_exports_again():

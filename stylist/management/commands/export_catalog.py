@@ -8,5 +8,4 @@ class Command(ShopCommand):
     help = "Print the catalogue as CSV, a garment a row. import_catalog reads it back unchanged."
 
     def handle(self, *args: Any, **options: Any) -> None:
-        for line in export_lines():
-            self.stdout.write(line)
+        self.print_lines(export_lines())

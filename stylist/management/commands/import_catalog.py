@@ -49,6 +49,8 @@ class Command(MappedTableCommand):
             f"{batch.format}: {batch.product_count:,} products, {batch.garment_count:,} garments, "
             f"{batch.created_count:,} new, {batch.updated_count:,} updated."
         )
+        if rows := batch.describe_rows():
+            self.say(rows)
         index_catalogue()
         if batch.format == own_export.NAME:
             adopt_labels(cells=_label_cells(batch))
@@ -98,5 +100,8 @@ def _outcome(batch: Batch) -> dict[str, Any]:
         "garments": batch.garment_count,
         "created": batch.created_count,
         "updated": batch.updated_count,
+        "rows": sum(batch.row_counts.values()),
+        "row_counts": batch.row_counts,
+        "notes": batch.notes,
         "errors": [*errors, {"row": None, "message": batch.error}] if batch.error else errors,
     }

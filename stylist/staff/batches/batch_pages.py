@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import BadRequest, ValidationError
 from django.core.paginator import Paginator
+from django.db.models import Max
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -12,16 +13,24 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from catalog.attributes import ATTRIBUTES
 from catalog.batches.publish import discard_batch, unlisted
-from catalog.batches.review import CORRECTABLE, GROUPS, correct_entry, count_groups
+from catalog.batches.review import (
+    CORRECTABLE,
+    GROUPS,
+    NO_LONGER_IN_REVIEW,
+    correct_entry,
+    count_groups,
+)
 from catalog.batches.start import build_links, change_encoding, confirm_columns
-from catalog.formats.fields import CATALOGUE_FIELDS
+from catalog.formats.fields import CATALOGUE_FIELDS, CUSTOMER
+from catalog.links import move_links
 from catalog.models import Batch, Entry, Garment
 from catalog.vocabulary import current_lexicon
 from core.tables.csv_output import csv_lines
 from stylist.mail.announcements import who_was_told, who_would_be_told
+from stylist.publishing.feed import settle_feed_columns
 from stylist.publishing.publish_and_mail import publish_batch
 from stylist.staff.batches.forms import ShopAddressForm
-from stylist.staff.batches.grid import Cell, Row
+from stylist.staff.batches.grid import Cell, rows_of
 from stylist.staff.table_forms import ColumnsForm, EncodingForm
 from stylist.web.access import staff_required
 from stylist.web.downloads import csv_download
@@ -34,6 +43,7 @@ GROUP_LABELS = {
     "new": "New",
     "changed": "Changed",
     "unchanged": "Unchanged",
+    "wild_price": "Price jumps",
     "no_photo": "No photo",
     "no_link": "No link",
     "sold_out": "Sold out",
@@ -73,18 +83,22 @@ def progress(request: Request, pk: int) -> HttpResponse:
 @staff_required
 def columns(request: Request, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
-    if batch.state != Batch.State.MAPPING and not (
-        batch.samples and batch.state == Batch.State.REVIEW
-    ):
+    may_change = batch.state == Batch.State.REVIEW or batch.is_scheduled
+    if batch.state != Batch.State.MAPPING and not (batch.samples and may_change):
         return redirect("batches:detail", pk)
+    is_wrong_kind = any(field == CUSTOMER for field, *_ in batch.questions)
     form = ColumnsForm(
         request.POST or None,
-        fields=CATALOGUE_FIELDS,
+        fields=[field for field in CATALOGUE_FIELDS if field.name != CUSTOMER or is_wrong_kind],
         mapping=batch.mapping,
         samples=dict(batch.samples),
+        questions=batch.questions,
     )
+    if form.is_valid() and batch.is_scheduled:
+        settle_feed_columns(batch=batch, choices=form.choices_made)
+        return redirect("batches:feed")
     if form.is_valid():
-        confirm_columns(batch=batch, mapping=form.cleaned_data)
+        confirm_columns(batch=batch, choices=form.choices_made)
         return redirect("batches:detail", pk)
     context = {
         "batch": batch,
@@ -110,6 +124,7 @@ def address(request: Request, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
     form = ShopAddressForm(request.POST)
     if form.is_valid():
+        move_links(old_address=request.shop.website, new_address=form.cleaned_data["website"])
         request.shop.website = form.cleaned_data["website"]
         request.shop.save()
         build_links(batch=batch, shop_address=request.shop.website)
@@ -122,19 +137,20 @@ def address(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def correct(request: Request, pk: int) -> HttpResponse:
     """Save one cell of the grid, and answer with it as the vocabulary spells it."""
-    entry = get_object_or_404(Entry.objects.select_related("garment"), pk=pk)
     field = request.headers.get("HX-Trigger-Name", "")
     if field not in CORRECTABLE:
         raise BadRequest("This field cannot be corrected here.")
-    typed = request.POST.get(field, "")
+    typed, error = request.POST.get(field, ""), ""
     try:
-        correct_entry(entry=entry, field=field, value=typed)
-    except ValidationError as error:
-        cell = Cell(field, typed, error=" ".join(error.messages))
-    else:
-        cell = Row.of(entry, request.shop).cell(field)
+        correct_entry(entry=Entry(pk=pk), field=field, value=typed)
+    except ValidationError as refusal:
+        error = " ".join(refusal.messages)
+    rows = rows_of(Entry.objects.filter(pk=pk).select_related("garment"), request.shop)
+    if not rows:  # Someone has published or discarded it. The page's script marks the cell.
+        return HttpResponse(NO_LONGER_IN_REVIEW, status=409, content_type="text/plain")
+    cell = Cell(field, typed, error=error) if error else rows[0].cell(field)
     part = "choices" if field in ("audience", "status") else "cell"
-    context = {"row": Row.of(entry, request.shop), "cell": cell, "action": request.path}
+    context = {"row": rows[0], "cell": cell, "action": request.path}
     return render(request, f"staff/batches/parts/{part}.html", context)
 
 
@@ -143,16 +159,23 @@ def correct(request: Request, pk: int) -> HttpResponse:
 def publish(request: Request, pk: int) -> HttpResponse:
     batch = get_object_or_404(Batch, pk=pk)
     notify, is_whole = "notify" in request.POST, "is_whole_catalogue" in request.POST
-    publish_batch(batch=batch, notify=notify, is_whole_catalogue=is_whole)
+    seen = request.POST.get("last_entry", "")
+    if seen.isdecimal() and _last_entry(batch) > int(seen):
+        messages.warning(request, "More garments have come since you opened this. See them first.")
+    else:
+        publish_batch(batch=batch, notify=notify, is_whole_catalogue=is_whole)
     return redirect("batches:detail", pk)
 
 
 @staff_required
 @require_POST
 def discard(request: Request, pk: int) -> HttpResponse:
-    if not discard_batch(batch=get_object_or_404(Batch, pk=pk)):
+    if not discard_batch(batch=(batch := get_object_or_404(Batch, pk=pk))):
         return redirect("batches:detail", pk)
-    messages.success(request, "The upload was discarded. Nothing in the shop has changed.")
+    if batch.holds_arrivals:
+        messages.success(request, "They were discarded, and the feed will not bring them again.")
+    else:
+        messages.success(request, "The upload was discarded. Nothing in the shop has changed.")
     return redirect("batches:list")
 
 
@@ -163,11 +186,18 @@ def problems(request: Request, pk: int) -> HttpResponseBase:
     return csv_download(f"problems-{pk}.csv", csv_lines(["row", "problem"], rows.iterator()))
 
 
+def _last_entry(batch: Batch) -> int:
+    """A feed adds to its waiting batch, and staff should not publish what they have not seen."""
+    return batch.entries.aggregate(last=Max("pk"))["last"] or 0
+
+
 def _review(request: Request, batch: Batch) -> dict[str, Any]:
+    may_retire = batch.is_whole_catalogue or not batch.is_scheduled
     return {
         "who_would_be_told": who_would_be_told(batch),
         "has_arrivals": batch.arrivals().exists(),
-        "unlisted": 0 if batch.origin == Batch.Origin.FEED else unlisted(batch).count(),
+        "unlisted": unlisted(batch).count() if may_retire else 0,
+        "last_entry": _last_entry(batch),
         "encoding_form": EncodingForm(initial={"encoding": batch.encoding}),
         "address_form": ShopAddressForm(initial={"website": request.shop.website}),
     }
@@ -187,7 +217,7 @@ def _grid(request: Request, batch: Batch) -> dict[str, Any]:
         "groups": groups,
         "shown": shown,
         "page": page,
-        "rows": [Row.of(entry, request.shop) for entry in page],
+        "rows": rows_of(page, request.shop),
         "vocabulary": {
             name: sorted(lexicon.values(name)[:SUGGESTED_VALUES]) for name in ATTRIBUTES
         },

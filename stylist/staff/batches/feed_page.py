@@ -6,9 +6,10 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
+from catalog.batches.waiting_arrivals import declined_garments, offer_declined_again, waiting_batch
 from catalog.models import Batch, Feed
-from core.jobs import unclaimed, wake
-from stylist.publishing import tasks
+from core.jobs import unclaimed
+from stylist.publishing import feed as feeds
 from stylist.staff.batches.forms import FeedForm
 from stylist.web.access import staff_required
 from stylist.web.request import Request
@@ -18,15 +19,18 @@ from stylist.web.request import Request
 def feed(request: Request) -> HttpResponse:
     form = FeedForm(request.POST or None, instance=Feed.objects.first())
     if form.is_valid():
-        Feed.objects.update_or_create(pk=1, defaults=form.cleaned_data)
-        return _read_now()
+        feeds.save_feed(values=form.cleaned_data)
+        return redirect("batches:feed")
     now, stored = timezone.now(), Feed.objects.first()
-    readings = Batch.objects.filter(origin=Batch.Origin.FEED).exclude(state=Batch.State.READING)
+    readings = Batch.objects.filter(origin=Batch.Origin.FEED, holds_arrivals=False)
+    ended = readings.exclude(state__in=[Batch.State.READING, Batch.State.DISCARDED])
     context = {
         "form": form,
         "feed": stored,
         "is_reading": stored and (stored.due_at <= now or Feed.objects.exclude(unclaimed())),
-        "last": readings.exclude(state=Batch.State.DISCARDED).order_by("pk").last(),
+        "last": ended.order_by("pk").last(),
+        "waiting": waiting_batch(Batch.Origin.FEED),
+        "declined": declined_garments(Batch.Origin.FEED).count(),
     }
     return render(request, "staff/batches/feed.html", context)
 
@@ -34,18 +38,21 @@ def feed(request: Request) -> HttpResponse:
 @staff_required
 @require_POST
 def read_feed_now(request: Request) -> HttpResponse:
-    return _read_now()
+    feeds.read_feed_soon()
+    return redirect("batches:feed")
+
+
+@staff_required
+@require_POST
+def offer_again(request: Request) -> HttpResponse:
+    offer_declined_again(origin=Batch.Origin.FEED)
+    feeds.read_feed_soon()
+    return redirect("batches:feed")
 
 
 @staff_required
 @require_POST
 def remove_feed(request: Request) -> HttpResponse:
-    Feed.objects.all().delete()
+    feeds.remove_feed()
     messages.success(request, "The feed is no longer read. Your garments stay as they are.")
-    return redirect("batches:feed")
-
-
-def _read_now() -> HttpResponse:
-    Feed.objects.update(due_at=timezone.now())
-    wake(tasks.read_feed)
     return redirect("batches:feed")

@@ -4,6 +4,7 @@ from django import forms
 
 from catalog.models import Feed, Term
 from catalog.vocabulary import current_lexicon
+from core.tables.records import ENCODINGS
 
 
 class ShopAddressForm(forms.Form):
@@ -38,6 +39,13 @@ class FeedForm(forms.ModelForm):
         help_text="A Google Merchant feed, or the address of any file that you could upload.",
     )
 
+    encoding = forms.ChoiceField(
+        label="Read its text as",
+        choices=[("", "Whatever it seems to be"), *ENCODINGS.items()],
+        required=False,
+        help_text="Choose one if accented letters come out wrong. XML names its own.",
+    )
+
     class Meta:
         model = Feed
-        fields = ["url", "hours", "arrivals", "is_whole_catalogue"]
+        fields = ["url", "hours", "arrivals", "is_whole_catalogue", "encoding"]

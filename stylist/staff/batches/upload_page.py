@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.files.uploadhandler import TemporaryFileUploadHandler
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -21,6 +22,7 @@ from catalog.export import export_lines
 from catalog.models import Batch
 from core.tables.csv_output import csv_lines
 from stylist.publishing.feed import stock_warning
+from stylist.publishing.publish_and_mail import shop_fields
 from stylist.web.access import staff_required
 from stylist.web.downloads import csv_download
 from stylist.web.request import Request
@@ -84,15 +86,16 @@ def _receive(request: Request) -> HttpResponse:
     if count > 1:
         return _page(request, error=f"Several files are named {name}. Upload the folder as a ZIP.")
     paths = {file.name: Path(file.temporary_file_path()) for file in files}
-    batch = start_upload(files=paths, shop_address=request.shop.website)
+    batch = start_upload(files=paths, **shop_fields())
     url = reverse("batches:detail", args=[batch.pk])
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
 def _page(request: Request, error: str = "") -> HttpResponse:
     batches = Batch.objects.exclude(state=Batch.State.DISCARDED).order_by("-pk")
-    # Of the feed's many readings, only those that brought garments are news.
-    batches = batches.exclude(origin=Batch.Origin.FEED, created_count=0)
+    # Of the feed's many readings, only those that brought garments or wait for staff are news.
+    waiting = Q(state__in=[Batch.State.MAPPING, Batch.State.REVIEW])
+    batches = batches.filter(~Q(origin=Batch.Origin.FEED) | Q(created_count__gt=0) | waiting)
     context = {
         "page": Paginator(batches, 20).get_page(request.GET.get("page")),
         "error": error,

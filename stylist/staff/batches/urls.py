@@ -21,5 +21,6 @@ urlpatterns = [
     path("vocabulary/<int:pk>/", vocabulary_pages.term, name="term"),
     path("feed/", feed_page.feed, name="feed"),
     path("feed/read/", feed_page.read_feed_now, name="read_feed"),
+    path("feed/offer-again/", feed_page.offer_again, name="offer_again"),
     path("feed/remove/", feed_page.remove_feed, name="remove_feed"),
 ]

@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+import time_machine
 from django.utils import timezone
 
 from catalog import tasks
@@ -9,13 +10,15 @@ from catalog.batches import stage as staging
 from catalog.batches.publish import discard_batch, make_live, unlisted
 from catalog.batches.review import correct_entry
 from catalog.corrections import correct_garment
-from catalog.models import CATALOG, Batch, Entry, Garment, Term
+from catalog.links import move_links
+from catalog.models import CATALOG, Batch, Entry, Garment, Term, Variant
 from catalog.snapshot import current_snapshot
 from catalog.vocabulary import edit_term
 from core.jobs import LeaseLost
 from core.versions import stamps
 from recommender.models import Feedback
 from tests.uploading import garment_row as row
+from tests.uploading import stage, write
 
 SIZED = [
     {"handle": "tee", "name": "Plain tee", "sku": f"TEE-{size}", "size": size, "price": "20"}
@@ -321,3 +324,104 @@ def test_a_made_up_sku_never_takes_another_garments(published):
     assert published(*reds).created_count == 1
     assert published(*reds).created_count == 0
     assert (get("tee-red").name, len(on_sale())) == ("Another thing", 2)
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0)])
+def test_two_waiting_uploads_leave_the_newer_price_and_stock(staged, published, order):
+    published(row("A", stock="1"))
+    batches = [
+        staged(row("A", price="30", stock="0", colour="Red"), row("B", price="10")),
+        staged(row("A", stock="1"), row("B", price="12")),
+    ]
+    for number in order:
+        publish(batches[number])
+    assert (get("A").price, get("A").colour, get("B").price) == (40, "Red", 12)
+    assert on_sale() == ["A", "B"]
+
+
+def test_a_later_file_overtakes_only_what_it_speaks_of(staged, published):
+    published(*SIZED)
+    waiting = staged(*(cells | {"price": "25", "stock": "3"} for cells in SIZED))
+    published({"sku": "TEE-S", "stock": "0"})
+    publish(waiting)
+    assert Garment.objects.values_list("price", "sizes").get() == (25, "M")
+
+
+def test_a_waiting_upload_is_counted_anew_when_another_is_published(staged, published):
+    published(row("A"))
+    first, second = staged(row("A", price="30")), staged(row("A"))
+    publish(first)
+    assert second.entries.get().kind == "changed"
+    publish(second)
+    assert (second.updated_count, second.row_counts["unchanged"]) == (1, 0)
+
+
+def test_a_garment_that_staff_once_published_returns_after_being_retired(published):
+    published(row("A"), row("B", status="draft"), row("C"))
+    correct_garment(garment=get("B"), values={"status": "published"})
+    correct_garment(garment=get("C"), values={"status": "retired"})
+    published(row("A"), whole=True)
+    assert on_sale() == ["A"]
+    published(row("B"), row("C"))
+    assert on_sale() == ["A", "B"]
+
+
+@pytest.mark.parametrize(
+    "cells", [{"stock": "5"}, {"price": "9"}, {"name": "Piece B", "stock": "5"}]
+)
+def test_a_stock_list_neither_republishes_nor_publishes(staged, published, cells):
+    published(row("A"), row("B"))
+    published(row("A"), whole=True)
+    staged(row("C"))
+    published({"sku": "B"} | cells, {"sku": "C"} | cells)
+    assert on_sale() == ["A"]
+
+
+@pytest.mark.parametrize(
+    "bad", ["B,Piece B,soon", "B,Piece, B,40", "1.2E+11,Piece B,40"], ids=["cell", "shifted", "sku"]
+)
+def test_a_bad_row_never_retires_its_garment(published, tmp_path, bad):
+    published(*map(row, "ABC"))
+    batch = stage(write(tmp_path / "all.csv", f"sku,name,price\nA,Piece A,40\n{bad}\n"))
+    make_live(batch=batch, is_whole_catalogue=True)
+    assert (on_sale(), batch.row_counts["left_out"]) == (["A", "B"], 1)
+
+
+def test_a_size_goes_when_it_is_dropped_but_not_when_its_row_is_bad(published):
+    published(*SIZED)
+    published(SIZED[0], SIZED[1] | {"price": "soon"})
+    assert Garment.objects.get().sizes == "S|M"
+    published(SIZED[0])
+    published({"sku": "TEE-M", "stock": "4"})
+    assert Garment.objects.get().sizes == "S"
+    published(*SIZED)
+    assert (Garment.objects.get().sizes, Variant.objects.count()) == ("S|M", 2)
+
+
+def test_a_price_follows_the_sizes_in_stock_up_and_down(published):
+    published(SIZED[0], SIZED[1] | {"price": "26"})
+    for stock, price in (("0", 26), ("1", 20)):
+        published({"sku": "TEE-S", "stock": stock})
+        assert Garment.objects.get().price == price
+
+
+def test_a_sale_ends_when_the_file_said_it_would(published):
+    ends = timezone.now() + timedelta(days=2)
+    published(row("A", **{"sale price": "30", "sale ends": ends.isoformat()}))
+    for days, prices in ((-1, (30, 40)), (1, (40, None))):
+        with time_machine.travel(ends + timedelta(days=days)):
+            tasks.end_sales()
+        assert (get("A").price, get("A").former_price) == prices
+
+
+def test_links_follow_the_shops_address_in_waiting_uploads_too(staged, published):
+    published(row("A"), row("B", link="https://shop.example.org/B"))
+    waiting = staged(row("A", link="http://www.shop.example/a?size=M"), row("C"))
+    move_links(old_address="https://shop.example/", new_address="https://new.example/shop")
+    assert get("A").link == "https://new.example/shop/A"
+    publish(waiting)
+    assert [get(sku).link for sku in "ABC"] == [
+        "https://new.example/shop/a?size=M",
+        "https://shop.example.org/B",
+        "https://new.example/shop/C",
+    ]

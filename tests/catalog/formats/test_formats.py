@@ -1,5 +1,8 @@
 import pytest
 
+from catalog.variants import first_variants
+from tests.catalog.formats.conftest import offer
+
 SHOPIFY = """
     Handle,Title,Body (HTML),Status,Option1 Name,Option1 Value,Option2 Name,Option2 Value,\
 Variant SKU,Variant Inventory Tracker,Variant Inventory Qty,Variant Price,Image Src,Image Position,\
@@ -50,9 +53,12 @@ def test_shopify_variants_fold_into_a_garment_for_each_colour(read):
     reading = read(SHOPIFY, shop_address="shop.example")
     red, navy, _, _ = reading.drafts
     assert (reading.format, reading.product_count) == ("Shopify", 3)
-    assert (red.key, red.sku, red.price, red.sizes) == ("tee/red", "tee-red", 20, "M")
-    assert red.variants == (("T-R-S", "S", False), ("T-R-M", "M", True))
-    assert (navy.sku, navy.name, navy.in_stock) == ("T-N-S", "Pocket tee", False)
+    assert (red.key, red.sku, offer(red).price, offer(red).sizes) == ("tee/red", "tee-red", 20, "M")
+    assert [(v.sku, v.size, v.price, v.stock) for v in red.variants] == [
+        ("T-R-S", "S", 15, 0),
+        ("T-R-M", "M", 20, 2),
+    ]
+    assert (navy.sku, navy.name, offer(navy).in_stock) == ("T-N-S", "Pocket tee", False)
     assert navy.attributes["material"] == "Cotton|Linen"
     assert navy.link == "https://shop.example/products/tee"
 
@@ -64,7 +70,7 @@ def test_a_colour_gets_its_own_photos_then_the_shared_ones_in_order(read):
 
 def test_shopify_drafts_gift_cards_and_untracked_stock(read):
     _, _, coat, treat = read(SHOPIFY).drafts
-    assert (coat.status, coat.in_stock, treat.audience) == ("draft", True, "not_clothing")
+    assert (coat.status, offer(coat).in_stock, treat.audience) == ("draft", True, "not_clothing")
 
 
 def test_shopify_s_newer_headers_read_the_same(read):
@@ -86,14 +92,19 @@ def test_shopify_s_newer_headers_read_the_same(read):
 def test_without_the_shop_s_address_links_are_not_given(read):
     reading = read(SHOPIFY)
     assert reading.needs_shop_address
-    assert "link" not in reading.drafts[0].given
+    assert reading.drafts[0].link == ""
 
 
 def test_woocommerce_variations_find_their_parent_by_id_or_sku(read):
     reading = read(WOOCOMMERCE, shop_address="https://shop.example/")
     red, blue, song, cap = reading.drafts
-    assert (red.name, red.price, red.sizes, red.photos) == ("Hoodie", 40, "S|M", ("b.jpg", "a.jpg"))
-    assert (blue.product, blue.price, blue.in_stock) == ("HOOD", 45, False)
+    assert (red.name, offer(red).price, offer(red).sizes, red.photos) == (
+        "Hoodie",
+        40,
+        "S|M",
+        ("b.jpg", "a.jpg"),
+    )
+    assert (blue.product, offer(blue).price, offer(blue).in_stock) == ("HOOD", 45, False)
     assert red.link == blue.link == "https://shop.example/?p=1"
     assert (song.audience, cap.status, cap.key) == ("not_clothing", "draft", "CAP")
     assert "length" not in red.attributes
@@ -102,7 +113,7 @@ def test_woocommerce_variations_find_their_parent_by_id_or_sku(read):
 
 def test_magento_variants_take_the_parent_s_name_and_packed_attributes(read):
     (jacket,) = read(MAGENTO, shop_address="shop.example").drafts
-    assert (jacket.sku, jacket.name, jacket.sizes, jacket.status) == (
+    assert (jacket.sku, jacket.name, offer(jacket).sizes, jacket.status) == (
         "J",
         "Jacket",
         "M",
@@ -114,7 +125,12 @@ def test_magento_variants_take_the_parent_s_name_and_packed_attributes(read):
 
 def test_a_google_feed_folds_by_group_and_ignores_the_shipping_price(read):
     shirt, romper = read(GOOGLE).drafts
-    assert (shirt.product, shirt.name, shirt.price, shirt.sizes) == ("007", "Oxford shirt", 75, "M")
+    assert (shirt.product, shirt.name, offer(shirt).price, offer(shirt).sizes) == (
+        "007",
+        "Oxford shirt",
+        75,
+        "M",
+    )
     assert [photo[-1] for photo in shirt.photos] == ["a", "b", "c"]
     assert (romper.key, romper.audience) == ("3", "children")
 
@@ -126,7 +142,7 @@ def test_our_export_is_taken_as_it_stands(read):
     """).drafts
     assert (draft.key, draft.name, draft.description) == ("a/red", "=Red dress", "a <b> c")
     assert (draft.attributes, draft.status) == ({}, "retired")
-    assert draft.variants == (("A-S", "S", True),)
+    assert [(v.sku, v.size, v.in_stock) for v in first_variants(draft)] == [("A-S", "S", True)]
 
 
 @pytest.mark.parametrize("content", [SHOPIFY, WOOCOMMERCE, MAGENTO])

@@ -3,11 +3,15 @@ import csv
 import io
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from catalog.formats.drafts import VariantDraft
 from catalog.language import STARTER_TERMS, Lexicon
+from catalog.variants import first_variants
+from core.tables.frames import read_table
 from core.tables.problems import UnreadableFile
+from tests.catalog.formats.conftest import offer
 
 
 def skus(reading):
@@ -20,8 +24,8 @@ def test_columns_are_guessed_from_headers_and_values(read):
         Jaipur maxi dress,12.0,"40,00 €",0,Gray,120,a.jpg,b.jpg
     """)
     (dress,) = reading.drafts
-    assert reading.mapping["name"] == "Item"
-    assert (dress.sku, dress.price, dress.in_stock) == ("12", 40, False)
+    assert dress.name == "Jaipur maxi dress"
+    assert (dress.sku, offer(dress).price, offer(dress).in_stock) == ("12", 40, False)
     assert dress.photos == ("a.jpg", "b.jpg")
     assert dress.attributes == {
         "colour": "Grey",
@@ -35,7 +39,11 @@ def test_columns_are_guessed_from_headers_and_values(read):
 def test_a_mapping_corrects_the_guess(read):
     table = "id,family,name,price\n1,F,Coat,5\n2,F,Coat,6\n"
     reading = read(table, mapping={"product": "FAMILY", "price": ""})
-    assert (reading.product_count, skus(reading), reading.drafts[0].price) == (1, ["1", "2"], None)
+    assert (reading.product_count, skus(reading), offer(reading.drafts[0]).price) == (
+        1,
+        ["1", "2"],
+        None,
+    )
     with pytest.raises(UnreadableFile, match=r"no column “kind”.*id, family"):
         read(table, mapping={"product": "kind"})
 
@@ -45,13 +53,12 @@ def test_a_table_with_nothing_to_name_garments_by_is_refused(read):
         read("alpha,beta\nx,y\n")
 
 
-def test_a_missing_column_differs_from_a_blank_one(read):
+def test_what_a_file_lacks_is_left_unsaid_and_noted(read):
     reading = read("sku,price,colour,style\nA,,,Polo\n")
     (draft,) = reading.drafts
-    assert {"price", "colour"} <= draft.given
-    assert not {"name", "in_stock", "photos", "link", "brand"} & draft.given
-    assert (draft.title, draft.in_stock) == ("Polo shirt", True)
-    assert "no stock column" in reading.notes[0]
+    assert (draft.name, draft.status, draft.variants) == ("", "", (VariantDraft("A"),))
+    assert (draft.title, offer(draft).in_stock) == ("Polo shirt", True)
+    assert "no stock column" in reading.notes[0] and "no prices" in reading.notes[1]
 
 
 def test_rows_with_their_own_sku_stay_apart_even_under_one_name(read):
@@ -65,7 +72,7 @@ def test_sizes_of_one_garment_fold(read):
         2,Tee,Red,M,1
         3,Tee,Blue,S,1
     """).drafts
-    assert (red.sku, red.sizes, blue.sku, blue.product) == ("tee-red", "M", "3", "tee")
+    assert (red.sku, offer(red).sizes, blue.sku, blue.product) == ("tee-red", "M", "3", "tee")
 
 
 def test_an_sku_that_names_two_colours_is_not_kept(read):
@@ -128,22 +135,39 @@ FORMAT_HEADERS = [
     ("Type,Parent", "ID,SKU,Name,Published,Stock,Sale price,Date sale price ends,Attribute 1 name"),
     ("sku,configurable_variations", "name,qty,visibility,additional_attributes,store_view_code"),
     ("id,title,item_group_id", "color,size,sale_price,sale_price_effective_date,image_link"),
-    ("sku,import_key", "price,status,variants,colour"),
+    ("sku,import_key", "price,status,variants,colour,sizes,in_stock"),
+    ("sku,name", "stock,in stock,location,status,hidden,sale price,sale starts,sale ends,on sale"),
+    ("Handle,Option1 Value,COO", "Option1 Name,SKU,Location,Available,High Street"),
+    ("Title,Hosted Image URLs", "Product URL,SKU,Option Name 1,Option Value 1,Price,Stock,Visible"),
+    (
+        "handleId,fieldType",
+        "name,price,surcharge,discountMode,discountValue,inventory,productImageUrl",
+    ),
+    ("Item,Name,Is Visible", "ID,SKU,Options,Current Stock,Inventory Tracking,Variant Image URL"),
+    ("Token,Item Name,Variation Name", "SKU,Price,Archived,Current Quantity A,Enabled A"),
+    ("TITLE,CURRENCY_CODE,IMAGE1", "SKU,QUANTITY,VARIATION 1 NAME,VARIATION 1 VALUES,MATERIALS"),
+    ("Product ID,Price tax excluded", "Name,Reference,Quantity,Discount percent,Visibility"),
 ]
 AWKWARD_CELLS = [
     *["", "", "A", "A", "B", "1", "0", "-1", "1.299", "9.5", "%", "50% wool", "|", "/", "[]", "'"],
     *["simple", "variation", "id:1", "Color", "Size", "Red", "sku=A,color=Red", "9999-99-99"],
     *["//[", "/[", "2030-01-01/2031-01-01", "1" * 300, "<p>", "&#0;", "a.jpg", "Top"],
+    *["Product", "Product", "Variant", "Image", "S,M", "#REF!", "0001-01-01", "9999-12-31"],
 ]
 
 
+@settings(max_examples=25)
 @given(st.data())
 @pytest.mark.parametrize(("required", "optional"), FORMAT_HEADERS)
-def test_any_cells_give_uniquely_named_garments_or_problems(read, required, optional, data):
+def test_any_cells_give_uniquely_named_garments_or_problems(read, save, required, optional, data):
     header = required.split(",") + [c for c in optional.split(",") if data.draw(st.booleans())]
     row = st.tuples(*[st.sampled_from(AWKWARD_CELLS)] * len(header))
     text = io.StringIO()
     csv.writer(text).writerows([header, *data.draw(st.lists(row, min_size=1, max_size=5))])
     with contextlib.suppress(UnreadableFile):
-        drafts = read(text.getvalue().encode()).drafts
+        reading = read(text.getvalue().encode(), zone="Asia/Tokyo")
+        drafts = reading.drafts
         assert len({d.sku for d in drafts} - {""}) == len({d.key for d in drafts}) == len(drafts)
+        assert all(map(first_variants, drafts))
+        counted = sum(d.row_count for d in drafts) + len(reading.bad_rows) + reading.supporting_rows
+        assert counted == len(read_table(save(text.getvalue().encode())))

@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 from django.core.files.storage import storages
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -6,7 +8,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from catalog.models import Batch, Entry, Garment
+from catalog.models import Batch, Entry, Garment, Term
 from stylist.customers.consent import choose_mail
 from stylist.mail.models import Mailing
 from stylist.staff.batches import upload_page
@@ -181,3 +183,56 @@ def test_staff_see_the_encoding_and_change_it(upload, read, post):
     post("encoding", batch.pk, data={"encoding": "cp1250"})
     post("publish", batch.pk)
     assert Garment.objects.get().name == "Sukienka żółta"
+
+
+def test_the_page_asks_about_a_doubtful_column_and_remembers(upload, read, post):
+    make_garment(sku="A")
+    table = table_text(row("A", **{"Units left": "0"}))
+    batch = upload({"a.csv": table})
+    page = read("detail", batch.pk)
+    assert "“Units left” is not read" in page and "--map" not in page
+    assert "Answer each question" in post("columns", batch.pk, data=batch.mapping).text
+
+    post("columns", batch.pk, data=batch.mapping | {"stock": "Units left"})
+    post("publish", batch.pk)
+    assert not Garment.objects.on_sale().exists()
+    assert upload({"b.csv": table}).state == "review"
+
+
+def test_orders_uploaded_as_garments_are_questioned(upload, read):
+    batch = upload({"a.csv": "Email,SKU,Name,Price\nada@example.com,A,Tee,20\n"})
+    assert "looks like a file of orders or customers" in read("detail", batch.pk)
+    assert not Garment.objects.exists()
+
+
+def test_the_grid_shows_sizes_stock_and_the_link_and_takes_a_price(upload, read, post):
+    sized = [row(f"T-{s}", name="Tee", size=s, stock=n, price="4000") for s, n in ("S0", "M7")]
+    batch = upload({"a.csv": table_text(*sized)})
+    page, entry = read("detail", batch.pk), Entry.objects.get()
+    assert '<s class="muted">S</s>' in page and "×7" in page and "https://shop.example/T-S" in page
+    assert "is not a price" in correct(post, entry, "price", "-20")
+    assert 'value="40.50"' in correct(post, entry, "price", "£40,50")
+    post("publish", batch.pk)
+    garment = Garment.objects.get()
+    assert {garment.price, *garment.variants.values_list("price", flat=True)} == {Decimal("40.5")}
+    assert "price" not in garment.sources
+    late = post("correct", entry.pk, data={"price": "1"}, headers={"HX-Trigger-Name": "price"})
+    assert (late.status_code, "no longer in review" in late.text) == (409, True)
+
+
+def test_only_what_is_published_joins_the_vocabulary(upload, post):
+    batch = upload({"a.csv": table_text(row("A"))})
+    for typed in ("Dsuk", "Dusk"):
+        correct(post, Entry.objects.get(), "colour", typed)
+    added = Term.objects.filter(name__in=["Dsuk", "Dusk"]).values_list("name", flat=True)
+    assert not added.all()
+    post("publish", batch.pk)
+    assert list(added.all()) == ["Dusk"]
+
+
+def test_a_page_does_not_say_up_to_date_when_rows_were_left_out(upload, read, post):
+    post("publish", upload({"a.csv": table_text(row("A"), row("B"))}).pk)
+    batch = upload({"a.csv": table_text(row("A"), row("B", price="soon"))})
+    post("publish", batch.pk)
+    page = read("detail", batch.pk)
+    assert "up to date" not in page and "2 rows: 1 of unchanged garments, 1 left out." in page

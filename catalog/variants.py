@@ -1,0 +1,211 @@
+"""How a draft revises a garment's variants, and what they come to. No database here."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Sequence
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from catalog.attributes import SEPARATOR
+from catalog.formats.drafts import IN_STOCK, SOLD_OUT, GarmentDraft, Stock, VariantDraft
+from catalog.formats.size_cells import in_size_order
+from catalog.formats.stock_cells import is_buyable, without_count
+
+
+class StoredVariant(Struct, frozen=True, gc=False, array_like=True):
+    """A row of `Variant`. A new one has no id yet."""
+
+    id: int | None = None
+    sku: str = ""
+    store_id: str = ""
+    size: str = ""
+    price: Decimal | None = None
+    former_price: Decimal | None = None
+    sale_ends_at: datetime | None = None
+    quantity: int | None = None
+    in_stock: bool = True
+    is_listed: bool = True
+
+
+class Summary(NamedTuple):
+    """The fields of a garment that follow from its variants."""
+
+    price: Decimal | None
+    former_price: Decimal | None
+    in_stock: bool
+    sizes: str
+
+
+def summarise(variants: Sequence[StoredVariant]) -> Summary:
+    """The price is the lowest that a shopper could pay now."""
+    if len(variants) == 1:
+        only = variants[0]
+        return Summary(only.price, only.former_price, only.in_stock, only.size * only.in_stock)
+    in_stock = [variant for variant in variants if variant.in_stock]
+    offered = in_stock or [variant for variant in variants if variant.is_listed] or variants
+    priced = [variant for variant in offered if variant.price is not None]
+    cheapest = min(priced, key=lambda variant: variant.price or 0, default=StoredVariant())
+    sizes = tuple(dict.fromkeys(variant.size for variant in in_stock if variant.size))
+    return Summary(
+        cheapest.price, cheapest.former_price, bool(in_stock), SEPARATOR.join(in_size_order(sizes))
+    )
+
+
+def first_variants(draft: GarmentDraft) -> list[StoredVariant]:
+    """The variants of a new garment. There is always one."""
+    if len(draft.variants) == 1:
+        return [revise(StoredVariant(), draft.variants[0], takes_codes=True)]
+    if not any(map(_has_identity, draft.variants)):
+        return revise_variants([StoredVariant()], draft)
+    return revise_variants([], draft)
+
+
+def revise_variants(old: Sequence[StoredVariant], draft: GarmentDraft) -> list[StoredVariant]:
+    """The old variants in their order, as the draft leaves them, and then any new ones."""
+    pairs = _pair(old, draft)
+    new = list(old)
+    offer = summarise(old) if old and len(pairs) < len(draft.variants) else None
+    overall = []
+    for number, given in enumerate(draft.variants):
+        if number in pairs:
+            continue
+        if _speaks_for_all(given, draft, is_new=not old):
+            overall.append(given)
+        else:
+            pairs[number] = [len(new)]
+            new.append(
+                StoredVariant(price=offer.price, in_stock=offer.in_stock)
+                if offer
+                else StoredVariant()
+            )
+    for given in overall:  # First, since a size's own row says more than its product's.
+        new = _revise_all(new, given)
+    for number, positions in pairs.items():
+        given = draft.variants[number]
+        if len(positions) > 1:
+            given = replace(given, stock=without_count(given.stock))
+        elif draft.lists_every_size and given.is_listed is None and not new[positions[0]].is_listed:
+            given = replace(given, is_listed=True)
+        for position in positions:
+            takes_codes = not (draft.has_feed_ids and new[position].sku)
+            new[position] = revise(new[position], given, takes_codes=takes_codes)
+    if draft.lists_every_size and pairs:
+        named = {position for positions in pairs.values() for position in positions}
+        new = [v if i in named else revise(v, _DROPPED) for i, v in enumerate(new)]
+    return new
+
+
+_DROPPED = VariantDraft(is_listed=False)
+
+
+def revise(old: StoredVariant, given: VariantDraft, *, takes_codes: bool = False) -> StoredVariant:
+    """What is given replaces what was. The rest stays, as far as it still can be true."""
+    price = old.price if given.price is None else given.price
+    former_price, ends_at = old.former_price, old.sale_ends_at
+    if given.former_price is not None:
+        former_price = given.former_price
+    if given.sale_ends_at or price != old.price or given.former_price is not None:
+        ends_at = given.sale_ends_at
+    if price is None or former_price is None or former_price <= price:
+        former_price = ends_at = None
+    is_listed = old.is_listed if given.is_listed is None else given.is_listed
+    # A size that is not listed is never in stock, so only its count shows what it would be.
+    was_buyable = old.in_stock if old.is_listed else old.quantity != 0
+    quantity, buyable = _revise_stock(old.quantity, was_buyable, given.stock)
+    return StoredVariant(
+        old.id,
+        (takes_codes and given.sku) or old.sku,
+        (given.store_id or old.store_id) if takes_codes else (old.store_id or given.store_id),
+        given.size or old.size,
+        price,
+        former_price,
+        ends_at,
+        quantity if is_listed or buyable else 0,
+        buyable and is_listed,
+        is_listed,
+    )
+
+
+def _revise_stock(
+    quantity: int | None, was_buyable: bool, stock: Stock | None
+) -> tuple[int | None, bool]:
+    if stock is None:
+        return quantity, was_buyable
+    if isinstance(stock, int):
+        return stock, stock > 0
+    if stock == SOLD_OUT:
+        return None if quantity is None else 0, False
+    return (quantity or None) if stock == IN_STOCK else None, True
+
+
+def _revise_all(variants: list[StoredVariant], given: VariantDraft) -> list[StoredVariant]:
+    """What is already true of the garment as a whole says nothing about any one size."""
+    summary = summarise(variants)
+    stock = given.stock
+    if sum(variant.is_listed for variant in variants) > 1 and stock is not None:
+        stock = None if is_buyable(stock) and summary.in_stock else without_count(stock)
+    is_same_price = given.price == summary.price and all(v.price is not None for v in variants)
+    if is_same_price and given.former_price in (None, summary.former_price or summary.price):
+        overall = VariantDraft(stock=stock)
+    else:
+        overall = replace(given, stock=stock, is_listed=None, store_id="")
+    return [revise(variant, overall) if variant.is_listed else variant for variant in variants]
+
+
+def _has_identity(variant: VariantDraft) -> bool:
+    return bool(variant.sku or variant.store_id or variant.size)
+
+
+def _speaks_for_all(given: VariantDraft, draft: GarmentDraft, *, is_new: bool) -> bool:
+    """For a row that is none of the garment's sizes, but names the garment as a whole."""
+    if not _has_identity(given):
+        return not (draft.lists_every_size and len(draft.variants) == 1)
+    return not (given.size or draft.lists_every_size or is_new)
+
+
+def _pair(old: Sequence[StoredVariant], draft: GarmentDraft) -> dict[int, list[int]]:
+    """For each of the draft's variants that the garment has, its positions in `old`."""
+    given = draft.variants
+    if not old:
+        return {}
+    if len(old) == len(given) and all(
+        (a.sku, a.size) == (b.sku, b.size) for a, b in zip(old, given, strict=True)
+    ):
+        return {number: [number] for number in range(len(old))}
+    pairs: dict[int, list[int]] = {}
+    free = dict(sorted(enumerate(old), key=lambda item: not item[1].is_listed))
+
+    def pair_by(
+        stored_key: Callable[[StoredVariant], Hashable], key: Callable[[VariantDraft], Hashable]
+    ) -> None:
+        waiting: dict[Hashable, list[int]] = {}
+        for position, stored in free.items():
+            waiting.setdefault(stored_key(stored), []).append(position)
+        for number, variant in enumerate(given):
+            if number not in pairs and key(variant) and (found := waiting.get(key(variant))):
+                # A sku that several sizes share names them all, unless a size is given.
+                pairs[number] = [found.pop(0) for _ in range(1 if variant.size else len(found))]
+                for position in pairs[number]:
+                    del free[position]
+
+    skus = Counter(variant.sku for variant in old)
+    lone = {sku for sku, count in Counter(v.sku for v in given).items() if count == 1 == skus[sku]}
+    pair_by(lambda v: (v.sku, v.size), lambda v: v.size and v.sku and (v.sku, v.size))
+    pair_by(lambda v: v.store_id, lambda v: v.store_id)
+    pair_by(
+        lambda v: v.sku,
+        lambda v: (not v.size or (v.sku in lone and draft.lists_every_size)) and v.sku,
+    )
+    pair_by(
+        lambda v: not v.size and v.sku, lambda v: v.sku
+    )  # It is given sizes for the first time.
+    pair_by(lambda v: v.sku, lambda v: skus[v.other_sku] == 1 and v.other_sku)
+    pair_by(lambda v: v.size, lambda v: v.size)
+    if len(old) == 1 and free and not old[0].size:  # Whatever it is called, there is only one.
+        first = next((n for n, v in enumerate(given) if _has_identity(v) or len(given) == 1), None)
+        if first is not None and (draft.lists_every_size or not old[0].sku):
+            pairs[first] = [0]
+    return pairs
