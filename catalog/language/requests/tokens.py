@@ -151,6 +151,9 @@ def _in_context(token: Token, following: list[Token]) -> Token:
         return token.as_word()
     if token.role is Role.EMPHASIS and not run and role_at(following, 1) is not Role.EMPHASIS:
         return token.as_word()  # "nothing loud"
+    if token.words in ("knit", "knits") and not run:  # With no garment after it, it is one.
+        jumper = Thing(token.words, (Value("style", "Jumper"),), is_narrower=True)
+        return replace(token, role=Role.KIND, thing=jumper)
     if token.words == "minus" and next_words[:1].isdecimal():
         return token.as_word()
     if not run or token.role not in (Role.KIND, Role.QUALITY):
