@@ -19,9 +19,9 @@ from PIL import Image
 
 from benchmarks import synthetic
 from benchmarks.measuring import apart, print_table, seconds_of
+from benchmarks.planted_photos import DRAWINGS, plant_photos
 from stylist.demo.collection import sample_pictures
 
-DRAWINGS = 12
 QUERIES = (
     "floral midi dress for a summer wedding under 80",
     "something cosy for a cold evening",
@@ -36,26 +36,12 @@ QUERIES = (
 
 def build(garments: int, shoppers: int) -> list[dict[str, object]]:
     from catalog.models import Garment
-    from catalog.vision.colours import colour_shares
-    from catalog.vision.encoder import encode_images
     from catalog.vision.indexer import index_catalogue
-    from catalog.vision.models import VECTORS
-    from catalog.vision.vectors import current_vectors, save_vectors
-    from core.bulk import in_chunks, update_rows
-    from core.versions import bump
+    from catalog.vision.vectors import current_vectors
 
     call_command("download_model", stdout=io.StringIO())
     synthetic.build_shop(garments=garments, shoppers=shoppers)
-    pictures, rng = sample_pictures(DRAWINGS), np.random.default_rng(0)
-    looks, colours = encode_images(pictures), np.array(list(map(colour_shares, pictures)))
-    for ids in in_chunks(list(Garment.objects.values_list("pk", flat=True)), 5000):
-        like = rng.integers(DRAWINGS, size=len(ids))
-        vectors = looks[like] + rng.normal(0, 0.02, (len(ids), looks.shape[1]))
-        vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-        digests = [f"{pk:032x}" for pk in ids]
-        save_vectors(digests=digests, vectors=vectors, colours=colours[like])
-        update_rows(Garment, ["photos"], (([d], pk) for d, pk in zip(digests, ids, strict=True)))
-    bump(VECTORS)
+    plant_photos(list(Garment.objects.values_list("pk", flat=True)))
     steps = {"Write the shared matrix": current_vectors, "Fit the tagger and fill": index_catalogue}
     return [{"Step": step, "Seconds": f"{seconds_of(run):.1f}"} for step, run in steps.items()]
 

@@ -5,7 +5,7 @@
 Each set's test photos are tagged in an empty shop, and again after importing its train rows.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -16,46 +16,36 @@ from benchmarks.photo_shop import new_shop, photo_arguments, read_set
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.language import Lexicon
 from catalog.language.attribute_cells import CellReader
-from catalog.vision.tagging.tagger import SURE
 
 SCORED = {
     "hm": ("item", "style", "colour", "keyword", "sleeve", "material"),
     "myntra": ("style", "colour", "occasion"),
     "phone": ("style",),
 }
-NO_ANSWER = {"value": "", "confidence": 0}
 
 
-def judge(rows: pd.DataFrame, lines: list[dict[str, Any]], attribute: str) -> pd.DataFrame:
-    """For each labelled row, whether the tag is its label as an import would spell it."""
-    cells, tags = CellReader(Lexicon()), (line["attributes"] for line in lines)
-    verdicts = []
-    for label, tag in zip(
-        rows[attribute], (t.get(attribute, NO_ANSWER) for t in tags), strict=True
-    ):
-        if label:
-            wanted = split_values(cells.read(attribute, label))
-            verdicts.append(
-                (cells.read(attribute, tag["value"]) in wanted, tag["confidence"] >= SURE)
-            )
-    return pd.DataFrame(verdicts, columns=["right", "filled"])
+def are_right(attribute: str, values: Iterable[str], labels: Iterable[str]) -> list[bool]:
+    """For each label that is given, whether the value is that label as an import would spell it."""
+    cells = CellReader(Lexicon())
+    return [
+        cells.read(attribute, value) in split_values(cells.read(attribute, label))
+        for value, label in zip(values, labels, strict=True)
+        if label
+    ]
+
+
+def accuracy(attribute: str, test: pd.DataFrame, lines: list[dict[str, Any]]) -> float:
+    values = (line["attributes"].get(attribute, {}).get("value", "") for line in lines)
+    return float(np.mean(are_right(attribute, values, test[attribute])))
 
 
 def figures(name: str, test: pd.DataFrame, runs: dict[str, list]) -> Iterator[dict[str, object]]:
-    verdicts = {run: [judge(test, lines, a) for a in SCORED[name]] for run, lines in runs.items()}
+    scores = {run: [accuracy(a, test, lines) for a in SCORED[name]] for run, lines in runs.items()}
     for index, attribute in enumerate(SCORED[name]):
-        row: dict[str, object] = {"Set": name, "Attribute": attribute}
-        for run, judged in verdicts.items():
-            right, filled = judged[index]["right"], judged[index]["filled"]
-            precision = f"{right[filled].mean():.3f}" if filled.any() else "none"
-            row |= {"Photos": len(right), f"{run}: accuracy": right.mean()}
-            row[f"{run}: filled, right"] = f"{filled.mean():.0%}, {precision}"
-        yield row
+        row = {"Set": name, "Attribute": attribute, "Photos": (test[attribute] != "").sum()}
+        yield row | {run: scores[run][index] for run in runs}
     if len(SCORED[name]) > 1:
-        yield {"Set": name, "Attribute": "**mean**"} | {
-            f"{run}: accuracy": np.mean([one["right"].mean() for one in judged])
-            for run, judged in verdicts.items()
-        }
+        yield {"Set": name, "Attribute": "**mean**"} | {run: np.mean(scores[run]) for run in runs}
 
 
 def main() -> None:

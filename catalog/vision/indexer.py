@@ -13,14 +13,15 @@ from django.conf import settings
 from django.utils import timezone
 from PIL import Image, UnidentifiedImageError
 
-from catalog.models import CATALOG, VOCABULARY, Garment
+from catalog.models import DETAILS, PHOTOS, VOCABULARY, Garment
 from catalog.photos import read_photo
 from catalog.vision.colours import colour_shares
 from catalog.vision.encoder import encode_images, is_available, on_all_cores, why_unavailable
 from catalog.vision.model_files import ModelUnavailable, model_files, prepare_model
 from catalog.vision.models import VECTORS, Indexing, PhotoVector
 from catalog.vision.tagging.blank_attributes import fill_attributes
-from catalog.vision.tagging.current import current_tagger
+from catalog.vision.tagging.current import METHOD, current_tagger
+from catalog.vision.tagging.refit import refit_tagger
 from catalog.vision.tagging.tagger import Tagger
 from catalog.vision.vectors import current_vectors, save_vectors, stored_vectors
 from core.bulk import in_chunks
@@ -114,18 +115,12 @@ def _work(job: Indexing, progress: Listener, deadline: float) -> bool:
         if _encode_new(covers, partial(progress, "Looking at cover photos"), deadline):
             return True
         PhotoVector.objects.exclude(model=model_files().key).delete()
-        _tag(progress)
+        refit_tagger(progress=progress)
+        if tagger := current_tagger():
+            fill_attributes(tagger=tagger, progress=progress)
         job.renew(tagged_state=state)
     photos = dict.fromkeys(itertools.chain(*albums))
     return _encode_new(photos, partial(progress, "Looking at the other photos"), deadline)
-
-
-def _tag(progress: Listener) -> None:
-    from catalog.vision.tagging.tagger_fit import refit_tagger  # Only this needs scikit-learn.
-
-    refit_tagger(progress=progress)
-    if tagger := current_tagger():
-        fill_attributes(tagger=tagger, progress=progress)
 
 
 def _retry_later(job: Indexing, error: Exception) -> None:
@@ -136,8 +131,8 @@ def _retry_later(job: Indexing, error: Exception) -> None:
 
 
 def _catalogue_state() -> str:
-    """Changes whenever there may be new work."""
-    return repr((model_files().key, stamps(CATALOG, VOCABULARY)))
+    """Changes whenever there may be new work, and so not with prices or stock."""
+    return repr((model_files().key, METHOD, stamps(PHOTOS, DETAILS, VOCABULARY)))
 
 
 def _encode_new(

@@ -31,12 +31,26 @@ class TaggerFit(models.Model):
     """The shop's tagger. There is at most one row."""
 
     model = models.CharField(max_length=200)
-    inputs = models.CharField(max_length=64)  # a digest of all that it was fitted to
+    method = models.PositiveSmallIntegerField(default=0)  # see `tagging.current.METHOD`
+    lessons = models.JSONField(default=dict)  # what it was fitted to; see `tagging.lessons`
+    changes = models.PositiveIntegerField(default=0)  # to garments, since those were last checked
     arrays = models.BinaryField()
     report = models.JSONField()  # for each attribute, how it did on labels hidden from it
 
     def __str__(self) -> str:
         return f"Tagger for {self.model}"
+
+
+class TaggedGarment(models.Model):
+    """How a garment stood when it was last tagged."""
+
+    garment = models.OneToOneField(
+        Garment, models.CASCADE, primary_key=True, related_name="tagging"
+    )
+    fingerprint = models.CharField(max_length=32)
+
+    def __str__(self) -> str:
+        return self.fingerprint
 
 
 class Guess(models.Model):

@@ -2,15 +2,16 @@
 
 import contextlib
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.fields.json import KT
 
-from catalog.models import CATALOG, Garment
+from catalog.models import CATALOG, PHOTOS, Garment
 from catalog.snapshot import Snapshot, current_snapshot
 from catalog.vision.encoder import write_whole
 from catalog.vision.model_files import model_files
@@ -18,6 +19,8 @@ from catalog.vision.models import VECTORS, PhotoVector
 from core.arrays import Floats, Mask
 from core.bulk import insert_rows
 from core.versions import cached_on, stamps
+
+COVER = KT("photos__0")  # a garment's cover, in a query
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +45,12 @@ def stored_vectors() -> QuerySet[PhotoVector]:
     return PhotoVector.objects.filter(model=model_files().key)
 
 
+def vectors_of(digests: Collection[str]) -> dict[str, Floats]:
+    """The vectors of those of these photos that have been encoded."""
+    blobs = dict(stored_vectors().filter(digest__in=digests).values_list("digest", "vector"))
+    return dict(zip(blobs, unpack(blobs.values()), strict=True))
+
+
 def save_vectors(*, digests: Sequence[str], vectors: np.ndarray, colours: np.ndarray) -> None:
     """They reach `current_vectors` once VECTORS is bumped."""
     model = model_files().key
@@ -61,10 +70,16 @@ def unpack(blobs: Iterable[bytes | memoryview]) -> Floats:
 
 @cached_on(CATALOG, VECTORS)
 def _load_vectors() -> Vectors:
-    """Map the matrix from a file named after its contents, so a change of price reuses it."""
     snapshot = current_snapshot()
-    cover_of = dict(Garment.objects.values_list("pk", KT("photos__0")))
-    covers = [cover_of.get(pk) for pk in snapshot.ids.tolist()]
+    version = (model_files().key, stamps(PHOTOS, VECTORS))
+    return Vectors(snapshot, *_shared_matrix(snapshot.ids.tobytes(), version))
+
+
+@lru_cache(maxsize=1)
+def _shared_matrix(garment_ids: bytes, version: object) -> tuple[Floats, Mask]:
+    """Map the matrix from a file named after its contents. A change of price keeps this result."""
+    cover_of = dict(Garment.objects.values_list("pk", COVER))
+    covers = [cover_of.get(pk) for pk in np.frombuffer(garment_ids, np.int64).tolist()]
     contents = repr((model_files().key, stamps(VECTORS), covers))
     path = settings.DATA_DIR / "cache" / f"vectors-{hashlib.sha256(contents.encode()).hexdigest()}"
     try:
@@ -76,7 +91,7 @@ def _load_vectors() -> Vectors:
         write_whole(path, matrix)
         with contextlib.suppress(FileNotFoundError):  # A process with a newer catalogue came by.
             matrix = np.load(path, mmap_mode="r")
-    return Vectors(snapshot, np.asarray(matrix), matrix[:, :16].any(axis=1))
+    return np.asarray(matrix), matrix[:, :16].any(axis=1)
 
 
 def _read_matrix(covers: list[str | None]) -> Floats:

@@ -15,9 +15,10 @@ from catalog.models import Garment
 from catalog.vision.encoder import is_available
 from catalog.vision.indexer import retry_now
 from catalog.vision.model_files import model_files
-from catalog.vision.models import Guess, Indexing, TaggerFit
+from catalog.vision.models import Guess, Indexing
+from catalog.vision.tagging.current import current_fit
 from catalog.vision.tagging.review_queue import Bookmark, page_of_guesses, settle_guess
-from catalog.vision.tagging.tagger import SURE, TAGGED
+from catalog.vision.tagging.tagger import TAGGED
 from catalog.vocabulary import current_lexicon
 from stylist.web.access import staff_required
 from stylist.web.request import Request
@@ -36,8 +37,7 @@ def queue(request: Request) -> HttpResponse:
         "chosen": chosen,
         "counts": [(name, counts[name]) for name in TAGGED if name in counts],
         "guesses": [(g, sorted({g.value, *lexicon.values(g.attribute)})) for g in page.guesses],
-        "report": TaggerFit.objects.values_list("report", flat=True).first() or [],
-        "sure": SURE,
+        "report": current_fit().values_list("report", flat=True).first() or [],
     }
     return render(request, "staff/photo_tags/review.html", context)
 

@@ -5,21 +5,21 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import QuerySet
 
 from catalog.attributes import ITEMS, split_values
 from catalog.models import Garment
 from catalog.sources import PHOTO, may_replace
 from catalog.vision.models import Guess
-from catalog.vision.tagging.tagger import SURE, TAGGED, Tag, Tagger
-from catalog.vision.vectors import current_vectors
+from catalog.vision.tagging.tagged_garments import FINGERPRINT, mark_tagged, untagged_garments
+from catalog.vision.tagging.tagger import TAGGED, Tag, Tagger
+from catalog.vision.vectors import COVER, vectors_of
 from core.arrays import Mask
 from core.bulk import in_chunks, insert_rows, update_rows
 from core.progress import Listener
 from core.versions import bumping_at_the_end
 
 CHUNK_SIZE = 1000
-# Each refit moves every confidence a little. Within this, a filled value or a guess stands.
+# Each refit moves every confidence a little. Within this, a waiting guess stands.
 WOBBLE = 0.05
 
 Row = dict[str, Any]
@@ -28,23 +28,33 @@ Tags = dict[str, Tag]
 
 @bumping_at_the_end()
 def fill_attributes(*, tagger: Tagger, progress: Listener) -> None:
-    vectors = current_vectors()
-    wanted = Garment.objects.filter(audience=Garment.Audience.ADULT).exclude(
-        status=Garment.Status.RETIRED
-    )
-    Guess.objects.exclude(garment__in=wanted).delete()
-    wanted_ids = list(wanted.values_list("pk", flat=True))
-    ids = np.intersect1d(vectors.snapshot.ids[vectors.known], wanted_ids)
-    for number, chunk in enumerate(in_chunks(ids.tolist(), CHUNK_SIZE)):
+    """Tag the garments that have changed, or all of them if the tagger has."""
+    ids = sorted(untagged_garments().values_list("pk", flat=True))
+    for number, chunk in enumerate(in_chunks(ids, CHUNK_SIZE)):
         progress("Filling blank attributes", number * CHUNK_SIZE, len(ids))
-        garments = list(_rows(chunk))
-        photos = vectors.matrix[vectors.snapshot.rows_of([row["pk"] for row in garments])]
-        items = np.array([_possible_items(garment, tagger) for garment in garments])
-        _save(garments, tagger.tag(photos, items=items))
+        garments = _rows(chunk)
+        _save(garments, _tag(garments, tagger))
 
 
-def _rows(ids: Sequence[int]) -> QuerySet[Garment, Row]:
-    return Garment.objects.filter(pk__in=ids).order_by("pk").values("pk", "sources", *TAGGED)
+def _rows(ids: Sequence[int]) -> list[Row]:
+    garments = Garment.objects.filter(pk__in=ids).annotate(photo=COVER, fingerprint=FINGERPRINT)
+    fields = ("pk", "fingerprint", "photo", "status", "audience", "sources", *TAGGED)
+    return list(garments.values(*fields))
+
+
+def _tag(garments: list[Row], tagger: Tagger) -> dict[int, Tags]:
+    """The tags by garment. One whose cover has yet to be encoded is left for a later run."""
+    pictured = [g for g in garments if g["photo"] and g["audience"] == Garment.Audience.ADULT]
+    vectors = vectors_of([garment["photo"] for garment in pictured])
+    ready = [garment for garment in pictured if garment["photo"] in vectors]
+    tags: dict[int, Tags] = {
+        pk: {} for pk in {g["pk"] for g in garments} - {g["pk"] for g in pictured}
+    }
+    if ready:
+        photos = np.array([vectors[garment["photo"]] for garment in ready])
+        items = np.array([_possible_items(garment, tagger) for garment in ready])
+        tags.update(zip((g["pk"] for g in ready), tagger.tag(photos, items=items), strict=True))
+    return tags
 
 
 def _is_open(garment: Row, attribute: str) -> bool:
@@ -65,20 +75,22 @@ def _possible_items(garment: Row, tagger: Tagger) -> Mask:
 
 
 @transaction.atomic
-def _save(garments: list[Row], tags: list[Tags]) -> None:
+def _save(garments: list[Row], tags: dict[int, Tags]) -> None:
     """A garment that was edited meanwhile waits for the next run."""
-    latest = {row["pk"]: row for row in _rows([row["pk"] for row in garments]).select_for_update()}
+    locked = Garment.objects.filter(pk__in=tags).order_by("pk").select_for_update()
+    latest = dict(locked.values_list("pk", FINGERPRINT))
+    unedited = {g["pk"]: g for g in garments if latest.get(g["pk"]) == g["fingerprint"]}
     updates = []
     guesses: dict[tuple[int, str], Tag] = {}
-    for garment, found in zip(garments, tags, strict=True):
-        if latest.get(garment["pk"]) != garment:
-            continue
-        filled, unsure = _fill(garment, found)
+    for pk, garment in unedited.items():
+        filled, unsure = _fill(garment, tags[pk])
         if filled != garment:
-            updates.append([*(filled[name] for name in TAGGED), filled["sources"], garment["pk"]])
-        guesses |= {(garment["pk"], name): tag for name, tag in unsure.items()}
+            updates.append([*(filled[name] for name in TAGGED), filled["sources"], pk])
+        if garment["status"] != Garment.Status.RETIRED:
+            guesses |= {(pk, name): tag for name, tag in unsure.items()}
     update_rows(Garment, [*TAGGED, "sources"], updates)
-    _replace_guesses(list(latest), guesses)
+    _replace_guesses(list(unedited), guesses)
+    mark_tagged(unedited)
 
 
 def _fill(garment: Row, found: Tags) -> tuple[Row, Tags]:
@@ -86,7 +98,7 @@ def _fill(garment: Row, found: Tags) -> tuple[Row, Tags]:
     filled, unsure = garment | {"sources": dict(garment["sources"])}, {}
     for name in (name for name in TAGGED if _is_open(garment, name)):
         tag = found.get(name)
-        if tag and tag.confidence >= SURE - WOBBLE * (tag.value == garment[name]):
+        if tag and tag.is_sure:
             filled[name], filled["sources"][name] = tag.value, PHOTO
             continue
         filled[name] = ""

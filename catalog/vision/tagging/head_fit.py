@@ -5,13 +5,11 @@ from scipy.optimize import minimize
 from scipy.special import log_softmax
 from sklearn.kernel_ridge import KernelRidge
 
-from catalog.vision.tagging.heads import Head, Prompts, evidence
+from catalog.vision.tagging.heads import UNLABELLED, Head, Prompts, evidence
 from core.arrays import Floats, Indices, Mask
 
 RIDGE = 0.2
 FOLDS = 5
-# Garments without a label join as examples of no value, to show where the labels do not reach.
-UNLABELLED = 100
 # How firmly the blend is held to its starting point, in nats for a change of one.
 FIRMNESS = np.array([200, 20, 5, 5, 5, 1])
 
@@ -42,7 +40,8 @@ def fit_head(
         counts = labels[~scored].sum(axis=0)
         held_out[scored] = evidence(prompted[scored], kernel[scored] @ weights, counts)
     blend = _fit_blend(held_out[labelled], labels[labelled], start)
-    head = Head(values, prompts, _regress(kernel, labels, taught), labels.sum(axis=0), blend)
+    weights = _regress(kernel, labels, taught)
+    head = Head(values, prompts, sharpness, weights, labels.sum(axis=0), blend)
     return head, held_out @ blend
 
 

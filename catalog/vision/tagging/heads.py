@@ -7,6 +7,8 @@ import numpy as np
 from core.arrays import Floats, Indices
 
 GAMMA = 2.0
+# Garments without a label join as examples of no value, to show where the labels do not reach.
+UNLABELLED = 100
 
 
 def likeness(vectors: Floats, examples: Floats) -> Floats:
@@ -37,6 +39,7 @@ class Prompts:
 class Head:
     values: list[str]
     prompts: Prompts
+    sharpness: float  # how much the prompts count before there are labels
     weights: Floats  # (examples, values): kernel ridge regression on the labels
     counts: Floats  # how many examples each value has
     blend: Floats  # how much each kind of `evidence` counts
@@ -45,6 +48,10 @@ class Head:
         """(photos, values), up to a constant for each photo."""
         learned = likeness_to_examples @ self.weights
         return evidence(self.prompts.scores(photos), learned, self.counts) @ self.blend
+
+    def untaught_log_odds(self, photos: Floats) -> Floats:
+        """What the prompts alone say."""
+        return self.prompts.scores(photos) * self.sharpness
 
 
 def evidence(prompted: Floats, learned: Floats, counts: Floats) -> Floats:

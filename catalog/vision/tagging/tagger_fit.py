@@ -1,91 +1,85 @@
-"""Fits the shop's tagger and stores it for every process."""
+"""Fits a tagger to the shop's vocabulary and labels."""
 
-import hashlib
 import itertools
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
-from django.db import transaction
 
 from catalog.attributes import ITEMS
 from catalog.language import Lexicon
 from catalog.vision.encoder import encode_prompts
-from catalog.vision.model_files import model_files
-from catalog.vision.models import TAGGER, TaggerFit
-from catalog.vision.tagging.examples import Examples, gather_examples
-from catalog.vision.tagging.head_fit import fit_head
+from catalog.vision.tagging.examples import Examples
+from catalog.vision.tagging.fill_rule import are_right, prove
 from catalog.vision.tagging.heads import Prompts, likeness
-from catalog.vision.tagging.tagger import SURE, TAGGED, Tagger
-from catalog.vision.tagging.value_prompts import HEAD_STARTS, SHARPNESS, head_start, prompts_for
-from catalog.vision.vectors import current_vectors
-from catalog.vocabulary import current_lexicon
+from catalog.vision.tagging.subject_prompts import (
+    GARMENT_HEAD_START,
+    garment_prompts,
+    other_prompts,
+)
+from catalog.vision.tagging.tagger import TAGGED, Tagger
+from catalog.vision.tagging.value_prompts import SHARPNESS, head_start, prompts_for
 from core.arrays import Floats, Mask
 from core.progress import Listener
-from core.versions import bump
 
 MOST_VALUES = 200  # an attribute's commonest; some shops have thousands of trade colours
 
 Wordings = dict[str, list[str]]  # each value's prompts
+Report = list[dict[str, object]]  # for each attribute, how it did on labels hidden from it
 
 
-def refit_tagger(*, progress: Listener) -> None:
-    """Does nothing unless the model, the vocabulary or the labels have changed."""
-    examples, lexicon = gather_examples(current_vectors()), current_lexicon()
-    styles = _values("style", examples, lexicon)
-    style_items = _items_of_styles(styles, examples, lexicon)
-    wordings = {name: _wordings(name, examples, lexicon) for name in TAGGED if name != "item"}
+def values_to_learn(examples: Examples, lexicon: Lexicon) -> dict[str, list[str]]:
+    return {name: _values(name, examples, lexicon) for name in TAGGED} | {"item": list(ITEMS)}
+
+
+def fit_tagger(
+    examples: Examples, values: dict[str, list[str]], lexicon: Lexicon, progress: Listener
+) -> tuple[Tagger, Report]:
+    from catalog.vision.tagging.head_fit import fit_head  # Only this needs scikit-learn.
+
+    style_items = _items_of_styles(values["style"], examples, lexicon)
+    wordings = {name: _wordings(name, values[name]) for name in TAGGED if name != "item"}
     wordings["item"] = _item_wordings(wordings["style"], style_items)
-    inputs = (
-        repr((wordings, HEAD_STARTS, SHARPNESS, examples.labels)).encode()
-        + examples.photos.tobytes()
-    )
-    identity = {"model": model_files().key, "inputs": hashlib.sha256(inputs).hexdigest()}
-    if TaggerFit.objects.filter(**identity).exists():
-        return
-    tagger, report = _fit(examples, wordings, style_items, progress)
-    with transaction.atomic():
-        fitted = identity | {"arrays": tagger.to_bytes(), "report": report}
-        TaggerFit.objects.update_or_create(pk=1, defaults=fitted)
-        bump(TAGGER)
-
-
-def _fit(
-    examples: Examples, wordings: dict[str, Wordings], style_items: Mask, progress: Listener
-) -> tuple[Tagger, list[dict[str, object]]]:
     width = encode_prompts(wordings["item"]["Top"]).shape[1]
-    photos = examples.photos.reshape(len(examples.labels), width)
+    photos, products = examples.photos().reshape(-1, width), examples.products()
     kernel = likeness(photos, photos)
     heads, held_out, tables = {}, {}, {}
     for done, name in enumerate(name for name in TAGGED if wordings[name]):
         progress("Learning the shop’s attributes", done, len(TAGGED))
-        values = list(wordings[name])
-        tables[name] = examples.table(name, values)
+        tables[name] = examples.table(name, values[name])
         heads[name], held_out[name] = fit_head(
-            values=values,
-            prompts=_encode(name, wordings[name]),
+            values=values[name],
+            prompts=_encode_values(name, wordings[name]),
             sharpness=SHARPNESS[name],
             photos=photos,
             kernel=kernel,
             labels=tables[name],
-            products=examples.products,
+            products=products,
         )
-    tagger = Tagger(photos, heads, style_items)
-    chances = tagger.agree(held_out)
-    return tagger, [_check(name, chances[name], tables[name]) for name in heads]
+    tagger = Tagger(photos, heads, style_items, _encode_subjects())
+    kernel[products[:, None] == products] = 0
+    return _prove(tagger, tagger.agree(held_out), tables, kernel)
 
 
-def _check(attribute: str, chances: Floats, labels: Floats) -> dict[str, object]:
-    """How the guesses for labelled garments went while their labels were hidden."""
-    labelled = labels.any(axis=1)
-    right = labels[np.arange(len(labels)), chances.argmax(axis=1)] > 0
-    sure = labelled & (chances.max(axis=1) >= SURE)
-    return {
-        "attribute": attribute,
-        "labelled": int(labelled.sum()),
-        "right": int(right.sum()),
-        "sure": int(sure.sum()),
-        "sure_and_right": int((sure & right).sum()),
-    }
+def _prove(
+    tagger: Tagger, chances: dict[str, Floats], labels: dict[str, Floats], likeness: Floats
+) -> tuple[Tagger, Report]:
+    """Judge the guesses that were made for each example while its product was hidden."""
+    proofs = {n: prove(chances=chances[n], labels=labels[n], likeness=likeness) for n in labels}
+    tagger = replace(tagger, proofs=proofs)
+    report: Report = []
+    for name, sure in tagger.are_sure(tagger.examples, chances, likeness).items():
+        labelled, right = labels[name].any(axis=1), are_right(chances[name], labels[name])
+        report.append(
+            {
+                "attribute": name,
+                "labelled": int(labelled.sum()),
+                "right": int(right.sum()),
+                "sure": int((sure & labelled).sum()),
+                "sure_and_right": int((sure & right).sum()),
+            }
+        )
+    return tagger, report
 
 
 def _values(attribute: str, examples: Examples, lexicon: Lexicon) -> list[str]:
@@ -94,8 +88,8 @@ def _values(attribute: str, examples: Examples, lexicon: Lexicon) -> list[str]:
     return sorted(values, key=lambda value: -counts[value])[:MOST_VALUES]
 
 
-def _wordings(attribute: str, examples: Examples, lexicon: Lexicon) -> Wordings:
-    return {value: prompts_for(attribute, value) for value in _values(attribute, examples, lexicon)}
+def _wordings(attribute: str, values: list[str]) -> Wordings:
+    return {value: prompts_for(attribute, value) for value in values}
 
 
 def _item_wordings(styles: Wordings, style_items: Mask) -> Wordings:
@@ -120,8 +114,15 @@ def _items_of_styles(styles: list[str], examples: Examples, lexicon: Lexicon) ->
     return votes == votes.max(axis=1, keepdims=True)
 
 
-def _encode(attribute: str, wordings: Wordings) -> Prompts:
-    sizes = [len(prompts) for prompts in wordings.values()]
-    vectors = encode_prompts(list(itertools.chain(*wordings.values())))
-    head_starts = np.array([head_start(attribute, value) for value in wordings], np.float32)
-    return Prompts(vectors, np.cumsum([0, *sizes[:-1]]), head_starts)
+def _encode_values(attribute: str, wordings: Wordings) -> Prompts:
+    return _encode(list(wordings.values()), [head_start(attribute, value) for value in wordings])
+
+
+def _encode_subjects() -> Prompts:
+    return _encode([garment_prompts(), other_prompts()], [GARMENT_HEAD_START, 0])
+
+
+def _encode(groups: list[list[str]], head_starts: list[float]) -> Prompts:
+    vectors = encode_prompts(list(itertools.chain(*groups)))
+    starts = np.cumsum([0, *map(len, groups[:-1])])
+    return Prompts(vectors, starts, np.array(head_starts, np.float32))

@@ -28,12 +28,7 @@ def add_own_photo(*, shopper: Shopper, image: Image.Image) -> OwnPhoto:
     """Only the pixels are kept, so neither the place nor the camera is."""
     if photos_of(shopper).count() >= MOST_PHOTOS:
         raise ValidationError(f"You can keep {MOST_PHOTOS} photos. Remove one to add another.")
-    if not (tagger := current_tagger()):
-        raise ValidationError("Photo recognition is nearly ready. Try again in a few minutes.")
-    [tags] = tagger.tag(encode_images([image]))
-    attributes = {name: [value] for name, value in likely_tags(tags).items()}
-    if not attributes:
-        raise ValidationError("We could not make out a garment. Try one piece on a plain ground.")
+    attributes = recognise_garment(image)
     photo = OwnPhoto()
     photo.file.save("", ContentFile(as_jpeg(shrink(image, LONGEST_SIDE))), save=False)
     try:
@@ -44,6 +39,17 @@ def add_own_photo(*, shopper: Shopper, image: Image.Image) -> OwnPhoto:
         photo.file.delete(save=False)  # Without its row, no deletion would ever find it.
         raise
     return photo
+
+
+def recognise_garment(image: Image.Image) -> dict[str, list[str]]:
+    """The attributes of the garment in a photo. Raises ValidationError if it shows none."""
+    if not (tagger := current_tagger()):
+        raise ValidationError("Photo recognition is nearly ready. Try again in a few minutes.")
+    [tags] = tagger.tag(vectors := encode_images([image]))
+    attributes = {name: [value] for name, value in likely_tags(tags).items()}
+    if not (attributes and tagger.shows_garment(vectors).all()):
+        raise ValidationError("We could not make out a garment. Try one piece on a plain ground.")
+    return attributes
 
 
 def remove_tag(*, photo: OwnPhoto, attribute: str) -> None:

@@ -1,6 +1,7 @@
 """Tagging with the real encoder."""
 
 import pytest
+from PIL import Image
 
 from catalog.corrections import correct_garment
 from catalog.sources import FILE, PHOTO, STAFF, TEXT
@@ -8,9 +9,8 @@ from catalog.vision.encoder import encode_images
 from catalog.vision.indexer import index_catalogue, ready_tagger
 from catalog.vision.tagging.blank_attributes import fill_attributes
 from catalog.vision.tagging.examples import gather_examples
+from catalog.vision.tagging.fill_rule import SURE
 from catalog.vision.tagging.review_queue import settle_guess
-from catalog.vision.tagging.tagger import SURE
-from catalog.vision.vectors import current_vectors
 from tests.vision import make_pictured_garment, picture
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("real_model")]
@@ -33,12 +33,18 @@ def test_an_empty_shop_tags_from_prompts_and_the_attributes_agree():
     assert "sleeve" not in jeans
 
 
-def test_sure_values_are_filled_and_unsure_ones_queued():
+def test_an_untaught_shop_fills_the_item_and_queues_the_style_however_confident():
     boots = tagged("black boots")
     assert (boots.item, boots.sources["item"]) == ("Shoes", PHOTO)
-    guesses = list(boots.guesses.all())
-    assert guesses
-    assert all(g.confidence < SURE and not getattr(boots, g.attribute) for g in guesses)
+    assert boots.guesses.get(attribute="style").confidence > SURE
+    assert not any(getattr(boots, guess.attribute) for guess in boots.guesses.all())
+
+
+def test_nothing_is_filled_from_a_cover_that_shows_no_garment():
+    garment = make_pictured_garment(Image.new("RGB", (300, 400), "black"), item="", gender="")
+    index_catalogue()
+    garment.refresh_from_db()
+    assert PHOTO not in garment.sources.values()
 
 
 def test_staff_file_and_text_are_never_overwritten_and_a_cleared_value_stays_clear():
@@ -74,9 +80,7 @@ def test_it_learns_from_files_and_staff_but_never_from_itself():
     )
     settle_guess(garment=boots, attribute="occasion", value="Smart")
     assert boots.item == "Shoes"
-    assert gather_examples(current_vectors()).labels == [
-        {"colour": ["Black"], "occasion": ["Smart"]}
-    ]
+    assert gather_examples().labels == [{"colour": ["Black"], "occasion": ["Smart"]}]
 
 
 def test_a_shops_own_style_is_learned_from_two_examples():

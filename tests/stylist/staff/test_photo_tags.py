@@ -8,8 +8,10 @@ from django.utils import timezone
 
 from catalog.models import Garment
 from catalog.sources import PHOTO, STAFF
+from catalog.vision.model_files import model_files
 from catalog.vision.models import Guess, Indexing, TaggerFit
 from catalog.vision.tagging import review_queue
+from catalog.vision.tagging.current import METHOD
 from tests.factories import make_garment
 
 QUEUE = "/staff/tags/"
@@ -106,6 +108,7 @@ def test_the_page_shows_progress_then_a_failure_that_can_be_retried(staff_client
 
 def test_precision_is_given_only_with_enough_labels(staff_client):
     row = {"attribute": "item", "labelled": 200, "right": 180, "sure": 100, "sure_and_right": 97}
-    TaggerFit.objects.create(report=[row, row | {"attribute": "fit", "labelled": 3}])
+    report = [row, row | {"attribute": "fit", "labelled": 3}]
+    TaggerFit.objects.create(model=model_files().key, method=METHOD, report=report)
     text = staff_client.get(QUEUE).text
     assert text.count("97%") == text.count("Too few labels") == 1

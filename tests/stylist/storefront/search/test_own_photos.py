@@ -4,7 +4,7 @@ from zipfile import ZipFile
 import pytest
 from django.core.files.storage import storages
 from django.urls import reverse
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from catalog.vision.indexer import ready_tagger
 from recommender.models import PhotoLike
@@ -71,3 +71,15 @@ def test_the_number_of_photos_is_limited(own, shopper_client, monkeypatch):
     monkeypatch.setattr(collection, "MOST_PHOTOS", 1)
     response = shopper_client.post(reverse("own_photos"), {"photo": jpeg(picture("tan bag"))})
     assert "Remove one to add another" in response.text and OwnPhoto.objects.count() == 1
+
+
+def test_a_blank_picture_or_a_page_of_text_is_not_taken_for_a_garment(shopper_client, real_model):
+    ready_tagger()
+    blank, page = (Image.new("RGB", (400, 400), "white") for _ in range(2))
+    ImageDraw.Draw(page).text(
+        (20, 20), "Two pints of milk and a loaf\n" * 15, "black", font_size=20
+    )
+    for image in (blank, page):
+        response = shopper_client.post(reverse("own_photos"), {"photo": jpeg(image)})
+        assert "could not make out a garment" in response.text
+    assert not PhotoLike.objects.exists()
