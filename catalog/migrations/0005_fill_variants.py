@@ -8,10 +8,15 @@ from django.db import migrations
 def variants_of(garment):
     """Staff and stock lists could change `sizes` and `in_stock` without the list, so they win."""
     sizes = [size for part in garment["sizes"].split("|") if (size := part.strip())]
-    listed = [
-        (v["sku"], v["size"], v["size"] in sizes if v["size"] else v["in_stock"])
-        for v in garment["listed_sizes"]
-    ]
+    stocked = {v["size"] for v in garment["listed_sizes"] if v["in_stock"]}
+
+    def is_in_stock(variant):
+        size = variant["size"]
+        if size and (size in sizes) != (size in stocked):
+            return size in sizes
+        return variant["in_stock"]
+
+    listed = [(v["sku"], v["size"], is_in_stock(v)) for v in garment["listed_sizes"]]
     known = {size for _, size, _ in listed}
     own_sku = "" if listed else garment["sku"]
     listed += [(own_sku, size, True) for size in sizes if size not in known]

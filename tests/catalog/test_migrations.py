@@ -24,6 +24,7 @@ def listed(**in_stock):
         (False, "", [], [("T", "", False)]),
         (True, "S|M", [], [("T", "S", True), ("T", "M", True)]),
         (True, "M", listed(S=True, M=False), [("T-S", "S", False), ("T-M", "M", True)]),
+        (True, "S", listed(S=False) + listed(S=True), [("T-S", "S", False), ("T-S", "S", True)]),
         (False, "S", listed(S=True), [("T-S", "S", False)]),
         (
             True,
