@@ -1,7 +1,7 @@
 """How a draft revises a garment's variants, and what they come to. No database here."""
 
-from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
@@ -13,6 +13,8 @@ from catalog.attributes import SEPARATOR
 from catalog.formats.drafts import IN_STOCK, SOLD_OUT, GarmentDraft, Stock, VariantDraft
 from catalog.formats.size_cells import in_size_order
 from catalog.formats.stock_cells import is_buyable, without_count
+
+_DROPPED = VariantDraft(is_listed=False)
 
 
 class StoredVariant(Struct, frozen=True, gc=False, array_like=True):
@@ -63,42 +65,46 @@ def first_variants(draft: GarmentDraft) -> list[StoredVariant]:
     return revise_variants([], draft)
 
 
-def revise_variants(old: Sequence[StoredVariant], draft: GarmentDraft) -> list[StoredVariant]:
-    """The old variants in their order, as the draft leaves them, and then any new ones."""
-    pairs = _pair(old, draft)
-    new = list(old)
-    offer = summarise(old) if old and len(pairs) < len(draft.variants) else None
-    overall = []
-    for number, given in enumerate(draft.variants):
-        if number in pairs:
-            continue
-        if _speaks_for_all(given, draft, is_new=not old):
-            overall.append(given)
-        else:
-            pairs[number] = [len(new)]
-            new.append(
-                StoredVariant(price=offer.price, in_stock=offer.in_stock)
-                if offer
-                else StoredVariant()
-            )
-    for given in overall:  # First, since a size's own row says more than its product's.
-        new = _revise_all(new, given)
+def revise_variants(
+    old: Sequence[StoredVariant], draft: GarmentDraft, own_codes: Collection[str] = ()
+) -> list[StoredVariant]:
+    """The old variants in their order, as the draft leaves them, and then any new ones.
+
+    `own_codes` are those of the garment as a whole.
+    """
+    pairs, new = _pair(old, draft), list(old)
+    unpaired = [(n, given) for n, given in enumerate(draft.variants) if n not in pairs]
+    if unpaired:
+        # Until the file says otherwise, a new size is offered as the garment is.
+        offer = summarise(old or [StoredVariant()])
+        blank = StoredVariant(price=offer.price, in_stock=offer.in_stock)
+        overall = []
+        for number, given in unpaired:
+            if _speaks_for_all(given, draft, own_codes):
+                overall.append(given)
+            else:
+                pairs[number] = [len(new)]
+                new.append(blank)
+        for given in overall:  # First, since a size's own row says more than its product's.
+            new = _revise_all(new, given)
     for number, positions in pairs.items():
-        given = draft.variants[number]
-        if len(positions) > 1:
-            given = replace(given, stock=without_count(given.stock))
-        elif draft.lists_every_size and given.is_listed is None and not new[positions[0]].is_listed:
-            given = replace(given, is_listed=True)
         for position in positions:
-            takes_codes = not (draft.has_feed_ids and new[position].sku)
-            new[position] = revise(new[position], given, takes_codes=takes_codes)
+            new[position] = _revise_paired(new[position], draft, number, len(positions) > 1)
     if draft.lists_every_size and pairs:
         named = {position for positions in pairs.values() for position in positions}
         new = [v if i in named else revise(v, _DROPPED) for i, v in enumerate(new)]
     return new
 
 
-_DROPPED = VariantDraft(is_listed=False)
+def _revise_paired(
+    old: StoredVariant, draft: GarmentDraft, number: int, is_shared: bool
+) -> StoredVariant:
+    given = draft.variants[number]
+    if is_shared:
+        given = replace(given, stock=without_count(given.stock))
+    elif draft.lists_every_size and given.is_listed is None and not old.is_listed:
+        given = replace(given, is_listed=True)
+    return revise(old, given, takes_codes=not (draft.has_feed_ids and old.sku))
 
 
 def revise(old: StoredVariant, given: VariantDraft, *, takes_codes: bool = False) -> StoredVariant:
@@ -159,11 +165,12 @@ def _has_identity(variant: VariantDraft) -> bool:
     return bool(variant.sku or variant.store_id or variant.size)
 
 
-def _speaks_for_all(given: VariantDraft, draft: GarmentDraft, *, is_new: bool) -> bool:
+def _speaks_for_all(given: VariantDraft, draft: GarmentDraft, own_codes: Collection[str]) -> bool:
     """For a row that is none of the garment's sizes, but names the garment as a whole."""
+    is_only = len(draft.variants) == 1
     if not _has_identity(given):
-        return not (draft.lists_every_size and len(draft.variants) == 1)
-    return not (given.size or draft.lists_every_size or is_new)
+        return not (draft.lists_every_size and is_only)
+    return not (given.size or draft.lists_every_size) and (is_only or given.sku in own_codes)
 
 
 def _pair(old: Sequence[StoredVariant], draft: GarmentDraft) -> dict[int, list[int]]:
@@ -171,41 +178,41 @@ def _pair(old: Sequence[StoredVariant], draft: GarmentDraft) -> dict[int, list[i
     given = draft.variants
     if not old:
         return {}
-    if len(old) == len(given) and all(
-        (a.sku, a.size) == (b.sku, b.size) for a, b in zip(old, given, strict=True)
-    ):
+    if [(v.sku, v.size) for v in old] == [(v.sku, v.size) for v in given]:
         return {number: [number] for number in range(len(old))}
     pairs: dict[int, list[int]] = {}
     free = dict(sorted(enumerate(old), key=lambda item: not item[1].is_listed))
-
-    def pair_by(
-        stored_key: Callable[[StoredVariant], Hashable], key: Callable[[VariantDraft], Hashable]
-    ) -> None:
-        waiting: dict[Hashable, list[int]] = {}
+    for stored_key, given_key in _ways_to_pair(old, draft):
+        waiting = defaultdict(list)
         for position, stored in free.items():
-            waiting.setdefault(stored_key(stored), []).append(position)
+            waiting[stored_key(stored)].append(position)
         for number, variant in enumerate(given):
-            if number not in pairs and key(variant) and (found := waiting.get(key(variant))):
+            if number not in pairs and (key := given_key(variant)) and (found := waiting[key]):
                 # A sku that several sizes share names them all, unless a size is given.
                 pairs[number] = [found.pop(0) for _ in range(1 if variant.size else len(found))]
                 for position in pairs[number]:
                     del free[position]
-
-    skus = Counter(variant.sku for variant in old)
-    lone = {sku for sku, count in Counter(v.sku for v in given).items() if count == 1 == skus[sku]}
-    pair_by(lambda v: (v.sku, v.size), lambda v: v.size and v.sku and (v.sku, v.size))
-    pair_by(lambda v: v.store_id, lambda v: v.store_id)
-    pair_by(
-        lambda v: v.sku,
-        lambda v: (not v.size or (v.sku in lone and draft.lists_every_size)) and v.sku,
-    )
-    pair_by(
-        lambda v: not v.size and v.sku, lambda v: v.sku
-    )  # It is given sizes for the first time.
-    pair_by(lambda v: v.sku, lambda v: skus[v.other_sku] == 1 and v.other_sku)
-    pair_by(lambda v: v.size, lambda v: v.size)
     if len(old) == 1 and free and not old[0].size:  # Whatever it is called, there is only one.
         first = next((n for n, v in enumerate(given) if _has_identity(v) or len(given) == 1), None)
         if first is not None and (draft.lists_every_size or not old[0].sku):
             pairs[first] = [0]
     return pairs
+
+
+def _ways_to_pair(
+    old: Sequence[StoredVariant], draft: GarmentDraft
+) -> list[tuple[Callable[[StoredVariant], Hashable], Callable[[VariantDraft], Hashable]]]:
+    """Keys of a stored variant and of a given one, surest first. A blank key pairs nothing."""
+    stored_skus, given_skus = (Counter(v.sku for v in side) for side in (old, draft.variants))
+
+    def may_rename_size(given: VariantDraft) -> bool:
+        return draft.lists_every_size and stored_skus[given.sku] == given_skus[given.sku] == 1
+
+    return [
+        (lambda v: (v.sku, v.size), lambda v: v.size and v.sku and (v.sku, v.size)),
+        (lambda v: v.store_id, lambda v: v.store_id),
+        (lambda v: v.sku, lambda v: (not v.size or may_rename_size(v)) and v.sku),
+        (lambda v: not v.size and v.sku, lambda v: v.sku),  # It gets a size for the first time.
+        (lambda v: v.sku, lambda v: stored_skus[v.other_sku] == 1 and v.other_sku),
+        (lambda v: v.size, lambda v: v.size),
+    ]

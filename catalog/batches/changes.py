@@ -49,9 +49,10 @@ def revise_garment(old: Stored, draft: GarmentDraft, newer: GarmentDraft | None 
     """
     if _names_only_some_sizes(draft, old):
         draft = stock_only([draft])
-    variants, status = revise_variants(old.variants, draft), _status(old, draft)
+    own_codes = old.fields["sku"], old.fields["import_key"]
+    variants, status = revise_variants(old.variants, draft, own_codes), _status(old, draft)
     if newer:
-        variants, status = revise_variants(variants, newer), newer.status or status
+        variants, status = revise_variants(variants, newer, own_codes), newer.status or status
     facts = dict(_facts(draft, old.fields))
     if status:
         facts["status"] = status

@@ -29,8 +29,8 @@ from core.bulk import in_chunks, update_rows
 CHUNK_SIZE = 2000
 
 _STORED_FIELDS = (
-    *("id", "sku", "product", "store_id", "name", "description", "link", "tags", "collections"),
-    *("status", "audience", "batch_id", *ATTRIBUTES),
+    *("id", "sku", "import_key", "product", "store_id", "name", "description", "link", "tags"),
+    *("collections", "status", "audience", "batch_id", *ATTRIBUTES),
 )
 _decode = msgspec.json.Decoder().decode
 _NEW, _CHANGED, _UNCHANGED, _ = Entry.Kind.values

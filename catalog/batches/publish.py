@@ -10,15 +10,15 @@ from django.db.models import Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from catalog.attributes import ATTRIBUTES, join_values, split_values
-from catalog.batches.changes import Values, decode_draft, encode_draft, overlay
+from catalog.batches.changes import Values
 from catalog.batches.entries import (
     CHUNK_SIZE,
     Update,
     plan_entries,
-    refresh_entries,
     save_flags,
     staged_updates,
 )
+from catalog.batches.overtaking import note_retirement, update_waiting_batches
 from catalog.batches.stage import count_entries
 from catalog.corrections import spell_attribute
 from catalog.formats.drafts import PUBLISHED, RETIRED
@@ -54,7 +54,7 @@ def make_live(*, batch: Batch, is_whole_catalogue: bool) -> bool:
     batch.state = Batch.State.PUBLISHED
     delete_files(batch)
     batch.save()
-    _update_waiting_batches(batch)
+    update_waiting_batches(batch=batch)
     batch.entries.all().delete()
     return True
 
@@ -158,6 +158,7 @@ def _retire_unlisted(batch: Batch) -> None:
     marked = leaving.filter(sources__has_key="status").values_list("sources", "pk")
     unmarked = [({f: s for f, s in sources.items() if f != "status"}, pk) for sources, pk in marked]
     update_rows(Garment, ["sources"], unmarked)
+    note_retirement(batch=batch, garments=leaving)
     batch.retired_count = leaving.update(status=RETIRED)
 
 
@@ -192,32 +193,3 @@ def _note_listings(batch: Batch) -> None:
     first_time = batch.entries.exclude(Exists(listings.filter(garment=OuterRef("garment"))))
     rows = [(batch.origin, pk) for pk in first_time.values_list("garment", flat=True)]
     insert_rows(Listing, ["source", "garment"], rows)
-
-
-def _update_waiting_batches(batch: Batch) -> None:
-    """An older file that is published later must not bring back older prices and stock."""
-    waiting = Batch.objects.filter(state__in=[Batch.State.READING, Batch.State.REVIEW])
-    if not (waiting_ids := list(waiting.values_list("pk", flat=True))):
-        return
-    ours = batch.entries.exclude(kind=Entry.Kind.LEFT_OUT)
-    theirs = Entry.objects.filter(batch__in=waiting_ids, garment__in=ours.values("garment"))
-    same = ours.filter(garment=OuterRef("garment"))
-    rows = theirs.annotate(
-        later=Subquery(same.values("draft")), later_kind=Subquery(same.values("kind"))
-    )
-    overtaken, stale = [], []
-    for pk, batch_id, newer, later, kind in rows.values_list(
-        "pk", "batch", "newer", "later", "later_kind"
-    ):
-        joined = newer
-        if later and batch_id < batch.pk:
-            joined = encode_draft(
-                overlay(decode_draft(newer) if newer else None, decode_draft(later))
-            )
-        if joined != newer:
-            overtaken.append((joined, pk))
-        if joined != newer or kind != Entry.Kind.UNCHANGED:
-            stale.append(pk)
-    update_rows(Entry, ["newer"], overtaken)
-    for ids in in_chunks(stale, CHUNK_SIZE):
-        refresh_entries(Entry.objects.filter(pk__in=ids))

@@ -118,8 +118,8 @@ CUSTOMER = (
         header=r"^((customer|billing|buyer|contact|subscriber|shopper) )?e ?mail( address)?$",
     ),
     Lookalike(
-        header=r"^order (id|number|no|date|status|total)$|^order$|^line ?item|^financial status|"
+        header=r"^order (id|number|no|date|status|total)$|^line ?item|^financial status|"
         r"^(customer|buyer|billing|shipping) (name|id)|^accepts|^(first|last) name$|^liked$|"
-        r"^transaction id|^sale date$|^bestellnummer$",
+        r"^transaction id|^bestellnummer$",
     ),
 )

@@ -50,6 +50,8 @@ class RowPriceReader:
         sale_ends: str = "",
     ) -> Prices:
         """None is a column that the file lacks. Raises ValueError, worded for staff."""
+        if price.lower() in ("?", "n/a", "na"):  # Elsewhere these mean "none"; here, "not known".
+            raise ValueError(f"“{price}” is not a price.")
         regular, former = self._amounts.read(price), self._amounts.read(former_price or "")
         reduced = (
             self._amounts.read(sale_price or "")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from catalog.formats.drafts import SOLD_OUT
 from catalog.formats.stock_cells import read_stock
 from core.tables.frames import map_distinct
 from core.tables.table import Table, first_filled, look_up
@@ -71,6 +72,6 @@ def _total(cells: tuple[str, ...]) -> str:
             return cell
         if isinstance(stock, int):
             total += stock
-        elif stock not in (None, "sold out"):
+        elif stock not in (None, SOLD_OUT):
             return cell
     return str(total) if any(cells) else ""

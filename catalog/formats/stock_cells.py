@@ -51,8 +51,10 @@ _BLANKS = ("", "null", "nan")
 def read_stock(text: str) -> Stock | None:
     """A count or a state, or None for a blank. Raises ValueError, worded for staff."""
     # "5.000" is five or five thousand, and in stock either way.
-    if _THOUSANDS.fullmatch(text) or _ROUGH_COUNT.fullmatch(text):
+    if re.fullmatch(r"[1-9]\d{0,2}[.,]000", text) or _ROUGH_COUNT.fullmatch(text):
         return IN_STOCK
+    if _THOUSANDS.fullmatch(text):
+        text = re.sub(r"\D", "", text)
     if (count := _COUNT.fullmatch(text)) and len(count["whole"]) < 20:
         return 0 if count["minus"] else min(int(count["whole"]), MAX_QUANTITY)
     if text.lower() in _BLANKS:

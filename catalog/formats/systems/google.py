@@ -64,6 +64,8 @@ def _arrange(fields: Table, file: Table) -> pd.DataFrame:
         _captured(ids, _PLAIN_ID),
     )
     rows = rows.assign(**_keys_by_handle(rows, links, fields.get("colour")))
+    if "stock" in rows and "availability" in rows:  # Feeds give 0 for stock that is not counted.
+        rows["stock"] = rows["stock"].mask(rows["stock"].str.match(r"-|0*$"), "")
     if "size" in rows:
         rows["size"] = map_distinct(rows["size"], as_one_size)
     if "photos" in rows:

@@ -90,6 +90,7 @@ def _arrange(fields: Table, file: Table) -> pd.DataFrame:
     parents = map_distinct(references, lambda key: row_of.get(key) or row_of.get(f"id:{key}", 0))
     parents = parents.where(is_variation, 0)
     message = "Its parent product “" + references + "” is not in the file."
+    message = message.mask(references == "", "It is a variation, but names no parent product.")
     rows["problem"] = message.where(is_variation & (parents == 0), "")
     rows = fold_parents(rows, parents)
     if "price" in rows:  # WooCommerce sells nothing that has no price.

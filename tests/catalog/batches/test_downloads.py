@@ -9,7 +9,7 @@ from requests_hardened import ip_filter_adapter
 from catalog.models import Garment
 from core import downloader
 from core.downloader import SILENCES_TO_GIVE_UP, Downloader, DownloadFailed
-from tests.uploading import Site, photo_bytes
+from tests.uploading import Site, photo_bytes, write
 from tests.uploading import garment_row as row
 
 
@@ -121,3 +121,18 @@ def test_with_downloads_off_urls_are_left_alone(site, published, settings):
     settings.STYLIST_ALLOW_PRIVATE_DOWNLOADS = True
     batch = published(row("A", photos=f"{site.url}/a.png"), downloads_photos=False)
     assert (batch.problems.count(), site.hits) == (0, {})
+
+
+def test_magentos_photo_paths_are_found_in_the_upload_or_on_the_shop(
+    site, staged, tmp_path, settings
+):
+    settings.STYLIST_ALLOW_PRIVATE_DOWNLOADS = True
+    site.pages["/media/catalog/product/m/a/mac.png"] = photo_bytes()
+    write(tmp_path / "c/a/cap.png", photo_bytes("blue"))
+    paths = {"MAC": "/m/a/mac.png", "CAP": "/c/a/cap.png"}
+    rows = (
+        {"sku": s, "name": s, "attribute_set_code": "A", "base_image": p} for s, p in paths.items()
+    )
+    assert not staged(*rows, shop_address=site.url).problems.exists()
+    assert [len(garment.photos) for garment in Garment.objects.all()] == [1, 1]
+    assert len(site.hits) == 1

@@ -163,3 +163,17 @@ def test_a_draft_without_a_file_costs_the_same_in_a_shop_of_any_size():
         connection.connection.set_progress_handler(None, 1)
     assert Garment.objects.get(in_stock=False).sku == "G7"
     assert steps[1] < 1.2 * steps[0]
+
+
+def test_a_new_variant_without_a_size_is_not_taken_for_the_whole_garment(published):
+    def bag(number, availability):
+        return {
+            "id": f"B{number}",
+            "item_group_id": "B",
+            "title": "Bag",
+            "availability": availability,
+        }
+
+    published(bag(1, "out of stock"), bag(2, "out of stock"))
+    published(bag(1, "out of stock"), bag(2, "out of stock"), bag(3, "in stock"))
+    assert Variant.objects.get(in_stock=True).sku == "B3"

@@ -425,3 +425,11 @@ def test_links_follow_the_shops_address_in_waiting_uploads_too(staged, published
         "https://shop.example.org/B",
         "https://new.example/shop/C",
     ]
+
+
+def test_an_older_upload_does_not_bring_back_what_a_newer_one_retired(staged, published):
+    published(row("A"), row("B"))
+    older = staged(row("B", price="30"))
+    published(row("A"), whole=True)
+    publish(older)
+    assert on_sale() == ["A"]

@@ -90,3 +90,12 @@ def test_only_web_addresses_become_links():
 def test_html_becomes_lines_of_text():
     html = "<style>p {}</style><p>Soft &amp; <b>warm</b></p><ul><li>Waist < 70</li></ul>"
     assert plain_text(html) == "Soft & warm\nWaist < 70"
+
+
+def test_a_count_may_have_a_mark_for_thousands():
+    assert list(map(read_stock, ["1,200", "1 200", "5.0000", "5.000"])) == [
+        1200,
+        1200,
+        5,
+        "in stock",
+    ]

@@ -150,3 +150,8 @@ def test_a_sale_that_may_or_may_not_be_on_is_reported(read, ends):
 
 def test_prices_in_another_currency_are_noted(read):
     assert "in EUR" in read("sku,price\nA,40 €\n", currency="GBP").notes[0]
+
+
+def test_a_price_that_is_not_known_is_reported(read):
+    reading = read("sku,name,price,sale price\nA,Tee,n/a,\nB,Tee,20,n/a\n")
+    assert (outline(reading), reading.problems[0].row) == ({"B": (20, "", "published")}, 2)

@@ -7,6 +7,7 @@ from PIL import Image
 
 from catalog.models import Garment
 from stylist.shop.models import Shop
+from tests.factories import make_garment
 
 DETAILS = {
     "name": "Corner Shop",
@@ -82,3 +83,11 @@ def test_shop_links_keep_their_query_and_gain_our_tags():
 @pytest.mark.parametrize("link", ["", "javascript:alert(1)", "http://[broken"])
 def test_only_a_web_address_is_a_link(link):
     assert Shop().link_to(Garment(link=link), "web") == ""
+
+
+def test_links_move_with_the_shops_address(staff_client):
+    garment = make_garment(sku="A")
+    for address in ("shop.example", "new.example"):
+        staff_client.post("/staff/shop/", DETAILS | {"website": address})
+    garment.refresh_from_db()
+    assert garment.link == "https://new.example/A"

@@ -30,6 +30,16 @@ def test_a_dropped_folder_is_mapped_corrected_and_published(
     expect(page.locator("#id_name + [data-sample]")).to_have_text("Red wool coat")
     page.get_by_role("button", name="Use these columns").click()
 
+    page.route("**/entries/**", lambda route: route.abort())
+    price = page.get_by_label("Price of Red wool coat")
+    price.fill("120")
+    price.blur()
+    expect(price).to_have_attribute("aria-invalid", "true")
+    page.unroute("**/entries/**")
+    page.get_by_role("button", name="Try again").click()
+    expect(price).to_have_value("120.00")
+    expect(page.get_by_role("columnheader", name="Price")).to_have_css("position", "sticky")
+
     page.get_by_label("Colour of Red wool coat").fill("gray")
     page.keyboard.press("Tab")
     expect(page.get_by_label("Colour of Red wool coat")).to_have_value("Grey")

@@ -1,0 +1,52 @@
+"""An older file that is published later must not bring back older prices, stock or garments."""
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from catalog.batches.changes import decode_draft, encode_draft, overlay
+from catalog.batches.entries import CHUNK_SIZE, refresh_entries
+from catalog.formats.drafts import RETIRED, GarmentDraft
+from catalog.models import Batch, Entry, GarmentQuerySet
+from core.bulk import in_chunks, update_rows
+
+
+def note_retirement(*, batch: Batch, garments: GarmentQuerySet) -> None:
+    """Tell the older batches that wait that this one is retiring these garments."""
+    theirs = _waiting_entries(batch).filter(batch__lt=batch.pk, garment__in=garments)
+    retired = GarmentDraft(status=RETIRED)
+    rows = [(_joined(newer, retired), pk) for newer, pk in theirs.values_list("newer", "pk")]
+    update_rows(Entry, ["newer"], rows)
+    _refresh([pk for _, pk in rows])
+
+
+def update_waiting_batches(*, batch: Batch) -> None:
+    """Give the older ones what this batch has said, and count anew what it has changed."""
+    ours = batch.entries.exclude(kind=Entry.Kind.LEFT_OUT)
+    same = ours.filter(garment=OuterRef("garment"))
+    theirs = _waiting_entries(batch).filter(garment__in=ours.values("garment"))
+    rows = theirs.values_list(
+        "pk", "batch", "newer", Subquery(same.values("draft")), Subquery(same.values("kind"))
+    )
+    overtaken, stale = [], []
+    for pk, batch_id, newer, draft, kind in rows:
+        joined = _joined(newer, decode_draft(draft)) if draft and batch_id < batch.pk else newer
+        if joined != newer:
+            overtaken.append((joined, pk))
+        if joined != newer or kind != Entry.Kind.UNCHANGED:
+            stale.append(pk)
+    update_rows(Entry, ["newer"], overtaken)
+    _refresh(stale)
+
+
+def _waiting_entries(batch: Batch) -> QuerySet[Entry]:
+    waiting = Batch.objects.filter(state__in=[Batch.State.READING, Batch.State.REVIEW])
+    ids = list(waiting.exclude(pk=batch.pk).values_list("pk", flat=True))
+    return Entry.objects.filter(batch__in=ids)
+
+
+def _joined(newer: str, latest: GarmentDraft) -> str:
+    return encode_draft(overlay(decode_draft(newer) if newer else None, latest))
+
+
+def _refresh(entry_ids: list[int]) -> None:
+    for ids in in_chunks(entry_ids, CHUNK_SIZE):
+        refresh_entries(Entry.objects.filter(pk__in=ids))
