@@ -4,18 +4,23 @@
 
 It goes through `import_catalog`, `import_looks` and `score_outfits` in a fresh shop. The product
 sees the outfits shuffled, and never which is real. A tie is shared and a missing score is wrong.
+The model is then cross-validated on splits of the training looks, beside plain CCA.
 """
 
 import io
 import time
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from benchmarks import synthetic
+from benchmarks.look_splits import plain_cca, splits_of
 from benchmarks.measuring import print_table
 from benchmarks.outfit_speed import PROMPTS, SEARCH_HEADER, compare_searches
 from benchmarks.photo_shop import photo_arguments
+
+CCA_RIDGES = (10, 30, 100)
 
 
 def run(command: str, *arguments: Any) -> str:
@@ -49,11 +54,41 @@ def has_unseen_answer(questions: pd.DataFrame, looks: pd.DataFrame) -> pd.Series
     return (real - shared).map(set(looks["sku"]).isdisjoint)
 
 
+def cross_validate(looks: pd.DataFrame, seed: int) -> pd.DataFrame:
+    """The mean share right for each kind of split. The peer gets its best ridge on each split."""
+    from catalog.models import Garment
+    from recommender.outfits.described_garments import current_described_garments
+    from recommender.outfits.matching.pairing import TrainingLook
+    from recommender.outfits.retrain import train
+
+    catalogue = current_described_garments()
+    skus, item_names = zip(*Garment.objects.order_by("pk").values_list("sku", "item"), strict=True)
+    items, photos = pd.factorize(pd.Series(item_names))[0], catalogue.garments.photos
+    seasons = np.array([int(sku[0]) for sku in skus])  # MANGO's references begin with the season.
+    rows = looks["sku"].map({sku: row for row, sku in enumerate(skus)})
+    untaught, results = train(catalogue, []).placed.vectors, []
+    for split in splits_of(list(rows.groupby(looks["look"]).agg(list)), items, seasons, seed=seed):
+        taught = train(catalogue, list(map(TrainingLook, split.taught))).placed.vectors
+        peers = (plain_cca(photos, items, split.taught, ridge) for ridge in CCA_RIDGES)
+        results.append(
+            {
+                "Split": split.kind,
+                "No looks": split.share_right(untaught),
+                "Plain CCA": max(map(split.share_right, peers)),
+                "Stylist": split.share_right(taught),
+            }
+        )
+    return pd.DataFrame(results).groupby("Split", sort=False, as_index=False).mean()
+
+
 def main() -> None:
-    options = photo_arguments(__doc__).parse_args()
+    parser = photo_arguments(__doc__)
+    parser.add_argument("--seed", type=int, default=2, help="0 and 1 chose the settings")
+    options = parser.parse_args()
     folder = options.data / "photos" / "outfits"
     questions = pd.read_csv(folder / "questions.csv", dtype={"real": bool})
-    unseen = has_unseen_answer(questions, pd.read_csv(folder / "looks.csv", dtype=str))
+    looks = pd.read_csv(folder / "looks.csv", dtype=str)
+    unseen = has_unseen_answer(questions, looks)
 
     with synthetic.throwaway_shop():
         from benchmarks.kept_vectors import keep_vectors
@@ -79,6 +114,7 @@ def main() -> None:
         print_table([dict(zip(columns, row, strict=True)) for row in rows])
         vision = "on" if is_available() else "off"
         print(f"Vision was {vision}. `import_looks`, with training, took {seconds:.0f} s.\n")
+        print_table(cross_validate(looks, options.seed).to_dict("records"))
         synthetic.add_shoppers(20)
         shoppers = Shopper.objects.exclude(departments="menswear")
         print(f"{SEARCH_HEADER}\n{compare_searches(shoppers, PROMPTS[::3])}")

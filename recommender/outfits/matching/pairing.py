@@ -20,7 +20,8 @@ _MOST_LANDMARKS = 3200
 _SHARPNESS = 2.5  # how fast likeness falls off with the angle between two garments
 _ACROSS_SLOTS = 0.5  # what a lesson about one slot is worth in another
 _ITSELF = 0.1  # what a landmark has that its photo and attributes do not show
-_RIDGE = 4.0
+_RIDGE = 2.0
+_DAMPING = 0.25  # The shoes that stylists put with everything would otherwise teach the most.
 # A garment is placed half by the looks and half by its mood when it resembles this many worn ones.
 _HALF_TRUST = 4.0
 
@@ -46,7 +47,7 @@ class Pairing:
     ids: Indices  # these three describe the landmarks
     slots: Indices
     likeness: Floats
-    wear: Floats  # how often each was worn
+    wear: Floats  # grows with how often each was worn
     directions: Floats  # (landmarks, width)
     centres: Floats  # (slots, width)
 
@@ -95,4 +96,6 @@ def _worn_together(looks: Sequence[TrainingLook], count: int) -> sparse.csr_arra
     members = sparse.csr_array((np.ones(len(rows)), rows, starts), shape=(len(looks), count))
     shares = np.array([look.weight for look in looks]) / (sizes - 1)
     together = members.T @ sparse.diags_array(shares) @ members
-    return (together - sparse.diags_array(together.diagonal())).tocsr().astype(np.float32)
+    together -= sparse.diags_array(together.diagonal())
+    damped = sparse.diags_array(together.sum(axis=1) ** -_DAMPING)
+    return (damped @ together @ damped).tocsr().astype(np.float32)
