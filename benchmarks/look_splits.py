@@ -25,7 +25,9 @@ class Split(NamedTuple):
         return float((scores[:, 0] > scores[:, 1:].max(axis=1)).mean())
 
 
-def splits_of(looks: Looks, items: np.ndarray, seasons: np.ndarray, *, seed: int = 0) -> Iterator[Split]:
+def splits_of(
+    looks: Looks, items: np.ndarray, seasons: np.ndarray, *, seed: int = 0
+) -> Iterator[Split]:
     """Two splits of each kind. `items` and `seasons` have an entry for each garment."""
     season_of = np.array([np.bincount(seasons[look]).argmax() for look in looks])
     main_seasons = np.argsort(-np.bincount(season_of))[:2]

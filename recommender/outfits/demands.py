@@ -16,7 +16,7 @@ from recommender.outfits.dressing.kinds import Slot
 from recommender.outfits.dressing.occasions import MANNERS, Setting
 from recommender.outfits.dressing.plan import Plan
 from recommender.outfits.dressing.traits import MEN, WOMEN
-from recommender.outfits.wants import wants_of, with_labels
+from recommender.outfits.wants import wants_of, wariness, with_labels
 from recommender.outfits.wardrobe import StockedWardrobe
 
 _TAGGED = 0.25
@@ -78,6 +78,8 @@ class Demands:
             appeal[(fares.objections > 0) & ~self._asked_for] = -np.inf
         for want in self.wants:
             appeal += want.appeal
+        for refusal in self._refused:
+            appeal -= wariness(refusal, traits)
         return appeal
 
     def has_all_wants(self, rows: Sequence[int]) -> bool:

@@ -3,30 +3,46 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
 from catalog.labels.shown import current_labels
-from catalog.language.requests import Choice, Request, Thing, Value, Wish
+from catalog.language.requests import Choice, Refusal, Request, Thing, Value, Wish
 from catalog.refusals import being, described_as
 from catalog.vocabulary import current_lexicon
 from core.arrays import Floats, Mask
-from recommender.outfits.dressing.kinds import BROAD, KIND_NUMBERS, KIND_WORDS, NO_SLOT, Kind, Slot
-from recommender.outfits.dressing.marks import Mark
+from recommender.outfits.dressing.kinds import (
+    BROAD,
+    KIND_NUMBERS,
+    KIND_WORDS,
+    NO_SLOT,
+    UNKNOWN,
+    Kind,
+    Slot,
+)
+from recommender.outfits.dressing.marks import MARKS, NOTHING, Mark
 from recommender.outfits.dressing.occasions import SETTING_WORDS
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.dressing.shades import SHADE_WORDS, SHADES
+from recommender.outfits.dressing.traits import Traits
 from recommender.outfits.wardrobe import StockedWardrobe
 
-# A garment that was asked for outweighs being wrong for the occasion, and having been seen.
-_KIND = 4.0
-_IN_FULL = 4.0
+# A garment that was asked for outweighs being wrong for the occasion, and having been shown.
+_KIND = 6.0
+_IN_FULL = 5.0
+_IN_PART = 2.0
+_LOOKS_SO = 1.5
 _VERY_KIND = 0.7
-_EVERYWHERE = 4.0
-_ON_THE_LEAD = 3.5
+_EVERYWHERE = 6.0
+_ON_THE_LEAD = 6.0
 _ELSEWHERE = 0.3
+_LIKE_A_REFUSED_THING = 1.5
+_NEARLY_BLACK = 0.6
 
 _ALL_OVER = re.compile(r"\b(?:all|only|entirely|monochrome|(?:head|top)[ -]to[ -]toe)\b(?! day)")
+_LEADS = ("top", "dress")
 _SUIT = Value("style", "Suit")
 _JACKET_AND_TROUSERS = (
     Thing("blazer", (Value("style", "Blazer"),)),
@@ -44,6 +60,16 @@ _ALSO = {
     "sandals": "flip-flops, espadrilles",
     "jumpsuit": "boiler suit",
     "tank top": "camisole",
+}
+# Values that a photo can show where a garment's words do not.
+_SEEN_AS = {
+    Value("keyword", "Floral"): Mark.FLORAL,
+    Value("keyword", "Pattern"): Mark.PATTERNED,
+    Value("material", "Denim"): Mark.DENIM,
+    Value("length", "Mini"): Mark.MINI,
+    Value("sleeve", "Sleeveless"): Mark.SLEEVELESS,
+    Value("sleeve", "Short"): Mark.SHORT_SLEEVED,
+    Value("sleeve", "Long"): Mark.LONG_SLEEVED,
 }
 
 
@@ -68,6 +94,20 @@ def wants_of(request: Request, stocked: StockedWardrobe) -> list[Want]:
     return _layered(wants, stocked)
 
 
+def wariness(refusal: Refusal, traits: Traits) -> Floats:
+    """A setback for what is not refused but could be taken for it, as navy can for black."""
+    words = " ".join(thing.words for thing in refusal.things)
+    if len(refusal.things) > 1 or refusal.unless:
+        return np.zeros(len(traits))
+    kinds = [kind.name for kind in KIND_WORDS.find(words) if kind not in BROAD.values()]
+    is_like = _looking_like(words, traits) | traits.any_of(
+        [*kinds, *["heeled"] * ("heels" in kinds)]
+    )
+    return _LIKE_A_REFUSED_THING * is_like + _NEARLY_BLACK * (words == "black") * traits.marked(
+        Mark.DARK
+    )
+
+
 def with_labels(names: Iterable[str], stocked: StockedWardrobe) -> Mask:
     ids = [pk for name in names for pk in current_labels().garment_ids(name)]
     return stocked.align(np.isin(stocked.snapshot.ids, ids))
@@ -77,11 +117,11 @@ class _Finder:
     def __init__(self, request: Request, stocked: StockedWardrobe) -> None:
         self._words, self._stocked = request.words, stocked
         self._traits, self._snapshot = stocked.traits, stocked.snapshot
+        self._asks_for_a_print = any(Mark.PATTERNED in m for m in MARKS.find(request.words))
 
     def wants(self, wish: Wish) -> Iterator[Want]:
         qualities = [self._quality(choice) for choice in wish.qualities if not _is_setting(choice)]
-        kinds = [thing for thing in wish.kinds if _kind_of(thing).slot != NO_SLOT]
-        if [thing.values for thing in kinds] == [(_SUIT,)] and not self._sells_suits():
+        if [thing.values for thing in wish.kinds] == [(_SUIT,)] and not self._sells_suits():
             yield from (self._garment([thing], qualities) for thing in _JACKET_AND_TROUSERS)
         elif wish.kinds:
             yield self._garment(list(wish.kinds), qualities)
@@ -92,39 +132,49 @@ class _Finder:
             yield self._theme(detail.words, matches)
 
     def label(self, name: str) -> Want:
-        matches = with_labels([name], self._stocked)
-        return Want(name, matches, self._theme_appeal(matches))
+        return self._somewhere(name, with_labels([name], self._stocked))
 
     def _garment(self, things: list[Thing], qualities: list[tuple[str, Mask]]) -> Want:
-        is_kind = np.any([self._of_kind(thing) for thing in things], axis=0)
-        has_qualities = np.array([is_kind & matches for _, matches in qualities] or [is_kind])
+        names = " or ".join(thing.words for thing in things)
+        words = " ".join([*(words for words, _ in qualities), names])
         kinds = list(map(_kind_of, things))
+        near, called = np.array(
+            [[*map(test, kinds, things)] for test in (self._of_kind, self._called)]
+        )
+        is_near, is_called = np.any(near, axis=0), np.any(near & called, axis=0)
+        has_each = np.array([is_near & has for has in (is_called, *(has for _, has in qualities))])
+        matches = np.all(has_each, axis=0)
+        # Failing a match, what looks like one will do: a long skirt for a midi skirt.
+        looks_so = _looking_like(words, self._traits)
         is_very_kind = np.isin(self._traits.kinds, [KIND_NUMBERS[kind.name] for kind in kinds])
+        appeal = is_near * (_KIND + _LOOKS_SO * looks_so + _VERY_KIND * is_very_kind)
         slots = {kind.slot for kind in kinds} - {NO_SLOT}
-        words = [*(words for words, _ in qualities), " or ".join(thing.words for thing in things)]
         return Want(
-            " ".join(words),
-            np.all(has_qualities, axis=0),
-            is_kind * (_KIND + _VERY_KIND * is_very_kind) + _IN_FULL * has_qualities.mean(axis=0),
+            words,
+            matches,
+            appeal + _IN_FULL * matches + _IN_PART * has_each.mean(axis=0),
             Slot(slots.pop()) if len(slots) == 1 else None,
         )
 
-    def _of_kind(self, thing: Thing) -> Mask:
-        kind, value = _kind_of(thing), thing.values[0]
-        if kind.slot == NO_SLOT:
-            return np.zeros(len(self._traits), bool)
-        if not KIND_WORDS.find(thing.words) and value.attribute == "style":
-            found = self._stocked.align(being(value, self._snapshot))  # a scarf, a skater dress
-        elif value.attribute == "item" and kind.slot != Slot.DRESS and kind in BROAD.values():
-            found = self._traits.slots == kind.slot
-        else:
-            found = self._traits.any_of(listed(_ALSO.get(kind.name, "")))
-            found |= self._traits.kinds == KIND_NUMBERS[kind.name]
-        if thing.is_narrower and thing.words not in listed(kind.words)[:1]:
-            is_called = self._stocked.align(described_as(Thing(thing.words), self._snapshot))
-            is_own_kind = KIND_WORDS.find(value.name) != [kind] and kind not in BROAD.values()
-            return found if is_own_kind else found & is_called
-        return found
+    def _of_kind(self, kind: Kind, thing: Thing) -> Mask:
+        traits, [value] = self._traits, thing.values
+        is_whole_item = value.attribute == "item" and kind in BROAD.values()
+        if kind.slot == Slot.ACCESSORY or (is_whole_item and kind.slot != Slot.DRESS):
+            return traits.slots == kind.slot
+        is_kind = traits.kinds == KIND_NUMBERS[kind.name]
+        return (is_kind | traits.any_of(listed(_ALSO.get(kind.name, "")))) & traits.wearable
+
+    def _called(self, kind: Kind, thing: Thing) -> Mask:
+        """The garments that are what the words say beyond their kind: a scarf, a shirt dress."""
+        [value] = thing.values
+        is_the_kind = kind.is_called(thing.words) and kind not in BROAD.values()
+        is_plain = value.attribute == "item" or kind.is_called(value.name)
+        if is_the_kind or (is_plain and not thing.is_narrower):
+            return np.ones(len(self._traits), bool)
+        found = described_as(Thing(thing.words), self._snapshot)
+        return self._stocked.align(
+            found if thing.is_narrower else found | being(value, self._snapshot)
+        )
 
     def _quality(self, choice: Choice) -> tuple[str, Mask]:
         found = dict(map(self._value, choice))
@@ -132,26 +182,31 @@ class _Finder:
 
     def _value(self, value: Value) -> tuple[str, Mask]:
         """The shopper's word may be more exact than the vocabulary's: navy is not any blue."""
-        words = str(value).lower()
+        words = (value.name if value.attribute == "length" else str(value)).lower()
         matches = self._stocked.align(described_as(Thing(words, (value,)), self._snapshot))
         if value.attribute != "colour" or not (shades := set(SHADE_WORDS.find(value.name))):
-            return words, matches
+            return words, matches | self._traits.marked(_SEEN_AS.get(value, NOTHING))
         said = shades.intersection(SHADE_WORDS.find(self._words))
         if len(said) == 1 and len(shades) > 1:
             shades, names = said, listed(SHADES[min(said)].words)
             words = next((name for name in names if name in self._words), words)
-        return words, np.isin(self._traits.shades, list(shades))
+        # A print that is filed under its ground is hardly of that colour.
+        is_plain = ~self._traits.marked(Mark.FLORAL | Mark.LOUD) | self._asks_for_a_print
+        return words, np.isin(self._traits.shades, list(shades)) & is_plain
 
     def _theme(self, words: str, matches: Mask) -> Want:
         if _ALL_OVER.search(self._words):
             appeal = np.float32(_EVERYWHERE) * (matches - np.float32(1))
             return Want(f"all in {words}", matches, appeal, is_for_all=True)
-        return Want(words, matches, self._theme_appeal(matches))
+        return self._somewhere(words, matches)
 
-    def _theme_appeal(self, matches: Mask) -> Floats:
-        """ "Something red" wants one red piece: the top or the dress if it can be."""
-        leads = matches & self._traits.any_of(["top", "dress"])
-        return _ELSEWHERE * matches + _ON_THE_LEAD * (leads if leads.any() else matches)
+    def _somewhere(self, words: str, matches: Mask) -> Want:
+        """One red piece answers "something red": the top or the dress, if it can be."""
+        leads = matches & self._traits.any_of(_LEADS)
+        clothes = matches & self._traits.any_of(["clothes"])
+        appeal = _ELSEWHERE * matches + _ON_THE_LEAD * (leads if leads.any() else matches)
+        appeal += _LOOKS_SO * (_looking_like(words, self._traits) & self._traits.any_of(_LEADS))
+        return Want(words, clothes if clothes.any() else matches, appeal)
 
     def _sells_suits(self) -> bool:
         on_sale = self._stocked.align(self._snapshot.on_sale)
@@ -162,7 +217,13 @@ def _kind_of(thing: Thing) -> Kind:
     [value] = thing.values
     item = value.name if value.attribute == "item" else current_lexicon().item_of(value.name)
     named = KIND_WORDS.find(value.name) + KIND_WORDS.find(thing.words)
-    return named[-1] if named else BROAD.get(item or "", Kind(NO_SLOT, "garment"))
+    return named[-1] if named else BROAD.get(item or "", UNKNOWN)
+
+
+def _looking_like(words: str, traits: Traits) -> Mask:
+    """The garments that have every mark in these words, if the words have any."""
+    marks = int(reduce(or_, MARKS.find(words), NOTHING))
+    return (traits.marks & marks == marks) & bool(marks)
 
 
 def _is_setting(choice: Choice) -> bool:

@@ -15,9 +15,10 @@ _LOOKS_TRIED = 4
 _LEADS_A_SHAPE = 3
 _LEADS_CONSIDERED = 200
 _LIKE_ANOTHER_LEAD = 0.5
+_WHOLE_BUDGET = 8.0  # what spending it all would cost a thrifty lead, in appeal
 # Setbacks in appeal for what an earlier outfit used. They are small, so repeats can happen.
-_SAME_PRODUCT = 1.2
-_SAME_SHOES = 0.35
+_SAME_PRODUCT = 1.5
+_SAME_FINISH = 0.35
 _SAME_MOOD = 0.5
 _SAME_SHAPE = 0.15
 
@@ -52,7 +53,8 @@ def compose(
             break
         chosen.append(found)
         taken.add(frozenset(found.rows))
-    # Incomplete outfits are shown only when there is no complete one.
+    chosen.sort(key=lambda outfit: (not outfit.is_look, _gaps(outfit)))
+    # Outfits that lack clothes are shown only when there is no other.
     return [outfit for outfit in chosen if _is_dressed(outfit) or not _is_dressed(chosen[0])]
 
 
@@ -103,14 +105,20 @@ def _leads(search: Search, slot: Slot) -> Iterator[int]:
         yield int(rows[lead])
         appeal -= _LIKE_ANOTHER_LEAD * np.maximum(vectors @ vectors[lead], 0) ** 2
         appeal[lead] = -np.inf
+    # The most appealing may all leave too little for the rest.
+    if np.isfinite(search.budget.most) and len(pool):
+        shares = search.stock.cents[pool] / search.budget.most
+        yield int(pool[(search.appeal[pool] - _WHOLE_BUDGET * shares).argmax()])
 
 
 def _tire_of(search: Search, rows: list[int]) -> None:
     if not rows:
         return
     vectors, slots = search.outfit_index.vectors, search.outfit_index.traits.slots
-    # The right shoes twice are better than the wrong shoes once.
-    setbacks = np.where(slots == Slot.SHOES, _SAME_SHOES, _SAME_PRODUCT)
+    # The right shoes or jacket twice are better than the wrong ones once.
+    setbacks = np.where(
+        (slots == Slot.SHOES) | (slots == Slot.OUTERWEAR), _SAME_FINISH, _SAME_PRODUCT
+    )
     search.appeal -= setbacks * np.isin(search.stock.products, search.stock.products[rows])
     search.appeal -= _SAME_MOOD * np.maximum(vectors @ vectors[rows].mean(axis=0), 0)
     shape = ONE_PIECE if Slot.DRESS in slots[rows] else SEPARATES

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from catalog.language.spelling import stems
 from recommender.outfits.dressing.marks import NOTHING, Mark
 from recommender.outfits.dressing.phrases import Phrases, listed
 
@@ -39,6 +40,9 @@ class Kind:
     @cached_property
     def name(self) -> str:
         return listed(self.words)[0]
+
+    def is_called(self, words: str) -> bool:
+        return stems(words) in map(stems, listed(self.words))
 
     @property
     def item(self) -> str:

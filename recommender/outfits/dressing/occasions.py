@@ -51,11 +51,8 @@ def _read_setting(entry: dict[str, Any], base: Setting | None = None) -> Setting
 
 
 def _read_settings(entries: list[dict[str, Any]]) -> dict[str, Setting]:
-    settings: dict[str, Setting] = {}
-    for entry in entries:
-        base = settings[entry["based_on"]] if "based_on" in entry else None
-        settings[entry["name"]] = _read_setting(entry, base)
-    return settings
+    bases = {entry["name"]: _read_setting(entry) for entry in entries}
+    return {e["name"]: _read_setting(e, bases.get(e.get("based_on"))) for e in entries}
 
 
 _TABLES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
@@ -75,5 +72,7 @@ REFUSED_WORDS = Phrases({manner: manner.refused for manner in MANNERS.values()})
 
 
 def weather_at(celsius: float) -> Setting:
+    if celsius <= 0:
+        return WEATHERS["Snow and ice"]
     name = "Cold" if celsius < 8 else "Cool" if celsius < 16 else "Mild" if celsius < 23 else "Hot"
     return WEATHERS[f"{name} weather"]

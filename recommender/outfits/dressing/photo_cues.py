@@ -55,6 +55,8 @@ _GRAPHIC = ("a top with a printed slogan, logo or picture",)
 _SPARKLY = ("sparkly sequinned clothing", "shiny metallic clothing")
 _SKIMPY = ("a crop top", "a strapless bustier", "see-through mesh clothing")
 _HEELS = ("high-heeled shoes", "high-heeled boots", "high-heeled sandals")
+_FLATS = ("flat shoes", "flat boots", "flat sandals", "trainers")
+_STURDY = ("cowboy boots", "hiking boots")
 _QUESTIONS = (
     Question(Mark.PATTERNED, _PATTERNS, _PLAIN, 0.012),
     Question(Mark.FLORAL | Mark.PATTERNED, (_FLORAL,), (*_PLAIN, *_MOTIFS), 0.015),
@@ -71,7 +73,8 @@ _QUESTIONS = (
     Question(Mark.REVEALING, _SKIMPY, ("a top", "a blouse", "a dress", "a tank top"), 0.012),
     Question(Mark.MINI, _SHORT, _LONG, 0.003),
     Question(Mark.LONG, _LONG, _SHORT, 0.015),
-    Question(Mark.HEELED, _HEELS, ("flat shoes", "flat boots", "flat sandals", "trainers"), 0),
+    Question(Mark.RUGGED, _STURDY, (*_HEELS, *_FLATS, *_CLOTHS), 0.01),
+    Question(Mark.HEELED, _HEELS, _FLATS, 0),
 )
 # A photo leans towards the first of each pair or the second.
 _WARMTH = ("warm clothing for winter", "light clothing for summer")

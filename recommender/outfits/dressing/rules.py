@@ -28,6 +28,7 @@ NEVER_TOGETHER = (
     ("jacket + fleecy, jacket + jersey", "pullover, fleecy + dress, shirt, blouse, tailored"),
     ("hooded + not outerwear", "hooded, layer, overshirt"),
     ("rugged + shoes", "lustrous, evening"),
+    ("boots + not dark + not sparkly", "evening + clothes, lustrous + dress"),
     ("waistcoat, slipover", "dress, top + not shirt + not t-shirt + not blouse"),
     ("dungarees, pinafore", "hoodie, tunic, blazer, bulky + top"),
     ("suit", "blazer, tuxedo, jacket, overshirt, gilet, top + not shirt + not blouse"),
@@ -54,7 +55,7 @@ FROWNED_AT = (
     ("pullover", "shorts, open, linen"),
     ("bulky + top", "outerwear + not coat + not parka + not puffer"),
     ("trainers", "evening, lustrous, velvet"),
-    ("cardigan", "sport, jacket, bulky + top"),
+    ("cardigan", "sport, jacket, raincoat, bulky + top"),
 )
 
 WIDEST_WARMTH_GAP = 2.9

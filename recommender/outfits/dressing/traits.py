@@ -30,7 +30,7 @@ _ONLY_FOR = {
     _LENGTHS: ("dress", "skirt", "pinafore"),
     Mark.HEELED | Mark.OPEN: ("shoes",),
     Mark.REVEALING: ("top", "dress", "shorts"),
-    Mark.BULKY | _SOFT: ("clothes",),
+    Mark.BULKY | Mark.DENIM | _SOFT: ("clothes",),
     Mark.TAILORED: ("not jeans + not joggers + not leggings",),
 }
 
@@ -95,27 +95,34 @@ def read_traits(texts: Sequence[GarmentText], photos: PhotoCues | None = None) -
     wordings = list(map(cache(read_wording), texts))
     kinds = decide_kinds(wordings, photos)
     shades = _decide_shades(wordings, photos)
+    said = np.array([wording.marks for wording in wordings], np.int64)
+    said[(SLOTS_OF[kinds] == Slot.TOP) & (said & int(Mark.MINI) != 0)] |= int(Mark.REVEALING)
     traits = Traits(
         kinds=kinds,
         slots=SLOTS_OF[kinds],
         departments=np.array([_department(text.gender) for text in texts], np.int8),
-        marks=_add_seen(np.array([wording.marks for wording in wordings], np.int64), photos.marks),
+        marks=_add_seen(said, photos.marks),
         shades=shades,
         hues=np.array([*(shade.hue for shade in SHADES), np.nan], np.float32)[shades],
         warmth=np.array([kind.warmth for kind in KINDS], np.float32)[kinds],
         polish=np.array([kind.polish for kind in KINDS], np.float32)[kinds],
     )
-    for marks, groups in _ONLY_FOR.items():
-        traits.marks[~traits.any_of(groups)] &= ~int(marks)
-    usual = np.array([kind.marks for kind in KINDS], np.int64)[kinds]
-    _apply_effects(traits, traits.marks & ~usual, photos)
-    traits.marks[:] |= usual | np.array([*(shade.marks for shade in SHADES), 0], np.int64)[shades]
-    traits.marks[~np.isnan(traits.hues)] |= int(Mark.COLOURED)
-
+    _settle_marks(traits, photos)
     unstated = np.array([not text.gender for text in texts], bool)
     for_women = np.array([kind.is_womenswear for kind in KINDS])[kinds] | traits.marked(Mark.HEELED)
     traits.departments[unstated & for_women] = WOMEN
     return traits
+
+
+def _settle_marks(traits: Traits, photos: PhotoCues) -> None:
+    """Drop the marks that cannot apply, weigh the rest, and add those of its kind and shade."""
+    for marks, groups in _ONLY_FOR.items():
+        traits.marks[~traits.any_of(groups)] &= ~int(marks)
+    of_kind = np.array([kind.marks for kind in KINDS], np.int64)[traits.kinds]
+    of_shade = np.array([*(shade.marks for shade in SHADES), 0], np.int64)[traits.shades]
+    _apply_effects(traits, traits.marks & ~of_kind, photos)
+    traits.marks[:] |= of_kind | of_shade
+    traits.marks[~np.isnan(traits.hues)] |= int(Mark.COLOURED)
 
 
 def _add_seen(said: Indices, seen: Indices) -> Indices:

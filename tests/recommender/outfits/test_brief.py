@@ -25,7 +25,7 @@ def read(prompt, *guess):
         ("running errands", ["Casual"]),
         ("working from home", ["At home"]),
         ("long haul flight", ["Travel"]),
-        ("office, -5°C", ["Office", "Cold weather"]),
+        ("office, -5°C", ["Office", "Snow and ice"]),
         ("85 degrees", ["Hot weather"]),
         ("12c and showers", ["Cool weather", "Rain"]),
         ("hot pink", []),

@@ -65,6 +65,30 @@ def test_a_garment_is_found_by_what_the_shop_calls_it(stock, shopper):
     assert trench in dress(shopper, "a trench coat")[0]
 
 
+@pytest.mark.parametrize(
+    ("prompt", "fields"),
+    [
+        ("a shirt dress", {"item": "Dress", "name": "Belted shirt dress"}),
+        ("with a scarf", {"item": "Accessory", "style": "Scarf"}),
+        ("a cardigan", {"item": "Top", "name": "Ribbed cardigan"}),
+        ("navy trousers", {"item": "Bottom", "name": "Navy trousers", "colour": "Blue"}),
+        ("something red", {"item": "Top", "colour": "Red"}),
+        ("a jacket with a hood", {"style": "Jacket", "item": "Outerwear", "name": "Hooded jacket"}),
+    ],
+)
+def test_what_is_asked_for_is_in_every_outfit_and_claimed_only_then(stock, shopper, prompt, fields):
+    def unmet():
+        composer = OutfitComposer(shopper, prompt=prompt)
+        badges = composer.badges(composer.outfits(3), str)
+        return badges.unmet + badges.partly_held
+
+    make_garment(item="Accessory", style="Belt")
+    assert unmet()
+    wanted = make_garment(**fields)
+    assert wanted in dress(shopper, prompt)[0]
+    assert not unmet()
+
+
 def test_every_piece_may_be_suggested(stock):
     shopper = make_shopper(gender="Male", budget=85, ruled_out=[["material", "Denim"]])
     change(Garment.objects.filter(colour="White"), in_stock=False)
