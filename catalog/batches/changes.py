@@ -107,7 +107,7 @@ def overlay(earlier: GarmentDraft | None, later: GarmentDraft) -> GarmentDraft:
     return GarmentDraft(
         status=later.status or earlier.status,
         variants=tuple(kept.values()),
-        lists_every_size=later.lists_every_size,
+        lists_every_size=later.lists_every_size or earlier.lists_every_size,
         has_feed_ids=True,  # So that it renames no sku.
     )
 

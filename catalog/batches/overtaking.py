@@ -23,12 +23,13 @@ def update_waiting_batches(*, batch: Batch) -> None:
     ours = batch.entries.exclude(kind=Entry.Kind.LEFT_OUT)
     same = ours.filter(garment=OuterRef("garment"))
     theirs = _waiting_entries(batch).filter(garment__in=ours.values("garment"))
-    rows = theirs.values_list(
-        "pk", "batch", "newer", Subquery(same.values("draft")), Subquery(same.values("kind"))
-    )
+    our_fields = (Subquery(same.values(field)) for field in ("draft", "newer", "kind"))
     overtaken, stale = [], []
-    for pk, batch_id, newer, draft, kind in rows:
-        joined = _joined(newer, decode_draft(draft)) if draft and batch_id < batch.pk else newer
+    for pk, batch_id, newer, *said, kind in theirs.values_list("pk", "batch", "newer", *our_fields):
+        joined = newer
+        if batch_id < batch.pk:
+            for text in filter(None, said):  # What overtook this batch still comes after it.
+                joined = _joined(joined, decode_draft(text))
         if joined != newer:
             overtaken.append((joined, pk))
         if joined != newer or kind != Entry.Kind.UNCHANGED:

@@ -433,3 +433,12 @@ def test_an_older_upload_does_not_bring_back_what_a_newer_one_retired(staged, pu
     published(row("A"), whole=True)
     publish(older)
     assert on_sale() == ["A"]
+
+
+def test_three_uploads_published_newest_first_leave_the_newest_word(staged, published):
+    published(*SIZED)
+    oldest, middle = (staged(*(cells | {"price": p} for cells in SIZED)) for p in ("21", "22"))
+    published(SIZED[0] | {"price": "23"})
+    publish(middle)
+    publish(oldest)
+    assert Garment.objects.values_list("price", "sizes").get() == (23, "S")
