@@ -8,6 +8,10 @@ class User(AbstractBaseUser, PermissionsMixin):
     email = models.EmailField(unique=True)
     is_active = models.BooleanField(default=True)
     is_staff = models.BooleanField(default=False)
+    is_assistant = models.BooleanField(
+        default=False, help_text="May open the customer pages, and no others."
+    )
+    # When the account was made, until its first sign-in: an imported customer joins only then.
     date_joined = models.DateTimeField(default=timezone.now, db_index=True)
 
     objects = BaseUserManager()

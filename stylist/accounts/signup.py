@@ -12,6 +12,7 @@ from django.contrib import messages
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import HttpRequest
+from django.utils import timezone
 
 from stylist.accounts.models import User
 
@@ -49,3 +50,10 @@ def finish_signup(*, request: HttpRequest, user: User) -> Answers | None:
     user.password = answers["password_hash"]
     user.save(update_fields=["password"])
     return answers
+
+
+def date_joining(*, user: User) -> None:
+    """Call before signing someone in. An imported customer joins now, not when imported."""
+    if user.last_login is None:
+        user.date_joined = timezone.now()
+        user.save(update_fields=["date_joined"])

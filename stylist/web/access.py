@@ -12,6 +12,7 @@ from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRedirect
 
 from recommender.models import Shopper
+from stylist.accounts.models import User
 from stylist.web.request import Request
 
 View = Callable[..., HttpResponseBase]
@@ -39,13 +40,28 @@ def shopper_required(view: View) -> View:
 
 
 def staff_required(view: View) -> View:
+    return _role_required(view, rule="staff")
+
+
+def assistant_required(view: View) -> View:
+    """For shop assistants as well as staff."""
+    return _role_required(view, rule="assistant")
+
+
+def may_open(user: User, staff_view: View) -> bool:
+    """Staff may open any staff page, and an assistant only those that say so."""
+    return user.is_staff or (user.is_assistant and getattr(staff_view, "access", "") == "assistant")
+
+
+def _role_required(view: View, rule: str) -> View:
     @functools.wraps(view)
-    def for_staff(request: Request, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        if not request.user.is_staff:
+    def with_role(request: Request, *args: Any, **kwargs: Any) -> HttpResponseBase:
+        if not may_open(request.user, guarded):
             raise PermissionDenied
         return view(request, *args, **kwargs)
 
-    return login_required(for_staff, rule="staff")
+    guarded = login_required(with_role, rule)
+    return guarded
 
 
 def login_required(view: View, rule: str = "login") -> View:

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from stylist.accounts.models import User
-from stylist.accounts.signup import finish_signup
+from stylist.accounts.signup import date_joining, finish_signup
 from stylist.customers.membership import describe_shopper, drop_former_address
 from stylist.shop.models import Shop
 
@@ -57,6 +57,7 @@ class AccountAdapter(DefaultAccountAdapter):
                 describe_shopper(
                     user=user, gender=answers["gender"], age=answers["age"], mail=answers["mail"]
                 )
+        date_joining(user=user)
         super().login(request, user)
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
