@@ -1,5 +1,6 @@
 """Ways to ask the database that stay fast on large tables."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -26,6 +27,11 @@ def has_row(rows: QuerySet[Any]) -> Q:
     it may choose one that reads them all again for every shopper.
     """
     return Q(Coalesce(Subquery(rows.values(found=Value(True))[:1]), False))
+
+
+def lists_value(field: str, value: str) -> Q:
+    """A filter for a text column that holds several values as "a|b". Case does not matter."""
+    return Q(**{f"{field}__iregex": rf"(^|\|)\s*{re.escape(value)}\s*(\||$)"})
 
 
 def precompiled_filter(rows: QuerySet[Any]) -> RawSQL:

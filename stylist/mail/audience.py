@@ -1,13 +1,23 @@
 """Who may be mailed. Each condition stands under the words for someone who does not meet it."""
 
+from datetime import datetime, time, timedelta
+
 from allauth.account.models import EmailAddress
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
-from stylist.customers.models import Consent
+from core.queries import has_row
+from stylist.customers.models import Consent, Frequency
+from stylist.mail.models import HANDED_OVER, Delivery, Mailing, WeeklySchedule
+from stylist.shop.models import Shop
 
 # The words follow the shopper's address, as in "ada@example.com is not subscribed".
 Conditions = dict[str, Q]
+
+WANTS_MORE_THAN_WEEKLY = {
+    "asked for the weekly mail only": Q(subscription__frequency=Frequency.ALL)
+}
 
 
 def subscriber_conditions() -> Conditions:
@@ -18,3 +28,29 @@ def subscriber_conditions() -> Conditions:
         "is taking a break from mail": ~Q(subscription__paused_until__gt=timezone.now()),
         "has not confirmed their address": Q(Exists(verified)),
     }
+
+
+def cap_conditions(shop: Shop, *, is_weekly: bool) -> Conditions:
+    """The shop's cap holds for any seven days in a row. One place in it is the weekly mail's."""
+    cap, had = shop.mails_a_week, mail_of_last(shop, days=7).filter(user=OuterRef("pk"))
+    conditions = {"has had as many mails as a week allows": ~has_row(had[cap - 1 :])}
+    if not is_weekly and cap > 1 and WeeklySchedule.current().is_on:
+        others = had.exclude(mailing__kind=Mailing.Kind.WEEKLY)
+        conditions["has room this week only for the weekly mail"] = ~has_row(others[cap - 2 :])
+    return conditions
+
+
+def mail_of_last(shop: Shop, *, days: int) -> QuerySet[Delivery]:
+    """What left, or may have, on this many of the shop's days, ending with today."""
+    tomorrow = datetime.combine(timezone.localdate(timezone=shop.zone), time(), shop.zone)
+    tomorrow += timedelta(days=1)
+    start = tomorrow - timedelta(days=days)
+    # With this bound, the index passes over a shopper's years of earlier mail.
+    recent = Mailing.objects.exclude(finished_at__lt=start)
+    oldest = recent.aggregate(oldest=Min("pk", default=0))["oldest"]
+    # A message with no answer has no `sent_at`, but its lease ended just after it left.
+    return Delivery.objects.alias(left_at=Coalesce("sent_at", "due_at")).filter(
+        mailing__gte=oldest,
+        state__in=HANDED_OVER,
+        left_at__range=(start, tomorrow + Mailing.LEASE),
+    )

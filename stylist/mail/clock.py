@@ -29,7 +29,7 @@ def check_clock() -> None:
 def _end_far_off_waits() -> None:
     now = timezone.now()
     far_off = now + LONGEST_WAIT
-    unfinished = Mailing.objects.filter(finished_at=None)
+    unfinished = Mailing.objects.unfinished()
     unfinished.filter(leased_until__gt=far_off).update(lease=None, leased_until=None)
     for rows in (Delivery.objects.filter(mailing__in=unfinished), AccountMail.objects.all()):
         rows.filter(state__in=[State.PENDING, State.SENDING], due_at__gt=far_off).update(due_at=now)

@@ -46,7 +46,7 @@ def _count_as_sent(restored_at: datetime) -> None:
     # `send_weekly` may have run on any day, so this week counts even if its hour has not come.
     week = iso_week(restored_at, Shop.current())
     Mailing.objects.get_or_create(kind=Mailing.Kind.WEEKLY, week=week)
-    unfinished = Mailing.objects.filter(finished_at=None)
+    unfinished = Mailing.objects.unfinished()
     from_backup = unfinished.filter(created_at__lt=restored_at).exclude(
         status=Mailing.Status.CANCELLED
     )

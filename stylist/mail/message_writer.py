@@ -12,9 +12,11 @@ from django.utils.text import Truncator
 from catalog.models import Garment
 from catalog.photos import photo_url
 from recommender.bulk_picks import Pick
+from stylist.mail.first_names import greeting_for
 from stylist.mail.kinds import KINDS
 from stylist.mail.links import token_for, unsubscribe_url
 from stylist.mail.message import Message, Sender, one_line
+from stylist.mail.models import Mailing
 from stylist.mail.prerendered import Prerendered, placeholder
 from stylist.shop.models import Shop
 
@@ -34,59 +36,77 @@ class MailCard:
 
 
 class MessageWriter:
-    """Writes one kind of mail. Call `load` with the garments before `compose`."""
+    """Writes the mails of a mailing, saved or not. `load` the garments before `compose`."""
 
-    def __init__(self, kind: str, shop: Shop) -> None:
-        self.kind = kind
+    def __init__(self, mailing: Mailing, shop: Shop) -> None:
+        self.mailing = mailing
+        self.kind = KINDS[mailing.kind]
         self.shop = shop
         self.sender = Sender.of(shop)
         self.cards: dict[int, MailCard] = {}
         self.unsubscribe_url = unsubscribe_url(placeholder("token"))
-        self._frames: dict[tuple[str, bool, bool], Prerendered] = {}
+        self._frames: dict[tuple[str, bool, bool, bool], Prerendered] = {}
 
     def load(self, garment_ids: Iterable[int]) -> None:
         garments = Garment.objects.only("name", "price", "photos", "link")
-        for pk, garment in garments.in_bulk(set(garment_ids) - self.cards.keys()).items():
-            self.cards[pk] = mail_card(garment, self.shop)
+        self.add(garments.in_bulk(set(garment_ids) - self.cards.keys()).values())
 
-    def compose(self, *, to: str, user_id: int, picks: Sequence[Pick]) -> Message:
-        token = token_for(user_id)
+    def add(self, garments: Iterable[Garment]) -> None:
+        """Show these as they are given, whatever is stored."""
+        self.cards |= {garment.pk: mail_card(garment, self.shop) for garment in garments}
+
+    def compose(
+        self, *, to: str, user_id: int, first_name: str | None, picks: Sequence[Pick]
+    ) -> Message:
+        token, greeting = token_for(user_id), greeting_for(first_name)
         garment = self.cards[picks[0].garment_id].short_name if picks else ""
         return Message(
             sender=self.sender,
             to=to,
-            subject=KINDS[self.kind].subject.format(garment=garment, shop=self.shop.name),
-            text=self._body("txt", token, picks),
-            html=self._body("html", token, picks),
+            subject=one_line(self.mailing.subject)
+            or self.kind.subject_line(self.shop, picks, garment),
+            text=self._body("txt", token, greeting, picks),
+            html=self._body("html", token, greeting, picks),
             unsubscribe_url=self.unsubscribe_url.replace(placeholder("token"), token),
         )
 
-    def _body(self, extension: str, token: str, picks: Sequence[Pick]) -> str:
+    def _body(self, extension: str, token: str, greeting: str, picks: Sequence[Pick]) -> str:
         sections: dict[str, list[str]] = {"top": [], "more": [], "look": []}
         for position, pick in enumerate(picks):
             section = "look" if pick.in_look else "more" if position else "top"
             card = _prerendered_card(section, extension, self.cards[pick.garment_id])
             sections[section].append(card.fill(token=token, reason=_say(pick.reason, extension)))
-        return self._frame(extension, bool(sections["more"]), bool(sections["look"])).fill(
+        frame = self._frame(
+            extension, bool(greeting), bool(sections["more"]), bool(sections["look"])
+        )
+        return frame.fill(
             token=token,
+            greeting=html.escape(greeting) if extension == "html" else greeting,
             reason=_say(picks[0].reason, extension) if picks else "",
             **{section: "\n".join(cards) for section, cards in sections.items()},
         )
 
-    def _frame(self, extension: str, has_more: bool, has_look: bool) -> Prerendered:
-        key = (extension, has_more, has_look)
+    def _frame(self, extension: str, greets: bool, has_more: bool, has_look: bool) -> Prerendered:
+        key = (extension, greets, has_more, has_look)
         if key not in self._frames:
+            site, banner = settings.STYLIST_URL, self.mailing.banner
             context = {
                 "shop": self.shop,
-                "site": settings.STYLIST_URL,
-                "kind": self.kind,
+                "site": site,
+                "kind": self.mailing.kind,
+                "banner": banner and site + photo_url(banner, "large"),
+                "eyebrow": self.kind.eyebrow,
+                "heading": one_line(self.mailing.subject) or self.kind.heading,
+                "greeting": greets and placeholder("greeting"),
+                "introduction": self.mailing.introduction,
+                "more_heading": self.kind.more_heading,
                 "unsubscribe_url": self.unsubscribe_url,
                 "reason": placeholder("reason"),
                 "top": placeholder("top"),
                 "more": has_more and placeholder("more"),
                 "look": has_look and placeholder("look"),
             }
-            name = f"mail/letters/{KINDS[self.kind].template}.{extension}"
+            name = f"mail/letters/{self.kind.template}.{extension}"
             self._frames[key] = Prerendered(name, context)
         return self._frames[key]
 

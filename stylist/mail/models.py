@@ -1,6 +1,7 @@
 """Mailings, and the ledger of what was mailed to whom."""
 
 from datetime import datetime, timedelta
+from typing import Self
 
 from django.conf import settings
 from django.db import models
@@ -13,25 +14,45 @@ from stylist.shop.models import SingleRow
 COUNTED_AS_SENT = "It may have gone out before the shop was restored, so it counts as sent."
 
 
-class Mailing(Job):
-    """A batch's announcement, a week's mail, or the shop's one invitation or reminder.
+class MailingQuerySet(models.QuerySet["Mailing"]):
+    def unstarted(self) -> Self:
+        return self.filter(status__in=Mailing.UNSTARTED)
 
-    Its lease covers planning. Sending is claimed delivery by delivery.
-    """
+    def started(self) -> Self:
+        return self.exclude(status__in=Mailing.UNSTARTED)
+
+    def unfinished(self) -> Self:
+        return self.started().filter(finished_at=None)
+
+
+class Mailing(Job):
+    """One send of one kind. Its lease covers planning; sending is claimed delivery by delivery."""
 
     LEASE = timedelta(seconds=settings.MAIL_LEASE_SECONDS)
 
     class Kind(models.TextChoices):
         ARRIVALS = "arrivals", "New arrivals"
         WEEKLY = "weekly", "Weekly picks"
+        CAMPAIGN = "campaign", "Campaign"
+        EDIT = "edit", "Personal edit"
         INVITATION = "invitation", "Invitation"
         REMINDER = "reminder", "Reminder"
 
     class Status(models.TextChoices):
+        DRAFT = "draft", "Draft"
+        SCHEDULED = "scheduled", "Scheduled"
         RUNNING = "running", "Sending"
         PAUSED = "paused", "Paused"
         CANCELLED = "cancelled", "Cancelled"
         FINISHED = "finished", "Finished"
+
+    class Grouping(models.TextChoices):
+        SALE = "sale"
+        COLLECTION = "collection"
+        TAG = "tag"
+        LABEL = "label"
+
+    UNSTARTED = (Status.DRAFT, Status.SCHEDULED)
 
     kind = models.CharField(max_length=10, choices=Kind)
     batch = models.OneToOneField(
@@ -44,20 +65,52 @@ class Mailing(Job):
     planned_up_to = models.BigIntegerField(null=True, default=0)
     # Deliveries by state, stored at the end so that the list of mailings counts nothing.
     final_tally = models.JSONField(null=True, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField("started at", default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
+
+    # Staff's own words. Where they are blank, the kind's are used.
+    subject = models.CharField(max_length=150, blank=True)
+    introduction = models.CharField(max_length=1500, blank=True)
+    banner = models.CharField(max_length=64, blank=True)  # The digest of a stored photo.
+    send_at = models.DateTimeField(null=True, blank=True)
+
+    # A day's alerts tell of changes up to a moment.
+    day = models.DateField(null=True, blank=True, unique=True)
+    news_until = models.DateTimeField(null=True, blank=True)
+    # A campaign's garments, and its customers if it is not for everyone.
+    grouping = models.CharField(max_length=10, choices=Grouping, blank=True)
+    group_name = models.TextField(blank=True)
+    customer_tag = models.TextField(blank=True)
+    # An edit's note is about its customer, so it is deleted with them.
+    customer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.CASCADE, null=True, blank=True, related_name="edits"
+    )
+    sent_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
+    objects = MailingQuerySet.as_manager()
 
     class Meta:
         constraints = [
+            # The next weekly mail's draft has no week yet, so there is only one of those too.
             models.UniqueConstraint(
-                fields=["kind", "week"], condition=Q(batch=None), name="one_mailing_an_occasion"
+                fields=["kind", "week"],
+                condition=Q(kind__in=["weekly", "invitation", "reminder"]),
+                name="one_mailing_an_occasion",
             )
         ]
 
     def __str__(self) -> str:
         if self.kind == self.Kind.ARRIVALS:
             return f"{self.get_kind_display()}, upload {self.batch_id}"
-        return f"{self.get_kind_display()} {self.week}".strip()
+        if self.kind == self.Kind.CAMPAIGN:
+            return f"{self.get_kind_display()}: {self.subject}"
+        return f"{self.get_kind_display()} {self.day or self.week}".strip()
+
+    @property
+    def has_started(self) -> bool:
+        return self.status not in self.UNSTARTED
 
     @property
     def is_open(self) -> bool:
@@ -71,6 +124,9 @@ class State(models.TextChoices):
     FAILED = "failed", "Failed"
     SKIPPED = "skipped", "Skipped"
     UNKNOWN = "unknown", "Unknown"
+
+
+HANDED_OVER = (State.SENDING, State.SENT, State.UNKNOWN)
 
 
 def lease_end() -> datetime:
@@ -148,10 +204,17 @@ class MailedGarment(models.Model):
     rank = models.PositiveSmallIntegerField(help_text="0 is the top pick.")
     reason = models.TextField(blank=True)
     in_look = models.BooleanField(default=False, help_text="Shown under “Complete the look”.")
+    # 0 in all the mailings that never repeat a garment. In any other, that mailing's id.
+    series = models.BigIntegerField(default=0)
+    # What an alert said, so that no later one says it again.
+    reduced_to = models.DecimalField(max_digits=12, decimal_places=2, null=True, blank=True)
+    is_back = models.BooleanField(null=True, blank=True)
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["user", "garment"], name="garment_mailed_once")
+            models.UniqueConstraint(
+                fields=["user", "garment", "series"], name="garment_mailed_once"
+            )
         ]
 
     def __str__(self) -> str:
@@ -199,6 +262,7 @@ class Outbox(SingleRow):
     sent_that_day = models.PositiveIntegerField(default=0)
     # A new sender's limit for each day on which mail goes, starting with `day` if any went then.
     ramp = models.JSONField(default=list)
+    alerts_checked_on = models.DateField(null=True)
 
     def __str__(self) -> str:
         return "Outbox"

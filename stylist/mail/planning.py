@@ -1,6 +1,6 @@
 """Scoring shoppers a chunk at a time, and writing what each will get into the ledger."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from django.db import IntegrityError, transaction
@@ -30,7 +30,7 @@ def plan_next_chunk(*, mailing: Mailing) -> bool:
         try:
             with transaction.atomic():
                 mailing.release(planned_up_to=chunk[-1] if len(chunk) == CHUNK else None)
-                _write_deliveries(mailing, user_ids, picks)
+                write_deliveries(mailing, user_ids, picks)
         except IntegrityError:
             # Another mailing took one of these garments, or a shopper left. Plan them afresh.
             Mailing.objects.filter(pk=mailing.pk).update(lease=None, leased_until=None)
@@ -41,17 +41,18 @@ def plan_next_chunk(*, mailing: Mailing) -> bool:
 
 def _in_need_of_delivery(mailing: Mailing, user_ids: Sequence[int]) -> list[int]:
     kind = KINDS[mailing.kind]
-    audience = kind.audience(Shop.current()).filter(pk__in=user_ids)
+    audience = kind.audience(Shop.current(), mailing).filter(pk__in=user_ids)
     served = Delivery.objects.filter(kind.serves_already(mailing), user__in=user_ids)
     return sorted(
         set(audience.values_list("pk", flat=True)).difference(served.values_list("user", flat=True))
     )
 
 
-def _write_deliveries(
-    mailing: Mailing, user_ids: Sequence[int], picks: dict[int, list[Pick]]
+def write_deliveries(
+    mailing: Mailing, user_ids: Sequence[int], picks: Mapping[int, Sequence[Pick]]
 ) -> None:
-    needs_picks = KINDS[mailing.kind].suggests_garments
+    kind = KINDS[mailing.kind]
+    needs_picks, series = kind.suggests_garments, mailing.pk if kind.may_repeat_garments else 0
     owed, skipped = (State.PENDING.value, ""), (State.SKIPPED.value, NOTHING_TO_SUGGEST)
     rows = (
         (mailing.pk, pk, *(skipped if needs_picks and pk not in picks else owed)) for pk in user_ids
@@ -60,9 +61,9 @@ def _write_deliveries(
     delivery_ids = mailing.deliveries.filter(user__in=user_ids).values_list("user", "pk")
     insert_rows(
         MailedGarment,
-        ("delivery", "user", "rank", "garment", "reason", "in_look"),
+        ("delivery", "user", "series", "rank", *Pick._fields),
         [
-            (delivery_id, user_id, rank, *pick)
+            (delivery_id, user_id, series, rank, *pick)
             for user_id, delivery_id in delivery_ids
             for rank, pick in enumerate(picks.get(user_id, ()))
         ],

@@ -1,7 +1,10 @@
 """The real mail for one shopper, for staff to look at or send to themselves."""
 
+from collections.abc import Sequence
+
 from recommender.bulk_picks import Pick
 from stylist.accounts.models import User
+from stylist.customers.models import Customer
 from stylist.mail.account_mail import queue_mail
 from stylist.mail.delivery.ledger import picks_of
 from stylist.mail.delivery.reservation import NOTHING_LEFT, picks_still_good
@@ -9,13 +12,12 @@ from stylist.mail.kinds import KINDS
 from stylist.mail.links import NOBODY, token_for, unsubscribe_url
 from stylist.mail.message import Message, Sender
 from stylist.mail.message_writer import MessageWriter
-from stylist.mail.models import Delivery, Mailing, State
+from stylist.mail.models import HANDED_OVER, Delivery, Mailing, State
 from stylist.mail.planning import NOTHING_TO_SUGGEST
 from stylist.mail.tally import CANCELLED
 from stylist.shop.models import Shop
 
 PLAIN_TEST = "This is a test from {shop}. Since you are reading it, the shop can send mail."
-HANDED_OVER = (State.SENDING, State.SENT, State.UNKNOWN)
 
 
 class NoMail(Exception):
@@ -40,10 +42,16 @@ def preview_mail(mailing: Mailing, user: User | None) -> Message:
         raise NoMail(
             f"{CANCELLED}." if is_cancelled else "No shopper can get this mail at present."
         )
-    picks = _picks_for(mailing, user) if user else []
-    writer = MessageWriter(mailing.kind, Shop.current())
+    return compose_preview(mailing, user, _picks_for(mailing, user) if user else [])
+
+
+def compose_preview(mailing: Mailing, user: User | None, picks: Sequence[Pick]) -> Message:
+    writer = MessageWriter(mailing, Shop.current())
     writer.load(pick.garment_id for pick in picks)
-    return writer.compose(to=user.email if user else "", user_id=NOBODY, picks=picks)
+    name = Customer.objects.filter(user=user).values_list("first_name", flat=True).first()
+    return writer.compose(
+        to=user.email if user else "", user_id=NOBODY, first_name=name, picks=picks
+    )
 
 
 def send_test_mail(*, to: str, message: Message | None) -> None:
@@ -68,7 +76,8 @@ def _picks_for(mailing: Mailing, user: User) -> list[Pick]:
     _check_would_go(mailing, user, delivery)
     kind = KINDS[mailing.kind]
     if delivery:
-        picks = picks_still_good(picks_of([delivery.pk]), {delivery.pk: user.pk})[delivery.pk]
+        planned, owners = picks_of([delivery.pk]), {delivery.pk: user.pk}
+        picks = picks_still_good(mailing, planned, owners)[delivery.pk]
     else:
         picks = kind.choose_picks(mailing, [user.pk]).get(user.pk, [])
     if kind.suggests_garments and not picks:
@@ -83,7 +92,7 @@ def _check_would_go(mailing: Mailing, user: User, delivery: Delivery | None) -> 
         raise NoMail(f"{delivery.note}.")
     if mailing.status == Mailing.Status.CANCELLED:
         raise NoMail(f"{CANCELLED}.")
-    cause = KINDS[mailing.kind].why_left_out(user, Shop.current())
+    cause = KINDS[mailing.kind].why_left_out([user.pk], Shop.current(), mailing).get(user.pk)
     if not delivery and (mailing.planned_up_to is None or mailing.planned_up_to >= user.pk):
         # The ledger does not keep why, and what is true now may not have been then.
         at_present = f" At present, this shopper {cause}." if cause else ""

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from celery import shared_task
 from django.conf import settings
-from django.db.models import Q
+from django.db.models import F, Q
 from django.utils import timezone
 
 from core.jobs import wake
@@ -34,7 +34,9 @@ class MailIsWaiting(Exception):
 @shared_task(name="work_on_mailings", expires=20)
 def work_on_mailings() -> None:
     deadline = time.monotonic() + ROUND_SECONDS
-    for mailing in Mailing.objects.filter(finished_at=None).order_by("pk"):
+    # Edits come first, so that one never waits for days behind a daily limit.
+    edits_first = F("customer").asc(nulls_last=True)
+    for mailing in Mailing.objects.unfinished().order_by(edits_first, "created_at", "pk"):
         if plan_next_chunk(mailing=mailing) and mailing.planned_up_to:
             wake(work_on_mailings)  # Another worker can send while this one plans the rest.
         _advance(mailing, deadline)

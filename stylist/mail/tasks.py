@@ -20,5 +20,5 @@ def sweep() -> None:
         wake(send_account_mail)
     note_idleness()
     advance_schedule()
-    if Mailing.objects.filter(finished_at=None).exists():
+    if Mailing.objects.unfinished().exists():
         wake(work_on_mailings)

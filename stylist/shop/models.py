@@ -5,7 +5,7 @@ from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
 from babel.numbers import format_currency
-from django.core.validators import MaxValueValidator, RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
 
@@ -66,6 +66,15 @@ class Shop(SingleRow):
     )
     weekly_hour = models.PositiveSmallIntegerField(
         "hour of the weekly mail", default=10, validators=[MaxValueValidator(23)]
+    )
+    sends_alerts = models.BooleanField("send alerts every day", default=True)
+    alert_hour = models.PositiveSmallIntegerField(
+        "hour of the alerts", default=16, validators=[MaxValueValidator(23)]
+    )
+    mails_a_week = models.PositiveSmallIntegerField(
+        "most mails to one shopper in a week",
+        default=4,
+        validators=[MinValueValidator(1), MaxValueValidator(21)],
     )
     mail_records_checked = models.BooleanField(default=False, editable=False)
     signup_link_shared = models.BooleanField(default=False, editable=False)

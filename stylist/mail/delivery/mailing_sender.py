@@ -61,7 +61,7 @@ class MailingSender:
         self.mailing = mailing
         self.deadline = deadline
         self.shop = Shop.current()
-        self.writer = MessageWriter(mailing.kind, self.shop)
+        self.writer = MessageWriter(mailing, self.shop)
         self.allowance = Allowance(self.shop)
         self.brake = Brake(mailing)
         self.connections = [Connection() for _ in range(settings.MAIL_CONNECTIONS)]

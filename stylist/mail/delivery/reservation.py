@@ -9,7 +9,6 @@ from django.utils import timezone
 
 from catalog.models import Garment
 from core.queries import has_row, precompiled_filter
-from recommender.bulk_picks import still_suggestible
 from stylist.mail.delivery.ledger import (
     Letter,
     Picks,
@@ -86,18 +85,22 @@ class Reservation:
         mine = self.mine.filter(pk__in=self.delivery_ids)
         rows = list(mine.order_by("pk").values_list("pk", "user", "attempts"))
         recipients = self.recipients.filter(pk__in=[user_id for _, user_id, _ in rows])
-        addresses = dict(recipients.values_list("pk", "email"))
-        picks = _current_picks({pk: user_id for pk, user_id, _ in rows})
+        named = recipients.values_list("pk", "email", "customer__first_name")
+        readers = {user_id: (address, name) for user_id, address, name in named}
+        picks = _current_picks(self.mailing, {pk: user_id for pk, user_id, _ in rows})
         writer.load(pick.garment_id for theirs in picks.values() for pick in theirs)
 
+        gone = [user_id for _, user_id, _ in rows if user_id not in readers]
+        causes = self.kind.why_left_out(gone, self.shop, self.mailing) if gone else {}
         unwanted = defaultdict(list)
         for pk, user_id, attempts in rows:
-            if user_id not in addresses:
-                unwanted[self.kind.no_longer_wanted].append(pk)
+            if user_id not in readers:
+                unwanted[f"The shopper {causes.get(user_id, 'could not be mailed')}"].append(pk)
             elif self.kind.suggests_garments and not picks[pk]:
                 unwanted[NOTHING_LEFT].append(pk)
             else:
-                message = writer.compose(to=addresses[user_id], user_id=user_id, picks=picks[pk])
+                to, name = readers[user_id]
+                message = writer.compose(to=to, user_id=user_id, first_name=name, picks=picks[pk])
                 yield Letter(pk, attempts + 1, message)
         for note, ids in unwanted.items():
             skip(ids, note)
@@ -108,11 +111,16 @@ def _sold_out() -> QuerySet[MailedGarment]:
     return MailedGarment.objects.filter(~has_row(on_sale))
 
 
-def picks_still_good(picks: Picks, owners: dict[int, int]) -> Picks:
+def picks_still_good(mailing: Mailing, picks: Picks, owners: dict[int, int]) -> Picks:
     """Each delivery's picks, less those that sold out or that its shopper has ruled out."""
-    pairs = {(owners[pk], pick.garment_id) for pk, theirs in picks.items() for pick in theirs}
+    reasons = {
+        (owners[pk], pick.garment_id): pick.reason
+        for pk, theirs in picks.items()
+        for pick in theirs
+    }
     sold_out = _sold_out().filter(delivery__in=list(owners)).values_list("user", "garment")
-    gone = (pairs - still_suggestible(pairs=pairs)) | set(sold_out) if pairs else set()
+    still_true = KINDS[mailing.kind].still_true(mailing, reasons) if reasons else set()
+    gone = (reasons.keys() - still_true) | set(sold_out)
     good = picks.copy()
     for pk, theirs in picks.items():
         lost = [pick for pick in theirs if (owners[pk], pick.garment_id) in gone]
@@ -123,10 +131,10 @@ def picks_still_good(picks: Picks, owners: dict[int, int]) -> Picks:
     return good
 
 
-def _current_picks(owners: dict[int, int]) -> Picks:
+def _current_picks(mailing: Mailing, owners: dict[int, int]) -> Picks:
     """The picks that are still good. The others are freed for a later mailing."""
     planned = picks_of(list(owners))
-    good = picks_still_good(planned, owners)
+    good = picks_still_good(mailing, planned, owners)
     for pk, kept in good.items():
         if kept != planned[pk]:
             garments = MailedGarment.objects.filter(delivery=pk, delivery__state=State.PENDING)

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import OuterRef, Q
+from django.db.models import OuterRef
 from django.utils import timezone
 
 from core.queries import has_row
 from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
-from stylist.customers.models import Frequency
 from stylist.mail.audience import Conditions
 from stylist.mail.kinds.base import SuggestingKind
 from stylist.mail.models import Delivery, Mailing
@@ -17,14 +16,12 @@ from stylist.shop.models import Shop
 
 class Arrivals(SuggestingKind):
     subject = "New in for you: {garment}"
-    no_longer_wanted = "No longer subscribed, or already had new arrivals that day"
+    eyebrow = "Just arrived"
+    heading = "This one made us think of you"
 
     def conditions(self, shop: Shop) -> Conditions:
         todays = Delivery.objects.filter(user=OuterRef("pk"), **self.marks_on_sending(shop))
-        return super().conditions(shop) | {
-            "asked for the weekly mail only": Q(subscription__frequency=Frequency.ALL),
-            "has already had new arrivals today": ~has_row(todays),
-        }
+        return super().conditions(shop) | {"has already had new arrivals today": ~has_row(todays)}
 
     def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
         assert mailing.batch is not None

@@ -1,36 +1,58 @@
 """What every kind of mailing says about itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, ClassVar
 
 from django.db.models import Q, QuerySet
 
-from recommender.bulk_picks import Pick
-from recommender.feedback import has_taste
+from recommender.bulk_picks import Pick, still_suggestible
+from recommender.feedback import Pair, has_taste
 from stylist.accounts.models import User
-from stylist.mail.audience import Conditions, subscriber_conditions
+from stylist.mail.audience import (
+    WANTS_MORE_THAN_WEEKLY,
+    Conditions,
+    cap_conditions,
+    subscriber_conditions,
+)
 from stylist.mail.imported_customers import is_waiting_to_start
 from stylist.mail.models import MailedGarment, Mailing
 from stylist.shop.models import Shop
 
 
 class MailingKind:
+    # Staff's own subject takes the place of the subject and the heading.
     subject: ClassVar[str]  # It may hold {shop}, and {garment} for the top pick.
+    eyebrow: ClassVar[str]  # The small words above the heading.
+    heading: ClassVar[str]
+    more_heading: ClassVar[str] = "More in your style"  # Above the picks after the first.
     template: ClassVar[str]  # A .txt and an .html file in templates/mail/letters/.
-    no_longer_wanted: ClassVar[str]  # The note on a delivery whose shopper left `recipients`.
     suggests_garments: ClassVar[bool] = False
+    may_repeat_garments: ClassVar[bool] = False
+    is_weekly: ClassVar[bool] = False
 
     def conditions(self, shop: Shop) -> Conditions:
         """Who may get it now. Planning asks, and sending asks again for every message."""
-        return subscriber_conditions()
+        frequency = {} if self.is_weekly else WANTS_MORE_THAN_WEEKLY
+        return subscriber_conditions() | frequency | cap_conditions(shop, is_weekly=self.is_weekly)
 
     def planning_conditions(self, shop: Shop) -> Conditions:
         """Whom it is planned for, which may be fewer."""
         return self.conditions(shop)
 
+    def conditions_of(self, mailing: Mailing) -> Conditions:
+        """What one mailing adds to the planning conditions of its kind."""
+        return {}
+
     def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
         """What it would show each of these shoppers now, the top pick first."""
         return {}
+
+    def still_true(self, mailing: Mailing, reasons: Mapping[Pair, str]) -> set[Pair]:
+        """Which planned picks may still go, if they are in stock. Each comes with its reason."""
+        return still_suggestible(pairs=reasons.keys())
+
+    def subject_line(self, shop: Shop, picks: Sequence[Pick], top_name: str) -> str:
+        return self.subject.format(garment=top_name, shop=shop.name)
 
     def serves_already(self, mailing: Mailing) -> Q:
         """The deliveries whose shoppers need no other from this mailing."""
@@ -43,17 +65,27 @@ class MailingKind:
     def recipients(self, shop: Shop) -> QuerySet[User]:
         return User.objects.filter(*self.conditions(shop).values())
 
-    def audience(self, shop: Shop) -> QuerySet[User]:
-        return User.objects.filter(*self.planning_conditions(shop).values())
+    def audience(self, shop: Shop, mailing: Mailing | None = None) -> QuerySet[User]:
+        return User.objects.filter(*self._all_conditions(shop, mailing).values())
 
-    def why_left_out(self, user: User, shop: Shop) -> str:
-        """The words for the first condition that the user does not meet, if there is one."""
-        row, conditions = User.objects.filter(pk=user.pk), self.planning_conditions(shop)
-        return next((why for why, met in conditions.items() if not row.filter(met).exists()), "")
+    def why_left_out(
+        self, user_ids: Collection[int], shop: Shop, mailing: Mailing
+    ) -> dict[int, str]:
+        """The words for the first condition that each user does not meet, if there is one."""
+        causes: dict[int, str] = {}
+        left = set(user_ids)
+        for why, is_met in self._all_conditions(shop, mailing).items():
+            meeting = set(User.objects.filter(is_met, pk__in=left).values_list("pk", flat=True))
+            causes |= dict.fromkeys(left - meeting, why)
+            left = meeting
+        return causes
+
+    def _all_conditions(self, shop: Shop, mailing: Mailing | None) -> Conditions:
+        return self.planning_conditions(shop) | (self.conditions_of(mailing) if mailing else {})
 
 
 class SuggestingKind(MailingKind):
-    """A mailing of garments, each of which a shopper is mailed at most once."""
+    """A mailing of garments."""
 
     template = "suggestions"
     suggests_garments = True
@@ -64,5 +96,5 @@ class SuggestingKind(MailingKind):
             "has not liked or bought anything yet": has_taste(),
         }
 
-    def mailed_before(self, user_ids: Sequence[int]) -> list[tuple[int, int]]:
+    def mailed_before(self, user_ids: Sequence[int]) -> list[Pair]:
         return list(MailedGarment.objects.filter(user__in=user_ids).values_list("user", "garment"))

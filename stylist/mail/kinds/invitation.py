@@ -11,7 +11,8 @@ from stylist.shop.models import Shop
 class Invitation(MailingKind):
     subject = "Meet your personal stylist at {shop}"
     template = "invitation"
-    no_longer_wanted = "No longer subscribed, or has signed in"
+    eyebrow = "An invitation"
+    heading = "Meet your personal stylist"
 
     def conditions(self, shop: Shop) -> Conditions:
         return super().conditions(shop) | {

@@ -16,6 +16,8 @@ REMINDER_AFTER = timedelta(days=3)
 
 class Reminder(Invitation):
     subject = "Your stylist at {shop} is ready when you are"
+    eyebrow = "Still open"
+    heading = "Your stylist is ready when you are"
 
     def conditions(self, shop: Shop) -> Conditions:
         invited = Delivery.objects.filter(

@@ -17,7 +17,9 @@ PICKS = 6
 
 class Weekly(SuggestingKind):
     subject = "Your pick of the week: {garment}"
-    no_longer_wanted = "No longer subscribed"
+    eyebrow = "This week"
+    heading = "Chosen for you"
+    is_weekly = True
 
     def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
         return self.choose_garments(user_ids, count=PICKS, with_look=True)
@@ -44,7 +46,7 @@ class Weekly(SuggestingKind):
 
 
 def weekly_mailings() -> QuerySet[Mailing]:
-    return Mailing.objects.filter(kind=Mailing.Kind.WEEKLY)
+    return Mailing.objects.started().filter(kind=Mailing.Kind.WEEKLY)
 
 
 def iso_week(moment: datetime, shop: Shop) -> str:
