@@ -18,6 +18,7 @@ INSTALLED_APPS = [
     "stylist.shop",
     "stylist.staff",
     "stylist.staff.results",
+    "stylist.stores",
     "stylist.storefront.own_photos",
     "stylist.web",
     "recommender",
