@@ -1,1 +1,1 @@
-"""The shop’s Shopify or WooCommerce store, kept in step by one sync."""
+"""The shop's Shopify or WooCommerce store, kept in step by one sync."""
