@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from catalog.attributes import ATTRIBUTES
-from catalog.formats.drafts import DRAFT, PUBLISHED, RETIRED, GarmentDraft, VariantDraft
+from catalog.formats.drafts import DRAFT, PUBLISHED, RETIRED, GarmentDraft
 from catalog.language.hints import ADULT
 from catalog.sources import FILE, STAFF, TEXT, may_replace
 from catalog.variants import StoredVariant, revise_variants
@@ -89,26 +89,6 @@ def stock_only(drafts: Sequence[GarmentDraft]) -> GarmentDraft:
         is_still_offered=any(draft.offers_it for draft in drafts),
         row=min(draft.row for draft in drafts),
         row_count=sum(draft.row_count for draft in drafts),
-    )
-
-
-def overlay(earlier: GarmentDraft | None, later: GarmentDraft) -> GarmentDraft:
-    """What two drafts say of a garment's prices, stock and status, the later counting more."""
-    earlier = earlier or GarmentDraft()
-    variants = {(v.sku, v.store_id, v.size): v for v in earlier.variants}
-    kept = {} if later.lists_every_size else dict(variants)
-    for variant in later.variants:
-        key = variant.sku, variant.store_id, variant.size
-        kept.pop(key, None)
-        stated = {
-            f: v for f in VariantDraft.__struct_fields__ if (v := getattr(variant, f)) is not None
-        }
-        kept[key] = replace(variants.get(key, variant), **stated)
-    return GarmentDraft(
-        status=later.status or earlier.status,
-        variants=tuple(kept.values()),
-        lists_every_size=later.lists_every_size or earlier.lists_every_size,
-        has_feed_ids=True,  # So that it renames no sku.
     )
 
 

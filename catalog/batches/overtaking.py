@@ -1,10 +1,11 @@
 """An older file that is published later must not bring back older prices, stock or garments."""
 
 from django.db.models import OuterRef, QuerySet, Subquery
+from msgspec.structs import asdict, replace
 
-from catalog.batches.changes import decode_draft, encode_draft, overlay
+from catalog.batches.changes import decode_draft, encode_draft
 from catalog.batches.entries import CHUNK_SIZE, refresh_entries
-from catalog.formats.drafts import RETIRED, GarmentDraft
+from catalog.formats.drafts import RETIRED, GarmentDraft, VariantDraft
 from catalog.models import Batch, Entry, GarmentQuerySet
 from core.bulk import in_chunks, update_rows
 
@@ -45,7 +46,35 @@ def _waiting_entries(batch: Batch) -> QuerySet[Entry]:
 
 
 def _joined(newer: str, latest: GarmentDraft) -> str:
-    return encode_draft(overlay(decode_draft(newer) if newer else None, latest))
+    """What both say of a garment's prices, stock and status, the latest counting more."""
+    earlier = decode_draft(newer) if newer else GarmentDraft()
+    variants, named = list(earlier.variants), set()
+    for later in latest.variants:
+        same = [n for n, variant in enumerate(earlier.variants) if _is_same(variant, later)]
+        if not same:
+            same = [len(variants)]
+            variants.append(later)
+        stated = {f: value for f, value in asdict(later).items() if value not in (None, "")}
+        for position in same:
+            variants[position] = replace(variants[position], **stated)
+        named.update(same)
+    is_whole = latest.lists_every_size
+    joined = GarmentDraft(
+        status=latest.status or earlier.status,
+        variants=tuple(v for n, v in enumerate(variants) if n in named or not is_whole),
+        lists_every_size=is_whole or earlier.lists_every_size,
+        has_feed_ids=True,  # So that it renames no sku.
+    )
+    return encode_draft(joined)
+
+
+def _is_same(one: VariantDraft, other: VariantDraft) -> bool:
+    """One source may give a size beside its sku, and another only the sku or the store's id."""
+    if one.size and other.size and one.size != other.size:
+        return False
+    if one.store_id and other.store_id:
+        return one.store_id == other.store_id
+    return one.sku == other.sku if one.sku and other.sku else one.size == other.size
 
 
 def _refresh(entry_ids: list[int]) -> None:

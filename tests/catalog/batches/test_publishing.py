@@ -342,9 +342,11 @@ def test_two_waiting_uploads_leave_the_newer_price_and_stock(staged, published, 
 def test_a_later_file_overtakes_only_what_it_speaks_of(staged, published):
     published(*SIZED)
     waiting = staged(*(cells | {"price": "25", "stock": "3"} for cells in SIZED))
+    published({"sku": "TEE-S", "size": "S", "stock": "1"})
     published({"sku": "TEE-S", "stock": "0"})
     publish(waiting)
     assert Garment.objects.values_list("price", "sizes").get() == (25, "M")
+    assert Variant.objects.count() == 2
 
 
 def test_a_waiting_upload_is_counted_anew_when_another_is_published(staged, published):
