@@ -51,8 +51,9 @@ def revise_garment(old: Stored, draft: GarmentDraft, newer: GarmentDraft | None 
         draft = stock_only([draft])
     own_codes = old.fields["sku"], old.fields["import_key"]
     variants, status = revise_variants(old.variants, draft, own_codes), _status(old, draft)
-    if newer:
-        variants, status = revise_variants(variants, newer, own_codes), newer.status or status
+    if newer:  # It has been published, so it has no variant to add.
+        variants = revise_variants(variants, newer, own_codes)[: len(variants)]
+        status = newer.status or status
     facts = dict(_facts(draft, old.fields))
     if status:
         facts["status"] = status

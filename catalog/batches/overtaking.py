@@ -74,7 +74,12 @@ def _is_same(one: VariantDraft, other: VariantDraft) -> bool:
         return False
     if one.store_id and other.store_id:
         return one.store_id == other.store_id
-    return one.sku == other.sku if one.sku and other.sku else one.size == other.size
+    if one.sku and one.sku == other.sku:
+        return True
+    # A feed's id may stand where the sku should, but then it has given the store's id too.
+    if one.sku and other.sku and not (one.size and (one.store_id or other.store_id)):
+        return False
+    return one.size == other.size
 
 
 def _refresh(entry_ids: list[int]) -> None:

@@ -74,10 +74,6 @@ def is_no(text: str) -> bool:
     return YES_OR_NO.get(text) is False
 
 
-def is_yes(text: str) -> bool:
-    return bool(text) and not is_no(text)
-
-
 def read_one_or_zero(text: str) -> bool:
     """For a cell that must say one or the other. Raises ValueError, worded for staff."""
     if (answer := YES_OR_NO.get(text)) is None:

@@ -1,13 +1,12 @@
 """What every file of customers, orders or ratings offers to the page and the commands."""
 
-import gc
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
 
+from core.memory import collecting_garbage_rarely
 from core.progress import Listener
 from core.tables.rows import Rows
 from stylist.customers.models import WRITE_STEP
@@ -44,17 +43,7 @@ def in_steps(frame: pd.DataFrame, step: str, progress: Listener) -> Iterator[pd.
     people = pd.Series(pd.factorize(frame["email"].to_numpy())[0]).sort_values(kind="stable")
     written = 0
     for _, part in people.groupby(people.searchsorted(people) // WRITE_STEP):
-        with _without_cycle_collection():
+        with collecting_garbage_rarely():
             yield frame.iloc[part.index]
         written += len(part)
         progress(step, written, len(frame))
-
-
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """A step's records hold no cycles, and searching them for some takes a fifth of its time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
