@@ -1,4 +1,4 @@
-"""How fast suggestions are made, on an invented shop whose shoppers have 40 verdicts each.
+"""How fast suggestions are made, on an invented shop whose customers have ten order lines each.
 
     python -m benchmarks.taste_speed
 
@@ -11,16 +11,21 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy import sparse
+from threadpoolctl import threadpool_limits
 
-from benchmarks import synthetic
+from benchmarks import synthetic, synthetic_orders
 from benchmarks.measuring import apart, peak_megabytes, seconds_of
 
 TOP = 6
-LOOP_SHOPPERS = 1000
+SCORED_SHOPPERS = 20_000
+ALS_BATCH = 1000
+ROUNDS = 5
 VISITS = 200
 STAFF_VISITS = 5
 STAFF_PAGES = {
@@ -30,51 +35,47 @@ STAFF_PAGES = {
 }
 
 
-def time_loop() -> float:
-    """Shoppers a second: fit scikit-learn's model to each, score every garment, take the best."""
-    from sklearn.naive_bayes import CategoricalNB
-    from sklearn.preprocessing import OrdinalEncoder
+def time_scoring() -> tuple[float, float]:
+    """Shoppers a second of processor time, from orders in memory to six garments: ALS, and ours.
 
-    from catalog.attributes import ATTRIBUTES
-    from catalog.models import Garment
-    from recommender.engine import current_engine
-    from recommender.histories import load_history
-    from recommender.models import Shopper
+    ALS starts from factors that it has already fitted. Stylist first works out each one's taste.
+    """
+    from implicit.als import AlternatingLeastSquares
 
-    engine = current_engine()
-    cells = Garment.objects.order_by("pk").values_list(*ATTRIBUTES)
-    codes = OrdinalEncoder(dtype=int).fit_transform(list(cells))
-    categories = codes.max(axis=0) + 1
-    shoppers = list(Shopper.objects.all()[:LOOP_SHOPPERS])
-    history = load_history(shoppers, engine.snapshot, engine.lexicon)
-    histories = [history.where(history.shoppers == n) for n in range(len(shoppers))]
-    verdicts = [(codes[own.garments], own.liked) for own in histories]
-
-    def loop() -> None:
-        for garments, liked in verdicts:
-            model = CategoricalNB(min_categories=categories).fit(garments, liked)
-            np.argpartition(model.predict_proba(codes)[:, 0], TOP)[:TOP]
-
-    return len(shoppers) / seconds_of(loop)
-
-
-def time_scoring() -> float:
-    """Shoppers a second, doing what the loop does, from verdicts that are already in memory."""
     from core.bulk import in_chunks
     from recommender.bulk_picks import Candidates
-    from recommender.histories import load_history
     from recommender.models import Shopper
+    from recommender.shopper_group import ShopperGroup
+    from recommender.taste.history import History
 
     candidates = Candidates()
-    engine, shoppers = candidates.engine, list(Shopper.objects.all())
+    engine, shoppers = candidates.engine, list(Shopper.objects.all()[:SCORED_SHOPPERS])
     chunks = in_chunks(shoppers, candidates.chunk_size)
-    histories = [load_history(chunk, engine.snapshot, engine.lexicon) for chunk in chunks]
+    histories = [ShopperGroup(chunk, engine).history for chunk in chunks]
+    everyone, size = History.joined(histories), len(engine.snapshot)
+    bought = sparse.csr_matrix(everyone.count_groups(everyone.liked, np.arange(size), size))
+    als = AlternatingLeastSquares(64, iterations=3, num_threads=1, random_state=0)
+    als.fit(bought, show_progress=False)
+    batches = [(ids, bought[ids]) for ids in in_chunks(np.arange(len(shoppers)), ALS_BATCH)]
 
-    def score() -> None:
-        for history in histories:
-            candidates.choose(candidates.score(engine.model.learn(history)), TOP)
+    def theirs() -> None:
+        for ids, own in batches:
+            als.recommend(ids, own, N=TOP)
 
-    return len(shoppers) / seconds_of(score)
+    def ours() -> None:
+        # Copies, so that nothing worked out in an earlier round is found ready.
+        for history in map(replace, histories):
+            scores = candidates.score(engine.model.learn(history), history.profiles.departments)
+            candidates.choose(scores, TOP)
+
+    def rate_of(job: Callable[[], None]) -> float:
+        start = time.process_time()
+        job()
+        return len(shoppers) / (time.process_time() - start)
+
+    with threadpool_limits(1):
+        rates = [(rate_of(theirs), rate_of(ours)) for _ in range(ROUNDS)]
+    return tuple(np.median(rates, axis=0))
 
 
 def time_ledger() -> tuple[float, float]:
@@ -137,27 +138,28 @@ def report(step: str, figure: str) -> None:
     print(f"| {step} | {figure} |", flush=True)
 
 
-def run(shoppers: int, garments: int, page_garments: int) -> None:
-    few = shoppers // 10
-    apart(synthetic.build_shop, garments=garments, shoppers=few)
-    ledgers = {few: apart(time_ledger)}
-    apart(synthetic.add_shoppers, shoppers - few)
-    # Each takes two seconds, which a shared machine can easily disturb.
-    loop, scoring = np.median([(apart(time_loop), apart(time_scoring)) for _ in range(3)], axis=0)
-    ledgers[shoppers] = apart(time_ledger)
+def add_garments(count: int, seed: int) -> None:
+    synthetic.add_garments(count, seed=seed)
+    synthetic_orders.describe_garments()
 
-    def against_loop(rate: float) -> str:
-        return f"{rate:,.0f} shoppers a second, {rate / loop:.1f} times the loop"
+
+def run(shoppers: int, garments: int, page_garments: int) -> None:
+    apart(add_garments, garments, seed=0)
+    apart(synthetic_orders.add_customers, shoppers)
 
     print("| Step | Figure |\n|---|---|")
-    report(f"Loop over `CategoricalNB`, {garments:,} garments", f"{loop:,.0f} shoppers a second")
-    report("Scoring and choosing a varied top six", against_loop(scoring))
-    for size, (rate, megabytes) in ledgers.items():
-        figure = f"{against_loop(rate)}, {megabytes:.0f} MB"
-        report(f"Database to ledger rows, {size:,} shoppers", figure)
-    report("Refit", "{:.1f} s, {:.0f} MB".format(*apart(time_refit)))
+    als, ours = apart(time_scoring)
+    report(f"implicit's ALS `recommend`, {garments:,} garments", f"{als:,.0f} shoppers a second")
+    figure = f"{ours:,.0f} shoppers a second, {ours / als:.1f} times ALS"
+    report("Scoring with every term and choosing a varied six", figure)
+    figure = "{:,.0f} shoppers a second, {:.0f} MB".format(*apart(time_ledger))
+    report(f"Database to ledger rows, {shoppers:,} shoppers", figure)
+    report(f"Refit, {garments:,} garments", "{:.1f} s, {:.0f} MB".format(*apart(time_refit)))
     if page_garments > garments:
-        apart(synthetic.add_garments, page_garments - garments, seed=1)
+        apart(add_garments, page_garments - garments, seed=1)
+        report(
+            f"Refit, {page_garments:,} garments", "{:.1f} s, {:.0f} MB".format(*apart(time_refit))
+        )
     for page, seconds in apart(time_pages).items():
         median, slow = np.percentile(seconds, [50, 95]) * 1000
         size = max(garments, page_garments)

@@ -15,7 +15,7 @@ from recommender.models import Shopper
 from recommender.reasons import Evidence
 from recommender.shopper_group import ShopperGroup
 from recommender.taste.model import Tastes
-from recommender.taste.scores import Scorer, named_terms
+from recommender.taste.scores import DepartmentScorer, named_terms
 from recommender.taste.selection import Variety, choose_varied
 
 _CELLS_A_CHUNK = 1_500_000  # shoppers x garments: a chunk's scores stay in the processor's cache
@@ -41,15 +41,15 @@ class Candidates:
         chosen = engine.snapshot.on_sale
         if garment_ids is not None:
             chosen = chosen & np.isin(engine.snapshot.ids, garment_ids)
-        self.rows = np.flatnonzero(chosen)
+        self._scorer = DepartmentScorer(engine.model, np.flatnonzero(chosen))
+        self.rows = self._scorer.rows
         self.ids = engine.snapshot.ids[self.rows]
-        self._scorer = Scorer(engine.model, self.rows)
         self._limits = Limits(engine.snapshot, engine.lexicon, self.rows)
         self._variety = Variety.among(engine.assortment, self.rows)
         self.chunk_size = _chunk_size(max(len(self.rows), 4 * len(engine.snapshot.values)))
 
-    def score(self, tastes: Tastes) -> Floats:
-        return self._scorer.score(tastes)
+    def score(self, tastes: Tastes, departments: Indices) -> Floats:
+        return self._scorer.score(tastes, departments)
 
     def choose(self, scores: Floats, count: int) -> Indices:
         """Columns, or -1 where a shopper has run out. `scores` is overwritten."""
@@ -68,7 +68,8 @@ class Candidates:
         allowed = group.may_suggest(self._limits, in_mail=True)
         allowed[~group.history.has_likes] = False
         self._limits.rule_out(allowed, mailed[:, 0], self.engine.snapshot.rows_of(mailed[:, 1]))
-        scores = np.where(allowed, self.score(group.tastes), -np.inf)
+        scores = self.score(group.tastes, group.history.profiles.departments)
+        scores = np.where(allowed, scores, -np.inf)
         if only_good:
             scores[_is_below_middle(scores.max(axis=1, initial=-np.inf), group)] = -np.inf
 

@@ -65,3 +65,11 @@ def entries(matrix: sparse.csr_array, rows: Indices, columns: Indices) -> Floats
         return np.zeros(0, matrix.dtype)
     matrix.sort_indices()  # so that SciPy finds each by bisection
     return matrix[rows, columns]
+
+
+def summed_rows(weights: sparse.csr_array, matrix: sparse.csr_array) -> sparse.csr_array:
+    """`weights @ matrix`, many times faster because a column's entries are left to add up later."""
+    rows = matrix[weights.indices]
+    rows.data *= np.repeat(weights.data, np.diff(rows.indptr))
+    parts = rows.data, rows.indices, rows.indptr[weights.indptr]
+    return sparse.csr_array(parts, shape=(weights.shape[0], matrix.shape[1]))

@@ -11,6 +11,7 @@ from scipy import sparse
 
 from core.arrays import Floats, Indices, Mask
 from recommender.taste.assortment import BOTH, MENSWEAR, WOMENSWEAR, Assortment
+from recommender.taste.bayes import summed_rows
 
 LIKED, PASSED, DISLIKED = 1, 0, -1
 
@@ -125,21 +126,15 @@ class History:
 
     def count_values(self, weights: Floats | Mask, matrix: sparse.csr_array) -> sparse.csr_array:
         """(shoppers, values): the judged garments' rows of `matrix`, weighted and summed."""
-        counted = np.flatnonzero(weights)
-        starts = np.searchsorted(self.shoppers[counted], np.arange(len(self) + 1))
-        taken = matrix[self.garments[counted]]
-        taken.data *= np.repeat(weights[counted].astype(matrix.dtype), np.diff(taken.indptr))
-        # A shopper's garments lie end to end as one row, in which repeated columns add up.
-        parts = taken.data, taken.indices, taken.indptr[starts]
-        return sparse.csr_array(parts, shape=(len(self), matrix.shape[1]))
+        return summed_rows(self._listed(weights, self.garments, matrix.shape[0]), matrix)
 
     def count_groups(
         self, weights: Floats | Mask, group_of: Indices, groups: int
     ) -> sparse.csr_array:
         """(shoppers, groups): the weights, summed by a group of garments such as their product."""
-        counted = np.flatnonzero(weights)
-        cells = self.shoppers[counted], group_of[self.garments[counted]]
-        return sparse.csr_array((weights[counted].astype(np.float32), cells), (len(self), groups))
+        counts = self._listed(weights, group_of[self.garments], groups)
+        counts.sum_duplicates()
+        return counts
 
     def count_products(self, weights: Floats | Mask, assortment: Assortment) -> sparse.csr_array:
         return self.count_groups(weights, assortment.products, assortment.product_count)
@@ -148,6 +143,13 @@ class History:
         """Pairs of a shopper and a row: every colour of each product that they have bought."""
         colours = assortment.colours[assortment.products[self.garments[self.bought]]]
         return np.repeat(self.shoppers[self.bought], np.diff(colours.indptr)), colours.indices
+
+    def _listed(self, weights: Floats | Mask, columns: Indices, width: int) -> sparse.csr_array:
+        """A row for each shopper, with an entry for each verdict that has a weight."""
+        counted = np.flatnonzero(weights)
+        starts = np.searchsorted(self.shoppers[counted], np.arange(len(self) + 1)).astype(np.int32)
+        parts = weights[counted].astype(np.float32), columns[counted].astype(np.int32), starts
+        return sparse.csr_array(parts, shape=(len(self), width))
 
 
 def _end_to_end(records: Sequence[object], columns: Sequence[Field[Any]]) -> Iterator[Any]:

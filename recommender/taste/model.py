@@ -9,7 +9,7 @@ import numpy as np
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES
-from core.arrays import Floats
+from core.arrays import Floats, Indices
 from recommender.taste.assortment import Assortment
 from recommender.taste.bayes import class_log_odds, value_log_odds
 from recommender.taste.cohorts import Crowd
@@ -84,6 +84,9 @@ class Tastes(NamedTuple):
     words: sparse.csr_array  # (shoppers, words)
     pieces: sparse.csr_array  # (shoppers, products): how much each one's `Together.lifts` count
     sales_weight: Floats  # from 0 to 1, how much garments' own records count for each
+
+    def take(self, shoppers: Indices) -> "Tastes":
+        return Tastes(*(part[shoppers] for part in self))  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)
