@@ -11,13 +11,13 @@ import numpy as np
 import pandas as pd
 
 from catalog.attributes import ATTRIBUTES
-from core.arrays import Floats, Indices
+from core.arrays import Floats, Indices, Mask
 from recommender.taste.assortment import Assortment
 from recommender.taste.bayes import terms_of_pairs
 from recommender.taste.cohorts import learn_crowd
 from recommender.taste.demand import learn_demand
 from recommender.taste.history import History
-from recommender.taste.model import Settings, TasteModel
+from recommender.taste.model import TERM_WEIGHTS, Settings, TasteModel
 from recommender.taste.scores import named_terms
 from recommender.taste.together import Together
 from recommender.taste.weights import Choices, fit_weights
@@ -25,7 +25,7 @@ from recommender.taste.weights import Choices, fit_weights
 _FOLDS = 5
 _RECENT_DAYS = 90  # only recent verdicts are predicted, or fading could never pay
 _MOST_HELD_OUT = 40  # likes, and others, from one shopper in one fold
-_WALKED_PAST = 30
+_WALKED_PAST = 30  # random garments beside a shopper's own passes, in each fold
 _MOST_SHOPPERS = 2000
 _MOST_CELLS = 500_000  # shoppers x values: bounds the time and memory of one try
 
@@ -38,9 +38,8 @@ _SEARCHED = (
     "dislike_weight",
     "half_life",
 )
-_STEPS = (2,)
 _MOST_STEPS = 4
-_SETTING_STIFFNESS = 2
+_SETTING_STIFFNESS = 1  # holds a setting near its default until enough shoppers say otherwise
 
 
 class Fold(NamedTuple):
@@ -58,15 +57,15 @@ def fit_on_arrivals(history: History, assortment: Assortment, launched: Floats) 
     folds = [
         _hold_out(history, assortment, launched, fold_of == fold, rng) for fold in range(_FOLDS)
     ]
-    trial = _Trial([fold for fold in folds if len(fold.rows)])
-    return _search(trial) if trial.folds else Settings()
+    folds = [fold for fold in folds if len(fold.rows)]
+    return _search(_Trial(folds)) if folds else Settings()
 
 
 def _hold_out(
     history: History,
     assortment: Assortment,
     launched: Floats,
-    is_new: np.ndarray,
+    is_new: Mask,
     rng: np.random.Generator,
 ) -> Fold:
     known = history.where(~is_new[history.garments])
@@ -94,9 +93,9 @@ def _hold_out(
 
 
 def _walked_past(
-    history: History, offered: np.ndarray, wanted: Indices, rng: np.random.Generator
+    history: History, offered: Mask, wanted: Indices, rng: np.random.Generator
 ) -> pd.DataFrame:
-    """Random garments from their departments, to rank the likes of shoppers with no passes."""
+    """Random garments from their departments, since many shoppers have few passes or none."""
     shoppers = np.repeat(np.arange(len(history)), wanted)
     rows = np.full(len(shoppers), -1)
     for department, garments in enumerate(offered):
@@ -109,17 +108,14 @@ def _walked_past(
 class _Trial:
     def __init__(self, folds: list[Fold]) -> None:
         self.folds = folds
-        if not folds:
-            return
         terms = [named_terms(f.model, f.model.learn(f.known), f.shoppers, f.rows) for f in folds]
         self._steady = {name: np.concatenate([t[name] for t in terms]) for name in _WEIGHED}
         firsts = np.cumsum([0, *(len(fold.known) for fold in folds)])
         occasions = np.concatenate([f.shoppers + n for f, n in zip(folds, firsts, strict=False)])
         liked = np.concatenate([fold.liked for fold in folds])
         chosen = liked / np.bincount(occasions, liked)[occasions]
-        self._choices = Choices(
-            occasions, chosen, np.concatenate([t["sales"] + t["product_sales"] for t in terms])
-        )
+        fixed = [sum(t[name] for name in TERM_WEIGHTS if name not in _WEIGHED) for t in terms]
+        self._choices = Choices(occasions, chosen, np.concatenate(fixed))
 
     def try_settings(self, settings: Settings) -> tuple[dict[str, float], float]:
         """The best factors for the default weights under these settings, and the loss."""
@@ -141,16 +137,15 @@ def _search(trial: _Trial) -> Settings:
     """Search one setting at a time, by ratios, with the best weights at each point."""
     best = Settings()
     factors, least = trial.try_settings(best)
-    for step in _STEPS:
-        for name in _SEARCHED:
-            start = best
-            for ratio in (step, 1 / step):
-                for _ in range(_MOST_STEPS):
-                    moved = replace(best, **{name: getattr(best, name) * ratio})
-                    found, loss = trial.try_settings(moved)
-                    if loss > least - 0.01:
-                        break
-                    best, factors, least = moved, found, loss
-                if best is not start:
+    for name in _SEARCHED:
+        start = best
+        for ratio in (2, 1 / 2):
+            for _ in range(_MOST_STEPS):
+                moved = replace(best, **{name: getattr(best, name) * ratio})
+                found, loss = trial.try_settings(moved)
+                if loss > least - 0.01:
                     break
+                best, factors, least = moved, found, loss
+            if best is not start:
+                break
     return best.reweighted(factors)

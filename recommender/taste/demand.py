@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
-from core.arrays import Floats, Indices, sums_by
+from core.arrays import Floats, sums_by
 from recommender.taste.assortment import Assortment
+from recommender.taste.bayes import entries
 from recommender.taste.cohorts import PASSES_A_LIKE
 from recommender.taste.history import History
 
@@ -73,22 +73,26 @@ class Demand:
         return assortment.matrix @ np.log(likes / usual)
 
     def _kind_terms(self, assortment: Assortment) -> dict[str, Floats]:
-        """How well the garments do that share each one's values, words and price."""
-        wording, everything = assortment.wording, np.arange(len(assortment))
-
-        def log_lifts(name: str, matrix: sparse.csr_array, row_of: Indices) -> Floats:
-            likes, expected = (
-                sums_by(row_of, counts, matrix.shape[0]) @ matrix + _PSEUDO_LIKES_A_KIND[name]
-                for counts in self.lasting
-            )
-            return (matrix @ np.log(likes / expected))[row_of]
-
+        """How well the other products do that share each garment's values, words and price."""
+        wording, products = assortment.wording, assortment.products
         kinds = {
-            "liked_values": (assortment.matrix, everything),
-            "liked_words": (wording.matrix, wording.row_of),
-            "liked_prices": (assortment.price_bands, everything),
+            "liked_values": assortment.matrix,
+            "liked_words": wording.matrix[wording.row_of],
+            "liked_prices": assortment.price_bands,
         }
-        return {name: log_lifts(name, *kind) for name, kind in kinds.items()}
+        terms = {}
+        for name, matrix in kinds.items():
+            by_product = [(assortment.colours * counts).tocsr() @ matrix for counts in self.lasting]
+            held = matrix.tocoo()
+            likes, expected = (
+                np.maximum(
+                    sums.sum(axis=0)[held.col] - entries(sums, products[held.row], held.col), 0
+                )
+                + _PSEUDO_LIKES_A_KIND[name]
+                for sums in by_product
+            )
+            terms[name] = sums_by(held.row, held.data * np.log(likes / expected), len(products))
+        return terms
 
 
 def _lift(likes: Floats, expected: Floats, usual: Floats | float) -> Floats:

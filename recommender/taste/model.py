@@ -31,12 +31,12 @@ _SALES_POWER = 0.4
 TERM_WEIGHTS = {
     "words": 0.7,
     "price": 0.5,
-    "together": 0.3,
-    "sales": 0.25,
-    "product_sales": 0.4,
+    "together": 0.25,
+    "sales": 0.3,
+    "product_sales": 0.6,
     "trend": 0.6,
     "season": 0.4,
-    "liked_values": 0.15,
+    "liked_values": 0.1,
     "liked_words": 1.0,
     "liked_prices": 0.5,
 }

@@ -18,7 +18,7 @@ from recommender.taste.together import learn_together
 FEWEST_SHOPPERS = 20
 # More would cost time and memory, and change the crowd's sums next to nothing.
 _MOST_IN_A_CROWD = 10_000
-_LATELY = 28  # days
+_LEAST_SHELF_LIFE = 28  # days
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,16 +29,26 @@ class Past:
     lookalikes: sparse.csr_array
 
     def until(self, day: float) -> "Past":
-        """As things stood before this day. Past stock is judged from what was liked."""
-        history, size = self.history.where(self.history.days < day), len(self.assortment)
-        is_known = np.bincount(history.garments, minlength=size) > 0
-        is_known |= np.isfinite(self.launched) & (self.launched < day)
-        lately = history.liked & (history.days > day - _LATELY)
-        on_sale = is_known & (
-            self.assortment.on_sale | (np.bincount(history.garments, lately, size) > 0)
-        )
-        launched = np.where(is_known, self.launched, np.inf)
-        return Past(history, replace(self.assortment, on_sale=on_sale), launched, self.lookalikes)
+        """As things stood before this day.
+
+        Past stock is not recorded, and today's would give away what went on to sell. So what was
+        lately launched or judged is taken to have been on sale.
+        """
+        history = self.history.where(self.history.days < day)
+        latest = np.where(self.launched < day, self.launched, -np.inf)
+        np.maximum.at(latest, history.garments, history.days)
+        assortment = replace(self.assortment, on_sale=latest >= day - self._shelf_life)
+        launched = np.where(np.isfinite(latest), self.launched, np.inf)
+        return Past(history, assortment, launched, self.lookalikes)
+
+    @cached_property
+    def _shelf_life(self) -> float:
+        """The last so many days saw verdicts on as many garments as are on sale with one."""
+        latest = np.full(len(self.assortment), -np.inf)
+        np.maximum.at(latest, self.history.garments, self.history.days)
+        on_sale = np.count_nonzero(self.assortment.on_sale & np.isfinite(latest))
+        days = np.ptp(np.sort(latest)[-on_sale:]) if on_sale else 0
+        return max(float(days) + 1, _LEAST_SHELF_LIFE)
 
     def of_shoppers(self, chosen: Mask) -> History:
         return self.history.of_shoppers(chosen).with_departments(self.assortment)

@@ -13,7 +13,7 @@ from recommender.taste.history import History
 
 _NEIGHBOURS = 100
 _LOOKALIKES = 10
-_PSEUDO_BUYERS = 1  # of each product, who go on to the products worded most like it
+_PSEUDO_BUYERS = 0.7  # of each product, who go on to the products worded most like it
 _SECOND_STEP = 0.6  # the share of a product's chances that reach its neighbours' neighbours
 _FAINTEST_CHANCE = 1e-4
 _USUAL_SHARE = 0.6

@@ -11,7 +11,7 @@ from core.arrays import Floats, Indices, Mask
 
 # The loss has about one unit for each shopper. These hold weights near where they started, and
 # the attributes' near each other, until enough shoppers say otherwise.
-_STIFFNESS = 2.0
+_STIFFNESS = 1.0
 _LOG_RANGE = -4, 2
 
 
@@ -20,7 +20,7 @@ class Choices(NamedTuple):
 
     occasions: Indices
     chosen: Floats  # how much the choice counts, or 0 if the garment was not chosen
-    offsets: Floats  # the log of how many garments the entry stands for, if they were sampled
+    offsets: Floats  # fixed log-odds, such as the log of how many a sampled entry stands for
 
 
 def fit_weights(terms: Mapping[str, Floats], choices: Choices) -> tuple[dict[str, float], float]:
