@@ -156,7 +156,7 @@ def _is_below_middle(scores: Floats, group: ShopperGroup) -> Mask:
     """For each shopper: whether most of what their own list could show them scores higher."""
     engine = group.engine
     listed = group.may_suggest(engine.limits, in_mail=False)
-    better = listed & (engine.scorer.score(group.tastes) > scores[:, None] + _ROUNDING)
+    better = listed & (engine.fitted.scorer.score(group.tastes) > scores[:, None] + _ROUNDING)
     return 2 * np.count_nonzero(better, axis=1) > np.count_nonzero(listed, axis=1)
 
 

@@ -24,6 +24,7 @@ _LONGEST_NAME = 60
 _OWNED, _BOUGHT, _LIKED = "your {}", "the {} that you bought", "the {} that you liked"
 # How far a term's log-odds are worth telling, beside an attribute's.
 _INTEREST = {"together": 4, "words": 1, "price": 0.3, "sales": 0.2}
+_TOGETHER_HEAD_START = 0.5
 
 
 class Reasons(NamedTuple):
@@ -54,7 +55,7 @@ class Pieces:
         sales = np.sum([terms[name] for name in OWN_RECORD], axis=0)
         return [
             self._other_colour(),
-            self._together(_INTEREST["together"] * terms["together"]),
+            self._together(_INTEREST["together"] * terms["together"] + _TOGETHER_HEAD_START),
             self._worded_alike(_INTEREST["words"] * terms["words"]),
             self._priced_alike(_INTEREST["price"] * terms["price"]),
             self._selling(_INTEREST["sales"] * sales, needs),
@@ -71,7 +72,7 @@ class Pieces:
     def _together(self, strengths: Floats) -> Reasons:
         product_of = self._engine.model.together.product_of
         pairs = product_of[self._piece], product_of[self._garment]
-        kinds = entries(self._engine.popularity.pairs, *pairs) * self._liked
+        kinds = entries(self._engine.fitted.popularity.pairs, *pairs) * self._liked
         lifts = np.zeros(len(kinds))
         lifts[kinds > 0] = entries(
             self._engine.model.together.lifts, *(p[kinds > 0] for p in pairs)
@@ -88,7 +89,7 @@ class Pieces:
         return self._citing(closeness, strengths, lambda _: "described much like")
 
     def _priced_alike(self, strengths: Floats) -> Reasons:
-        prices = self._engine.assortment.prices
+        prices = self._engine.snapshot.prices
         its, theirs = prices[self._garment], prices[self._piece]
         is_near = (its <= theirs * _PRICES_ALIKE) & (theirs <= its * _PRICES_ALIKE)
         near, liked = self._count(is_near & self._liked), self._count(self._liked)
@@ -96,7 +97,7 @@ class Pieces:
         return Reasons(strengths * holds, lambda at: ["close to your usual price"] * len(at))
 
     def _selling(self, strengths: Floats, needs: Sequence[Needs]) -> Reasons:
-        popularity, items = self._engine.popularity, self._engine.items
+        popularity, items = self._engine.fitted.popularity, self._engine.fitted.items
 
         def word(shopper: int, row: int) -> str:
             if not popularity.selling_fast[row]:
@@ -130,7 +131,7 @@ class Pieces:
 
         def words(at: Indices) -> list[str]:
             cited = closest[at]
-            names = self._engine.names_of(self._piece[cited])
+            names = [self._engine.fitted.names[row] for row in self._piece[cited].tolist()]
             forms = [owned if is_bought else _LIKED for is_bought in self._bought[cited].tolist()]
             pieces = map(_name_piece, names, forms)
             return [f"{link(n)} {piece}" for n, piece in zip(cited.tolist(), pieces, strict=True)]

@@ -86,7 +86,8 @@ def _some(attribute: str, name: str, count: int) -> str:
 @lru_cache(maxsize=10_000)
 def _counted(name: str, count: int) -> str:
     """A shop may name a style in the singular or in the plural."""
-    singular = _english().singular_noun(name) or name
+    # inflect would take the last letter off "dress".
+    singular = name if name.endswith("ss") else _english().singular_noun(name) or name
     return singular if count == 1 else name if singular != name else _english().plural_noun(name)
 
 

@@ -47,7 +47,7 @@ class Evidence:
         self._assortment, self._values = engine.assortment, engine.snapshot.values
         everything = np.ones_like(history.liked)
         liked, seen, bought = (
-            history.count_values(counted, engine.called_by).toarray()
+            history.count_values(counted, engine.fitted.called_by).toarray()
             for counted in (history.liked, everything, history.liked & history.bought)
         )
         # A photo with two colours gives each a half. Rounding down never overstates.
@@ -142,7 +142,7 @@ class Evidence:
 
     def _others_pick(self, shoppers: Indices, columns: Indices) -> Mask:
         is_pulled = self._tastes.borrowed[shoppers, columns] > _CLEAR_PULL_OF_OTHERS
-        return is_pulled & self._group.engine.popularity.widely_liked[columns]
+        return is_pulled & self._group.engine.fitted.popularity.widely_liked[columns]
 
     def _point(self, shopper: int, column: int, log_odds: float) -> Point:
         """Its text is blank if nothing that can be counted points the same way as its log-odds."""

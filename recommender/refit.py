@@ -11,8 +11,8 @@ from catalog.snapshot import Snapshot, current_snapshot
 from catalog.vocabulary import current_lexicon
 from core.arrays import Floats
 from core.bulk import in_chunks
-from recommender.engine import assortment_of
 from recommender.feedback import has_taste
+from recommender.fitted_catalogue import assortment_of
 from recommender.histories import Days, day_of, load_history
 from recommender.models import Shopper
 from recommender.stored_fit import store_fit

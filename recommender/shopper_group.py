@@ -26,7 +26,7 @@ class ShopperGroup:
 
     @cached_property
     def needs(self) -> list[Needs]:
-        return needs_of(self.shoppers, self.history, self.engine.items)
+        return needs_of(self.shoppers, self.history, self.engine.fitted.items)
 
     def may_suggest(self, limits: Limits, *, in_mail: bool) -> Mask:
         return may_suggest(

@@ -39,12 +39,13 @@ def store_fit(
     snapshot: Snapshot,
 ) -> None:
     assert model.crowd is not None
+    demand = model.demand
     header = {"settings": asdict(model.settings), "values": snapshot.values}
     fast_sizes = [(int(snapshot.ids[row]), sizes) for row, sizes in popularity.fast_sizes.items()]
     of_garments = _pack(
-        {"fast_sizes": fast_sizes},
+        {"fast_sizes": fast_sizes, "unshown_share": demand.unshown_share},
         ids=snapshot.ids,
-        demand=np.array([getattr(model.demand, tally.name) for tally in fields(Demand)]),
+        demand=np.array([demand.lasting, demand.recent, demand.in_season]),
         products=model.together.product_of,
         best_selling=popularity.best_selling,
         selling_fast=popularity.selling_fast,
@@ -83,7 +84,8 @@ def load_fit(
         """A garment that is newer than the fit, at -1, gets a zero."""
         return np.append(array, array.dtype.type(0))[old_rows]
 
-    demand = Demand(*(Tally(*map(moved, tally)) for tally in of_garments["demand"]))
+    lasting, recent, in_season = (Tally(*map(moved, tally)) for tally in of_garments["demand"])
+    demand = Demand(lasting, recent, in_season, of_garments["unshown_share"])
     together = Together(of_garments["lifts"], _old_products(of_garments, old_rows, assortment))
     fast_sizes = dict(of_garments["fast_sizes"])
     popularity = Popularity(

@@ -40,13 +40,13 @@ class Taste:
     @property
     def sizes_bought(self) -> dict[str, list[str]]:
         """What their purchases suggest, whether or not they have chosen otherwise."""
-        return sizes_bought(self._history, self.engine.items)[0]
+        return sizes_bought(self._history, self.engine.fitted.items)[0]
 
     @cached_property
     def scores(self) -> Floats:
         """The log-odds of a like."""
         tastes = self._group.tastes
-        return self.engine.scorer.score(tastes)[0].astype(np.float64) + tastes.base[0]
+        return self.engine.fitted.scorer.score(tastes)[0].astype(np.float64) + tastes.base[0]
 
     @cached_property
     def within_limits(self) -> Mask:
@@ -88,7 +88,7 @@ class Taste:
         end = min(start + count, int(allowed.sum()))
         if start >= end:
             return []
-        rows = choose_varied(scores[None], self.engine.variety, end)[0, start:]
+        rows = choose_varied(scores[None], self.engine.fitted.variety, end)[0, start:]
         return self.with_reasons(rows[rows >= 0])
 
     def ranked(self, among: Mask) -> Indices:

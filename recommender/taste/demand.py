@@ -22,7 +22,7 @@ _SEASON_AHEAD, _SEASON_WIDTH = 30, 40  # days: the middle and the width of a Gau
 _PSEUDO_LIKES = 0.6
 _PSEUDO_SEASON = 10
 _PSEUDO_LIKES_A_KIND = {"liked_values": 10, "liked_words": 1, "liked_prices": 10}
-# No garment counts for more than twice the fifth best, unless its likes are few anyway.
+# Thinning starts at twice the likes of the fifth best product, and never leaves twice that again.
 _LEADERS, _MOST_LEAD, _FEW_LIKES = 5, 2, 10
 
 
@@ -38,11 +38,12 @@ class Demand:
     lasting: Tally
     recent: Tally
     in_season: Tally  # in the coming weeks of earlier years
+    unshown_share: float  # of the likes: purchases, and others with no passes beside them
 
     @classmethod
     def empty(cls, garments: int) -> "Demand":
         nothing = Tally(np.zeros(garments), np.zeros(garments))
-        return cls(nothing, nothing, nothing)
+        return cls(nothing, nothing, nothing, 0)
 
     def terms(self, assortment: Assortment) -> dict[str, Floats]:
         """Log lifts for each garment. One with no record gets those of garments like it."""
@@ -99,13 +100,13 @@ def _lift(likes: Floats, expected: Floats, usual: Floats | float) -> Floats:
     return (likes + _PSEUDO_LIKES) / (expected + _PSEUDO_LIKES / usual)
 
 
-def without_runaways(history: History, assortment: Assortment) -> History:
-    """Thin out the verdicts on a garment that far outsells the rest, so that it cannot rule."""
-    likes = sums_by(history.garments, history.liked, max(len(assortment), _LEADERS))
+def runaway_shares(history: History, assortment: Assortment) -> Floats:
+    """For each verdict, the chance that it should count: below 1 for a product far in the lead."""
+    products = assortment.products[history.garments]
+    likes = sums_by(products, history.liked, _LEADERS)
     most = max(np.sort(likes)[-_LEADERS] * _MOST_LEAD, _FEW_LIKES)
-    kept = most / np.maximum(likes, most) * (2 - most / np.maximum(likes, most))
-    draws = np.random.default_rng(0).random(len(history.garments))
-    return history.where(draws < kept[history.garments])
+    shares = most / np.maximum(likes, most)
+    return (shares * (2 - shares))[products]
 
 
 def learn_demand(history: History, assortment: Assortment, launched: Floats) -> Demand:
@@ -121,7 +122,16 @@ def learn_demand(history: History, assortment: Assortment, launched: Floats) -> 
     off_season = (ages + _SEASON_AHEAD + _YEAR / 2) % _YEAR - _YEAR / 2
     in_season = np.exp(-0.5 * (off_season / _SEASON_WIDTH) ** 2) * (ages > _YEAR / 2)
     weights = np.exp2(-ages / _LONG_HALF_LIFE), np.exp2(-ages / short), in_season
-    return Demand(*(_tally(history, each, *spells) for each in weights))
+    rates, unshown = _exposure(history)
+    lasting, recent, seasonal = (
+        Tally(
+            sums_by(history.garments, each * history.liked, len(assortment)),
+            sums_by(history.garments, each * rates, len(assortment))
+            + _spread(history.days, each * unshown, *spells),
+        )
+        for each in weights
+    )
+    return Demand(lasting, recent, seasonal, float(unshown.sum() / history.liked.sum()))
 
 
 def _spells_on_sale(
@@ -134,20 +144,23 @@ def _spells_on_sale(
     return first, np.maximum(first, last)
 
 
-def _tally(history: History, weights: Floats, first: Floats, last: Floats) -> Tally:
-    """A like is expected of what its shopper was shown; a purchase, of all that was on sale."""
+def _exposure(history: History) -> tuple[Floats, Floats]:
+    """For each verdict: the likes expected of its garment, and those expected of the whole shop.
+
+    A garment that was shown should be liked at its shopper's own rate. A purchase could have been
+    of anything on sale, and so could most of the likes of someone whose passes are not recorded.
+    """
     shown = ~history.bought
     likes, others = history.count(shown & history.liked), history.count(shown & ~history.liked)
     unrecorded = PASSES_A_LIKE * np.maximum(likes - others, 0)
-    rates = (likes / np.maximum(likes + others + unrecorded, 1))[history.shoppers] * shown
-    unshown = (unrecorded / np.maximum(likes + others + unrecorded, 1))[history.shoppers]
-    spread = weights * history.liked * np.where(shown, unshown, 1)
+    seen = np.maximum(likes + others + unrecorded, 1)
+    rates, unshown = (likes / seen)[history.shoppers], (unrecorded / seen)[history.shoppers]
+    return rates * shown, np.where(shown, unshown, 1) * history.liked
 
-    days, day_of = np.unique(history.days, return_inverse=True)
+
+def _spread(when: Floats, likes: Floats, first: Floats, last: Floats) -> Floats:
+    """Each garment's part, if every like is shared equally among those on sale at the time."""
+    days, day_of = np.unique(when, return_inverse=True)
     on_sale = np.searchsorted(np.sort(first), days, "right") - np.searchsorted(np.sort(last), days)
-    so_far = np.cumsum(np.append(0, sums_by(day_of, spread) / np.maximum(on_sale, 1)))
-    in_spell = so_far[np.searchsorted(days, last, "right")] - so_far[np.searchsorted(days, first)]
-    return Tally(
-        sums_by(history.garments, weights * history.liked, len(first)),
-        sums_by(history.garments, weights * rates, len(first)) + in_spell,
-    )
+    so_far = np.cumsum(np.append(0, sums_by(day_of, likes) / np.maximum(on_sale, 1)))
+    return so_far[np.searchsorted(days, last, "right")] - so_far[np.searchsorted(days, first)]

@@ -23,7 +23,8 @@ def fit_model(past: Past) -> TasteModel:
 
 def _kept_broad(model: TasteModel) -> TasteModel:
     """A wider lead foretells no more orders, and sends everyone the same few hundred garments."""
-    records = model.own_record[model.assortment.on_sale]
+    terms = [model.garment_terms[name] for name in OWN_RECORD]
+    records = np.sum(terms, axis=0)[model.assortment.on_sale]
     lead = float(np.quantile(records, 0.99) - np.median(records)) if len(records) else 0
     factor = _WIDEST_LEAD / max(lead, _WIDEST_LEAD)
     return replace(model, settings=model.settings.reweighted(dict.fromkeys(OWN_RECORD, factor)))

@@ -24,8 +24,10 @@ _USUAL_BREADTH = 8
 _LEAST_PSEUDO_LIKES = np.float32(0.5)
 _WORD_STRENGTH = 5  # pseudo-counts, in garments
 _PRICE_STRENGTH = 5
-_PIECES_POWER = 0.75
-_SALES_POWER = 0.4
+# With N likes, each piece's neighbours count as N to minus the first, and sales as to the second.
+_PIECES_POWER, _SALES_POWER = 0.75, 0.4
+_LEAD_AT_ONE_TICK = 3  # log-odds
+_LEAD_BESIDE_TASTE = 0.7
 
 # The terms beside the attributes, with their weights until a refit.
 TERM_WEIGHTS = {
@@ -83,10 +85,10 @@ class Tastes(NamedTuple):
     prices: Floats  # (shoppers, price bands)
     words: sparse.csr_array  # (shoppers, words)
     pieces: sparse.csr_array  # (shoppers, products): how much each one's `Together.lifts` count
-    sales_weight: Floats  # from 0 to 1, how much garments' own records count for each
+    sales_weight: Floats  # from 0 to 1, how much `from_sales` counts for each
 
     def take(self, shoppers: Indices) -> "Tastes":
-        return Tastes(*(part[shoppers] for part in self))  # type: ignore[arg-type]
+        return Tastes(*(part[shoppers] for part in self))
 
 
 @dataclass(frozen=True, eq=False)
@@ -158,9 +160,16 @@ class TasteModel:
         }
 
     @cached_property
-    def own_record(self) -> Floats:
-        """What each garment's sales add to its score, for a shopper who has told us nothing."""
-        return np.sum([self.garment_terms[name] for name in OWN_RECORD], axis=0)
+    def sales_shares(self) -> dict[str, float]:
+        """How much of each garment term tells what sells, and so gives way to a shopper's ticks."""
+        of_kinds = self.demand.unshown_share
+        return {name: 1 if name in OWN_RECORD else of_kinds for name in self.garment_terms}
+
+    @cached_property
+    def from_sales(self) -> Floats:
+        """What sales add to each garment's score, for a shopper who has told us nothing."""
+        parts = [share * self.garment_terms[name] for name, share in self.sales_shares.items()]
+        return np.sum(parts, axis=0)
 
     def _fading(self, history: History) -> Floats:
         return np.exp2(-history.days_old / self.settings.half_life)
@@ -203,17 +212,20 @@ class TasteModel:
     def _sales_weight(self, history: History, log_odds: Floats) -> Floats:
         """What sells matters less the better we know someone, and never outweighs their ticks.
 
-        After a few ticks, the best seller's lead over the worst is no more than the worth of the
-        value that the shopper favours most.
+        After a few ticks, the best seller's lead over the worst is less than the worth of the value
+        that the shopper favours most.
         """
         known = (2 / np.maximum(history.count(history.liked) + 1, 2)) ** _SALES_POWER
         ticks = history.count(history.liked & ~history.bought) + history.profiles.photo_counts
-        room = log_odds.max(axis=1, initial=0) / self._sales_range
-        return np.minimum(known, np.maximum(room, 1 / (1 + ticks**2 / 2)), dtype=np.float32)
+        lead = np.maximum(
+            _LEAD_BESIDE_TASTE * log_odds.max(axis=1, initial=0),
+            _LEAD_AT_ONE_TICK / (ticks**3 + 1e-6),
+        )
+        return np.minimum(known, lead / self._sales_range, dtype=np.float32)
 
     @cached_property
     def _sales_range(self) -> float:
-        on_sale = self.own_record[self.assortment.on_sale]
+        on_sale = self.from_sales[self.assortment.on_sale]
         return max(float(np.ptp(on_sale)) if len(on_sale) else 0, 1e-6)
 
     @cached_property

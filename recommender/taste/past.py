@@ -9,7 +9,7 @@ from scipy import sparse
 from core.arrays import Floats, Mask
 from recommender.taste.assortment import Assortment
 from recommender.taste.cohorts import Crowd, learn_crowd
-from recommender.taste.demand import learn_demand, without_runaways
+from recommender.taste.demand import learn_demand, runaway_shares
 from recommender.taste.history import History
 from recommender.taste.model import Settings, TasteModel
 from recommender.taste.together import learn_together
@@ -60,28 +60,33 @@ class Past:
 
     @cached_property
     def sample(self) -> History:
-        """Enough of the shoppers with a like to stand for all of them."""
-        has_likes = self._tempered.has_likes
-        return self._tempered.of_shoppers(has_likes & (np.cumsum(has_likes) <= _MOST_IN_A_CROWD))
+        """Enough of the shoppers with a like to stand for all of them.
+
+        A runaway success is left out: that everyone buys it says nothing of their tastes.
+        """
+        history = self.unprompted.where(self._runaway_shares == 1)
+        has_likes = history.has_likes
+        return history.of_shoppers(has_likes & (np.cumsum(has_likes) <= _MOST_IN_A_CROWD))
 
     @property
     def has_a_crowd(self) -> bool:
-        return (
-            self.unprompted.has_likes.sum() >= FEWEST_SHOPPERS and len(self.assortment.columns) > 0
-        )
+        return len(self.sample) >= FEWEST_SHOPPERS and len(self.assortment.columns) > 0
 
     def model(self, settings: Settings) -> TasteModel:
         assortment = self.assortment
         crowd = Crowd.empty(len(assortment.columns))
         if self.has_a_crowd:
             crowd = learn_crowd(self.sample, assortment)
-        demand = learn_demand(self._tempered, assortment, self.launched)
+        draws = np.random.default_rng(0).random(len(self._runaway_shares))
+        demand = learn_demand(
+            self.unprompted.where(draws < self._runaway_shares), assortment, self.launched
+        )
         together = learn_together(self.unprompted, assortment, self.lookalikes)
         return TasteModel(assortment, settings, crowd, demand, together)
 
     @cached_property
-    def _tempered(self) -> History:
-        return without_runaways(self.unprompted, self.assortment)
+    def _runaway_shares(self) -> Floats:
+        return runaway_shares(self.unprompted, self.assortment)
 
 
 def later_choices(past: Past, earlier: Past, chosen: Mask) -> History:

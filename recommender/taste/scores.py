@@ -9,7 +9,7 @@ from catalog.attributes import ATTRIBUTES
 from core.arrays import Floats, Indices
 from recommender.taste.assortment import MENSWEAR, WOMENSWEAR
 from recommender.taste.bayes import entries, summed_rows, terms_of_pairs
-from recommender.taste.model import OWN_RECORD, TasteModel, Tastes
+from recommender.taste.model import TasteModel, Tastes
 
 # The tables and scores of this many shoppers stay in the processor's cache.
 _BLOCK = 24
@@ -30,7 +30,9 @@ def named_terms(
     lifts = entries(model.together.lifts, pieces.col, model.together.product_of[rows[pieces.row]])
     terms["together"] = np.bincount(pieces.row, pieces.data * lifts, len(rows))
     for name, term in model.garment_terms.items():
-        terms[name] = term[rows] * (tastes.sales_weight[shoppers] if name in OWN_RECORD else 1)
+        terms[name] = term[rows] * (
+            1 - model.sales_shares[name] * (1 - tastes.sales_weight[shoppers])
+        )
     return terms
 
 
@@ -52,10 +54,9 @@ class Scorer:
             wording.matrix[wording.row_of[rows]],
             _one_hot(model.together.product_of[rows], self._lifts.shape[1]),
         )
-        own = values[:, self._is_colour], sparse.csr_array(model.own_record[rows, None])
+        own = values[:, self._is_colour], sparse.csr_array(model.from_sales[rows, None])
         self._garments = sparse.hstack([*own, _one_hot(design_of, self._designs.shape[0])], "csr")
-        others = [term for name, term in model.garment_terms.items() if name not in OWN_RECORD]
-        self._for_everyone = np.sum(others, axis=0)[rows]
+        self._for_everyone = (sum(model.garment_terms.values()) - model.from_sales)[rows]
 
     def score(self, tastes: Tastes) -> Floats:
         """(shoppers, garments), less each shopper's `base`."""

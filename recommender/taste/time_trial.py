@@ -62,7 +62,7 @@ def _fold(earlier: Past, later: History, settings: Settings, rng: np.random.Gene
 
     # Rivals are drawn by how well they sell, since those are the ones to beat.
     on_sale = np.flatnonzero(leads >= 0)
-    chances = np.exp(model.own_record[leads[on_sale]], dtype=float)
+    chances = np.exp(model.from_sales[leads[on_sale]], dtype=float)
     chances /= chances.sum()
     drawn = rng.choice(len(on_sale), len(known) * _RIVALS, p=chances)
     shoppers = np.concatenate([chosen.row, np.repeat(np.arange(len(known)), _RIVALS)])
@@ -82,7 +82,7 @@ def _lead_garments(model: TasteModel) -> Indices:
     """For each product, its best-selling garment on sale, or -1."""
     assortment = model.assortment
     rows = np.flatnonzero(assortment.on_sale)
-    rows = rows[np.argsort(-model.own_record[rows], kind="stable")]
+    rows = rows[np.argsort(-model.from_sales[rows], kind="stable")]
     products, firsts = np.unique(assortment.products[rows], return_index=True)
     leads = np.full(assortment.product_count, -1)
     leads[products] = rows[firsts]

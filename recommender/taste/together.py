@@ -17,6 +17,7 @@ _PSEUDO_BUYERS = 0.7  # of each product, who go on to the products worded most l
 _SECOND_STEP = 0.6  # the share of a product's chances that reach its neighbours' neighbours
 _FAINTEST_CHANCE = 1e-4
 _USUAL_SHARE = 0.6
+_LARGE_SHARE = 0.04
 _LATEST_PIECES = 50  # of one shopper: a wholesale buyer would link everything to everything
 _MOST_WORD_PAIRS = 15_000_000
 _ROWS_A_BLOCK = 1000
@@ -44,18 +45,27 @@ def learn_together(
     pieces = pieces_by_product(history.where(history.liked), assortment)
     # Each shopper has one unit to give for each of their pieces, however many they have.
     shared = pieces.T.tocsr() * (1 / np.maximum(pieces.sum(axis=1) - 1, 1))
-    partners = pieces.T @ (pieces.sum(axis=1) > 1) + 0.1
-    usual = partners / partners.sum()
 
     pairs = _strongest(_products_in_blocks(shared.tocsr(), pieces), _NEIGHBOURS)
     # A product that nobody has chosen yet is left to its words, like one newer than the refit.
     pseudo_pairs = _PSEUDO_BUYERS * lookalikes * pieces.sum(axis=0).clip(max=1)
     step = _to_shares(pairs + pseudo_pairs)
     onwards = _SECOND_STEP * step + (1 - _SECOND_STEP) * sparse.eye_array(step.shape[0], dtype="f")
-    scale = (1 / (_USUAL_SHARE * usual + _FAINTEST_CHANCE)).astype(np.float32)
+    scale = (1 / _by_chance(pieces)).astype(np.float32)
     lifts = _strongest(_products_in_blocks(step, (onwards * scale).tocsr()), _NEIGHBOURS).log1p()
-    lifts.resize(len(usual) + 1, len(usual) + 1)
+    lifts.resize(len(scale) + 1, len(scale) + 1)
     return Together(lifts, assortment.products)
+
+
+def _by_chance(pieces: sparse.csr_array) -> Floats:
+    """For each product, the chance of reaching it that would say little.
+
+    It grows faster for a product that is in a large share of all pairs, which goes with anything.
+    """
+    partners = pieces.T @ (pieces.sum(axis=1) > 1) + 0.1
+    usual = partners / partners.sum()
+    large = max(_LARGE_SHARE, 4 * usual.mean())
+    return _USUAL_SHARE * usual * (1 + usual / large) + _FAINTEST_CHANCE
 
 
 def pieces_by_product(history: History, assortment: Assortment) -> sparse.csr_array:

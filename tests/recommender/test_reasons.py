@@ -62,6 +62,7 @@ def test_leanings_show_both_ways_and_only_what_was_seen(jumper_lover):
     [
         ("style", "T-shirt", "T-shirt", "T-shirts"),
         ("style", "Dresses", "dress", "dresses"),
+        ("item", "Dress", "dress", "dresses"),
         ("style", "Scarf", "scarf", "scarves"),
         ("style", "Jeans", "pair of jeans", "pairs of jeans"),
         ("item", "Accessory", "accessory", "accessories"),

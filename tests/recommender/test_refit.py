@@ -8,6 +8,8 @@ from recommender.suggestions import taste_of
 from recommender.tasks import refit
 from recommender.taste.past import FEWEST_SHOPPERS
 from tests.factories import make_garment, make_shopper
+from tests.recommender.helpers import order
+from tests.stylist.mail.helpers import make_subscriber, send_weekly
 
 
 @pytest.fixture
@@ -54,3 +56,54 @@ def test_an_unknown_prior_is_named(shopper, settings):
     make_garment()
     with pytest.raises(ImproperlyConfigured, match="laplace"):
         taste_of(shopper)
+
+
+@pytest.mark.parametrize(
+    ("origin", "teaches"), [("sheet", True), ("for_you", False), ("mail", False), ("browse", False)]
+)
+def test_likes_of_what_was_shown_for_its_score_teach_the_shop_nothing(shopper, origin, teaches):
+    shown, other = make_garment(brand="Acme"), make_garment(brand="Plain")
+    for _ in range(FEWEST_SHOPPERS):
+        record_feedback(shopper=make_shopper(), garment=shown, verdict=1, origin=origin)
+    refit()
+    scores = dict(zip((shown, other), taste_of(shopper).scores, strict=True))
+    assert (scores[shown] > scores[other] + 1e-4) == teaches
+
+
+@pytest.mark.parametrize(("days_ago", "teaches"), [(0, False), (3, True)])
+def test_nor_do_purchases_that_followed_a_mail(shopper, days_ago, teaches):
+    customers = [make_subscriber().shopper for _ in range(5)]
+    mailed = make_garment()
+    send_weekly()
+    other = make_garment()
+    for customer in customers:
+        order(customer, mailed, days_ago=days_ago)
+    refit()
+    taste = taste_of(shopper)
+    of_mailed, of_other = taste.scores[taste.snapshot.rows_of([mailed.pk, other.pk])]
+    assert (of_mailed > of_other + 1e-4) == teaches
+
+
+def test_sales_follow_their_garments_and_products_through_a_changed_catalogue(shopper):
+    gone, plain, coat, scarf = (make_garment() for _ in range(4))
+    for _ in range(6):
+        order(make_shopper(), coat, scarf)
+    refit()
+    gone.delete()
+    order(shopper, coat)
+    Garment.objects.filter(pk=scarf.pk).update(in_stock=False)
+    new_colour = make_garment(product=scarf.product)
+    first, second = taste_of(shopper).suggest(2)
+    assert first == (new_colour, f"often bought with your {coat.name}")
+    assert second.garment == plain
+
+
+def test_a_change_of_stock_or_price_keeps_what_is_slow_to_build(shopper):
+    garment = make_garment()
+    before = taste_of(shopper).engine
+    Garment.objects.update(price=1, in_stock=False)
+    after = taste_of(shopper)
+    assert after.engine.fitted is before.fitted
+    assert not after.allowed.any()
+    Garment.objects.filter(pk=garment.pk).update(name="Quay Coat")
+    assert taste_of(shopper).engine.fitted.names == ["Quay Coat"]

@@ -142,3 +142,14 @@ def test_six_likes_of_a_common_value_outweigh_one_of_a_rare_one(shopper):
     Garment.objects.filter(pk=rare.pk).update(colour="Black")
     [top] = taste_of(shopper).suggest(1)
     assert (top.garment, top.reason) == (rare, "you liked all 6 black pieces you saw")
+
+
+@pytest.mark.parametrize(("colour", "is_sent"), [("Red", True), ("Green", True), ("Blue", False)])
+def test_an_arrival_below_the_shoppers_middle_garment_is_not_picked(shopper, colour, is_sent):
+    judge(shopper, 1, 3, colour="Red")
+    judge(shopper, -1, 3, colour="Blue")
+    for stocked in ("Red", "Green", "Green", "Blue"):
+        make_garment(colour=stocked)
+    arrivals = Candidates([make_garment(colour=colour).pk])
+    picks = suggest_in_bulk(shopper_ids=[shopper.pk], candidates=arrivals, count=1, only_good=True)
+    assert bool(picks) == is_sent

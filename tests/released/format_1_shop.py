@@ -18,6 +18,7 @@ from catalog.labels.models import Label
 from catalog.models import Batch, Feed, Garment
 from catalog.vision.models import PhotoVector
 from catalog.vocabulary import current_lexicon
+from recommender.engine import current_engine
 from recommender.models import Shopper, Verdict
 from recommender.outfits.models import Look
 from stylist.accounts.models import User
@@ -87,6 +88,10 @@ def check_shoppers():
     ada = user("ada").shopper
     assert (ada.gender, ada.birth_year, ada.departments) == ("Female", 1993, "womenswear")
     assert (ada.budget, ada.sizes, ada.ruled_out) == (150, {"Dress": ["M"]}, [["material", "Wool"]])
+    assert set(Shopper.objects.filter(user__last_login=None).values_list("departments")) == {("",)}
+    # The release's fit has no record of any garment, and serves until the next refit.
+    model = current_engine().model
+    assert model.crowd.liked.any() and not model.demand.lasting.likes.any()
     assert verdicts_of("ada") == {"TEE-M": 1, "TOTE": 0, "SHIRT-M": -1}
     assert ada.feedback.get(passed_at__isnull=False).garment.sku == "TOTE"
     [outfit] = ada.outfits.filter(is_saved=True)

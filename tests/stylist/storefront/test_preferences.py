@@ -1,6 +1,7 @@
 from recommender.models import Shopper
 from stylist.customers.consent import Choice, choose_mail, current_choice
 from tests.factories import make_garment
+from tests.recommender.helpers import buy
 
 
 def save(client, **changes):
@@ -53,3 +54,23 @@ def test_a_stale_tab_does_not_undo_an_unsubscribe(shopper_client, shopper):
     choose_mail(user=shopper.user, choice=Choice.NONE, origin="mail")
     save(shopper_client, mail="all", **{"initial-mail": "all"})
     assert current_choice(shopper.user) == Choice.NONE
+
+
+def test_what_was_taken_from_orders_is_shown_and_saving_does_not_make_it_a_choice(
+    shopper_client, shopper
+):
+    buy(shopper, gender="Male", size="Medium", sizes="M|L")
+    save(shopper_client, departments="")
+    page = shopper_client.get("/you/settings/").text
+    assert "For now we show you menswear." in page
+    assert "From your orders: M." in page
+    assert Shopper.objects.values_list("departments", "sizes").get() == ("", {})
+
+
+def test_any_size_overrules_the_size_of_their_orders(shopper_client, shopper):
+    buy(shopper, size="M")
+    large = make_garment(sizes="L")
+    assert shows(shopper_client, large) == {False}
+    save(shopper_client, sizes_Top="any")
+    assert shows(shopper_client, large) == {True}
+    assert shopper_client.get("/you/settings/").context["form"]["sizes_Top"].value() == ["any"]
