@@ -105,6 +105,7 @@ def time_pages(shoppers: list[Any], prompts: list[str]) -> None:
     from django.test import Client
     from django.urls import reverse
 
+    from catalog.models import Garment
     from recommender.outfits.composer import OutfitComposer
 
     clients = [Client(SERVER_NAME="localhost") for _ in shoppers]
@@ -128,6 +129,10 @@ def time_pages(shoppers: list[Any], prompts: list[str]) -> None:
         seconds["Swapping a piece"] = seconds_of(partial(ask, client.post, change, **swap))
         look = reverse("complete_the_look", args=[ids[0]])
         seconds["Complete the look"] = seconds_of(partial(ask, client.get, look))
+        if number % 10 == 0:
+            Garment.objects.filter(pk=ids[0]).update(in_stock=False, price=number + 1)
+            again = partial(ask, client.get, page, prompt=prompt)
+            seconds["Three outfits, just after a change of stock"] = seconds_of(again)
         for name, taken in seconds.items():
             times.setdefault(name, []).append(1000 * taken)
     for name, taken in times.items():

@@ -1,6 +1,7 @@
 """Several different outfits: the shop's own looks first, and then ones built on lead garments."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -43,12 +44,9 @@ def compose(
     while len(chosen) < count:
         if chosen:
             _tire_of(search, [row for row in chosen[-1].rows if row not in kept])
-        whole = (o for o in _from_looks(search, plan, looks, chosen) if accepts_look(o))
-        found = next((o for o in whole if frozenset(o.rows) not in taken), None) or max(
-            (o for o in _from_leads(search, plan, kept) if frozenset(o.rows) not in taken),
-            key=lambda outfit: (-_gaps(outfit), outfit.score),
-            default=None,
-        )
+        whole = filter(accepts_look, _from_looks(search, plan, looks, chosen))
+        best_first = chain(whole, _composed(search, plan, kept, chosen))
+        found = next((outfit for outfit in best_first if frozenset(outfit.rows) not in taken), None)
         if found is None:
             break
         chosen.append(found)
@@ -58,7 +56,7 @@ def compose(
     return [outfit for outfit in chosen if _is_dressed(outfit) or not _is_dressed(chosen[0])]
 
 
-def finish(
+def _finished(
     search: Search, plan: Plan, rows: Sequence[int], *, with_extras: bool
 ) -> Iterator[Draft]:
     """The best ways to make an outfit of these rows, in each shape that they allow."""
@@ -78,21 +76,29 @@ def _from_looks(search: Search, plan: Plan, looks: Indices, chosen: list[Draft])
     for outfit in chosen:
         merits[(np.isin(looks, outfit.rows) | ~is_piece).all(axis=1)] = -np.inf
     for look in looks[best(merits, _LOOKS_TRIED)]:
-        found = finish(search, plan, look[look >= 0].tolist(), with_extras=False)
+        found = _finished(search, plan, look[look >= 0].tolist(), with_extras=False)
         if dressed := list(filter(_is_dressed, found)):
-            yield max(dressed, key=lambda o: (-_gaps(o), o.score))._replace(is_look=True)
+            yield min(dressed, key=_rank)._replace(is_look=True)
 
 
-def _from_leads(search: Search, plan: Plan, kept: Sequence[int]) -> Iterator[Draft]:
-    if kept:
-        yield from finish(search, plan, kept, with_extras=True)
-        return
+def _composed(
+    search: Search, plan: Plan, kept: Sequence[int], chosen: list[Draft]
+) -> Iterator[Draft]:
+    """Best first. Extras are looked for last, unless it may take them to reach the budget."""
+    starts = [kept] if kept else [[lead] for lead in _all_leads(search, plan)]
+    at_once = search.budget.least > 0
+    found = (o for rows in starts for o in _finished(search, plan, rows, with_extras=at_once))
+    for outfit in sorted(found, key=_rank):
+        if not any(set(outfit.rows) <= set(earlier.rows) for earlier in chosen):
+            yield from _finished(search, plan, outfit.rows, with_extras=True)
+
+
+def _all_leads(search: Search, plan: Plan) -> Iterator[int]:
     for shape in plan.shapes([]):
         stocked = [slot for slot in shape if len(search.pools[slot].rows)]
         named = [slot for slot in stocked if slot in plan.wanted]
         for slot in (named or stocked)[:1]:
-            for lead in _leads(search, slot):
-                yield from finish(search, plan, [lead], with_extras=True)
+            yield from _leads(search, slot)
 
 
 def _leads(search: Search, slot: Slot) -> Iterator[int]:
@@ -127,6 +133,10 @@ def _tire_of(search: Search, rows: list[int]) -> None:
 
 def _is_dressed(outfit: Draft) -> bool:
     return not set(outfit.missing) & set(SEPARATES)
+
+
+def _rank(outfit: Draft) -> tuple[int, float]:
+    return _gaps(outfit), -outfit.score
 
 
 def _gaps(outfit: Draft) -> int:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Indices, Mask
-from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.kinds import NO_SLOT, Slot
 from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.dressing.plan import SEPARATES
@@ -69,6 +69,8 @@ _TWO_ACCENTS = 0.8
 _MATCHING_ACCENTS = 0.3
 _NEIGHBOURING_HUES = 20  # degrees
 
+_IS_COVER = np.isin([*Slot, NO_SLOT], (Slot.OUTERWEAR, Slot.LAYER))
+_IS_SEPARATE = np.isin([*Slot, NO_SLOT], SEPARATES)
 _RULES = (*NEVER_TOGETHER, *FROWNED_AT)
 _NEVER = np.uint64(2 ** len(NEVER_TOGETHER) - 1)
 
@@ -108,9 +110,8 @@ class Rules:
         apart = np.abs((one.hues - other.hues + 180) % 360 - 180)
         gaps = np.abs([one.warmth - other.warmth, one.polish - other.polish])
         # What is worn over an outfit is meant to be warmer than it.
-        covers = (Slot.OUTERWEAR, Slot.LAYER)
-        gaps[0] -= _EASY_GAP * (np.isin(one.slots, covers) | np.isin(other.slots, covers))
-        are_separates = np.isin(one.slots, SEPARATES) & np.isin(other.slots, SEPARATES)
+        gaps[0] -= _EASY_GAP * (_IS_COVER[one.slots] | _IS_COVER[other.slots])
+        are_separates = _IS_SEPARATE[one.slots] & _IS_SEPARATE[other.slots]
         return (
             _FROWN * np.bitwise_count(self._broken(rows, others))
             + _FOR_EACH_POINT_BEYOND * np.maximum(gaps - _EASY_GAP, 0).sum(axis=0)
