@@ -53,13 +53,13 @@ class Demands:
             setting: suitability(self._traits, setting) for setting in brief.settings
         }
         self.wants = wants_of(request, stocked)
-        self.plan = self._plan()
 
         self._has_prices = request.has_price and bool((stocked.prices[allowed] >= 0).any())
         is_for_total = self._has_prices and not request.is_price_each
         self.budget = _budget(request.lowest, request.highest) if is_for_total else ANY_PRICE
         self.within_limits = allowed & self._within_limits()
         self._asked_for = self._find_asked_for()
+        self.plan = self._plan()
 
     @property
     def suited(self) -> Mask:
@@ -146,6 +146,8 @@ class Demands:
         """The shopper's own words come first, then the weather's needs, then the occasion's."""
         settings = self.brief.settings
         named = {want.slot for want in self.wants if want.slot is not None}
+        if not (self.within_limits & self._traits.any_of(["dress"])).any():
+            named.discard(Slot.DRESS)
         turned_down = {slot for r in self._request.refusals if (slot := _whole_slot(r)) is not None}
         needed = {slot for setting in settings for slot in setting.with_slots}
         needless = {slot for setting in settings for slot in setting.without_slots}

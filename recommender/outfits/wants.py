@@ -41,13 +41,14 @@ _ELSEWHERE = 0.3
 _LIKE_A_REFUSED_THING = 1.5
 _NEARLY_BLACK = 0.6
 
-_ALL_OVER = re.compile(r"\b(?:all|only|entirely|monochrome|(?:head|top)[ -]to[ -]toe)\b(?! day)")
+_ALL = "all|only|entirely|head.to.toe|top.to.toe"
 _LEADS = ("top", "dress")
 _SUIT = Value("style", "Suit")
 _JACKET_AND_TROUSERS = (
     Thing("blazer", (Value("style", "Blazer"),)),
     Thing("trousers", (Value("style", "Trousers"),)),
 )
+_WHOLE_SLOTS = ("top", "shoes", "bag", "accessory")  # any garment in the slot is one
 # Other garments that will do for a shopper who names a kind.
 _ALSO = {
     "dress": "gown",
@@ -100,12 +101,10 @@ def wariness(refusal: Refusal, traits: Traits) -> Floats:
     if len(refusal.things) > 1 or refusal.unless:
         return np.zeros(len(traits))
     kinds = [kind.name for kind in KIND_WORDS.find(words) if kind not in BROAD.values()]
-    is_like = _looking_like(words, traits) | traits.any_of(
-        [*kinds, *["heeled"] * ("heels" in kinds)]
-    )
-    return _LIKE_A_REFUSED_THING * is_like + _NEARLY_BLACK * (words == "black") * traits.marked(
-        Mark.DARK
-    )
+    groups = ["heeled"] if "heels" in kinds else kinds
+    is_like = _looking_like(words, traits) | traits.any_of(groups)
+    is_nearly_black = traits.marked(Mark.DARK if words == "black" else NOTHING)
+    return _LIKE_A_REFUSED_THING * is_like + _NEARLY_BLACK * is_nearly_black
 
 
 def with_labels(names: Iterable[str], stocked: StockedWardrobe) -> Mask:
@@ -138,10 +137,10 @@ class _Finder:
         names = " or ".join(thing.words for thing in things)
         words = " ".join([*(words for words, _ in qualities), names])
         kinds = list(map(_kind_of, things))
-        near, called = np.array(
-            [[*map(test, kinds, things)] for test in (self._of_kind, self._called)]
-        )
-        is_near, is_called = np.any(near, axis=0), np.any(near & called, axis=0)
+        named = list(zip(kinds, things, strict=True))
+        near = [self._of_kind(*pair) for pair in named]
+        called = [self._called(*pair) for pair in named]
+        is_near, is_called = np.any(near, axis=0), np.any(np.logical_and(near, called), axis=0)
         has_each = np.array([is_near & has for has in (is_called, *(has for _, has in qualities))])
         matches = np.all(has_each, axis=0)
         # Failing a match, what looks like one will do: a long skirt for a midi skirt.
@@ -159,7 +158,7 @@ class _Finder:
     def _of_kind(self, kind: Kind, thing: Thing) -> Mask:
         traits, [value] = self._traits, thing.values
         is_whole_item = value.attribute == "item" and kind in BROAD.values()
-        if kind.slot == Slot.ACCESSORY or (is_whole_item and kind.slot != Slot.DRESS):
+        if kind.name in _WHOLE_SLOTS or (is_whole_item and kind.slot != Slot.DRESS):
             return traits.slots == kind.slot
         is_kind = traits.kinds == KIND_NUMBERS[kind.name]
         return (is_kind | traits.any_of(listed(_ALSO.get(kind.name, "")))) & traits.wearable
@@ -172,9 +171,9 @@ class _Finder:
         if is_the_kind or (is_plain and not thing.is_narrower):
             return np.ones(len(self._traits), bool)
         found = described_as(Thing(thing.words), self._snapshot)
-        return self._stocked.align(
-            found if thing.is_narrower else found | being(value, self._snapshot)
-        )
+        if not thing.is_narrower:
+            found |= being(value, self._snapshot)
+        return self._stocked.align(found)
 
     def _quality(self, choice: Choice) -> tuple[str, Mask]:
         found = dict(map(self._value, choice))
@@ -195,7 +194,10 @@ class _Finder:
         return words, np.isin(self._traits.shades, list(shades)) & is_plain
 
     def _theme(self, words: str, matches: Mask) -> Want:
-        if _ALL_OVER.search(self._words):
+        said = re.escape(words.split()[0])
+        if re.search(
+            rf"\b(?:{_ALL})[ -](?:in )?{said}|{said} (?:from )?(?:{_ALL})\b(?! day)", self._words
+        ):
             appeal = np.float32(_EVERYWHERE) * (matches - np.float32(1))
             return Want(f"all in {words}", matches, appeal, is_for_all=True)
         return self._somewhere(words, matches)

@@ -38,6 +38,7 @@ class Mark(IntFlag):
     MINI = auto()
     LONG = auto()
     BULKY = auto()
+    SNUG = auto()  # at the neck or all over, so that a shirt will not go under it
     HOODED = auto()
     HEELED = auto()
     OPEN = auto()
@@ -102,6 +103,7 @@ MARKS = Phrases(
         Mark.MINI: "mini, miniskirt, minidress, cropped, crop",
         Mark.LONG: "maxi, midi, calf length, ankle length, floor length, full length, longline",
         Mark.BULKY: "oversized, oversize, chunky, batwing, balloon sleeve, voluminous, puff sleeve",
+        Mark.SNUG: "fitted, turtleneck, roll neck, polo neck, funnel neck, collar, collared",
         Mark.HOODED: "hood, hooded, hoodie",
         Mark.HEELED: "heeled, high heel, block heel, covered heel, kitten heel, stiletto, wedge",
         Mark.OPEN: "open toe, peep toe, slingback",

@@ -52,6 +52,8 @@ FROWNED_AT = (
     ("joggers", "shirt, lustrous, flats, loafers, sandals, handbag, coat"),
     ("leggings", "top + not pullover + not sport + not tunic + not t-shirt"),
     ("tunic", "skirt, shorts"),
+    ("shirt", "pullover + snug, pullover + revealing, pullover + fleecy"),
+    ("shirt + bulky, shirt + short_sleeved", "pullover"),
     ("pullover", "shorts, open, linen"),
     ("bulky + top", "outerwear + not coat + not parka + not puffer"),
     ("trainers", "evening, lustrous, velvet"),

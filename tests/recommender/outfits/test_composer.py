@@ -89,6 +89,20 @@ def test_what_is_asked_for_is_in_every_outfit_and_claimed_only_then(stock, shopp
     assert not unmet()
 
 
+@pytest.mark.parametrize(
+    ("prompt", "badge"),
+    [("all in blue", "All in blue"), ("blue only", "All in blue"), ("blue, out all night", "Blue")],
+)
+def test_a_colour_is_for_every_piece_only_when_the_words_say_so(stock, shopper, prompt, badge):
+    composer = OutfitComposer(shopper, prompt=prompt)
+    assert badge in composer.badges(composer.outfits(3), str).held
+
+
+def test_a_shop_with_no_dresses_offers_what_it_has(stock, shopper):
+    change(Garment.objects.filter(item="Dress"), in_stock=False)
+    assert "Top" in values(dress(shopper, "a dress"), "item")
+
+
 def test_every_piece_may_be_suggested(stock):
     shopper = make_shopper(gender="Male", budget=85, ruled_out=[["material", "Denim"]])
     change(Garment.objects.filter(colour="White"), in_stock=False)
