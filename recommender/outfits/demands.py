@@ -9,14 +9,19 @@ import numpy as np
 from catalog.language.requests import Refusal, Value
 from catalog.refusals import is_checkable, refused
 from core.arrays import Floats, Mask
-from recommender.outfits.dressing.appeal import maternity_appeal, price_appeal, suitability
+from recommender.outfits.dressing.appeal import (
+    maternity_appeal,
+    price_appeal,
+    suitability,
+    wariness,
+)
 from recommender.outfits.dressing.beam_search import ANY_PRICE, Budget, Draft
 from recommender.outfits.dressing.brief import Brief
 from recommender.outfits.dressing.kinds import Slot
 from recommender.outfits.dressing.occasions import MANNERS, Setting
 from recommender.outfits.dressing.plan import Plan
 from recommender.outfits.dressing.traits import MEN, WOMEN
-from recommender.outfits.wants import wants_of, wariness, with_labels
+from recommender.outfits.wants import wants_of, with_labels
 from recommender.outfits.wardrobe import StockedWardrobe
 
 _TAGGED = 0.25
@@ -79,7 +84,8 @@ class Demands:
         for want in self.wants:
             appeal += want.appeal
         for refusal in self._refused:
-            appeal -= wariness(refusal, traits)
+            if len(refusal.things) == 1 and not refusal.unless:
+                appeal -= wariness(traits, refusal.things[0].words)
         return appeal
 
     def has_all_wants(self, rows: Sequence[int]) -> bool:

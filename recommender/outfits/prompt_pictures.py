@@ -46,7 +46,7 @@ def prepare_settings() -> None:
     """Encode the settings' wording, which is kept on disk, so that no shopper waits for it."""
     if encoder.is_available():
         _occasion_examples()
-        for setting in (*occasions.SETTINGS, occasions.ANY_OCCASION):
+        for setting in (*occasions.SETTINGS, occasions.ANY_OCCASION, occasions.UNKNOWN_OCCASION):
             _directions(setting)
 
 

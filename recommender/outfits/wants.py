@@ -3,13 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import reduce
-from operator import or_
 
 import numpy as np
 
 from catalog.labels.shown import current_labels
-from catalog.language.requests import Choice, Refusal, Request, Thing, Value, Wish
+from catalog.language.requests import Choice, Request, Thing, Value, Wish
 from catalog.refusals import being, described_as
 from catalog.vocabulary import current_lexicon
 from core.arrays import Floats, Mask
@@ -22,11 +20,10 @@ from recommender.outfits.dressing.kinds import (
     Kind,
     Slot,
 )
-from recommender.outfits.dressing.marks import MARKS, NOTHING, Mark
+from recommender.outfits.dressing.marks import NOTHING, Mark, marks_in
 from recommender.outfits.dressing.occasions import SETTING_WORDS
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.dressing.shades import SHADE_WORDS, SHADES
-from recommender.outfits.dressing.traits import Traits
 from recommender.outfits.wardrobe import StockedWardrobe
 
 # A garment that was asked for outweighs being wrong for the occasion, and having been shown.
@@ -38,8 +35,6 @@ _VERY_KIND = 0.7
 _EVERYWHERE = 6.0
 _ON_THE_LEAD = 6.0
 _ELSEWHERE = 0.3
-_LIKE_A_REFUSED_THING = 1.5
-_NEARLY_BLACK = 0.6
 
 _ALL = "all|only|entirely|head.to.toe|top.to.toe"
 _LEADS = ("top", "dress")
@@ -95,18 +90,6 @@ def wants_of(request: Request, stocked: StockedWardrobe) -> list[Want]:
     return _layered(wants, stocked)
 
 
-def wariness(refusal: Refusal, traits: Traits) -> Floats:
-    """A setback for what is not refused but could be taken for it, as navy can for black."""
-    words = " ".join(thing.words for thing in refusal.things)
-    if len(refusal.things) > 1 or refusal.unless:
-        return np.zeros(len(traits))
-    kinds = [kind.name for kind in KIND_WORDS.find(words) if kind not in BROAD.values()]
-    groups = ["heeled"] if "heels" in kinds else kinds
-    is_like = _looking_like(words, traits) | traits.any_of(groups)
-    is_nearly_black = traits.marked(Mark.DARK if words == "black" else NOTHING)
-    return _LIKE_A_REFUSED_THING * is_like + _NEARLY_BLACK * is_nearly_black
-
-
 def with_labels(names: Iterable[str], stocked: StockedWardrobe) -> Mask:
     ids = [pk for name in names for pk in current_labels().garment_ids(name)]
     return stocked.align(np.isin(stocked.snapshot.ids, ids))
@@ -116,7 +99,7 @@ class _Finder:
     def __init__(self, request: Request, stocked: StockedWardrobe) -> None:
         self._words, self._stocked = request.words, stocked
         self._traits, self._snapshot = stocked.traits, stocked.snapshot
-        self._asks_for_a_print = any(Mark.PATTERNED in m for m in MARKS.find(request.words))
+        self._asks_for_a_print = bool(marks_in(request.words) & Mark.PATTERNED)
 
     def wants(self, wish: Wish) -> Iterator[Want]:
         qualities = [self._quality(choice) for choice in wish.qualities if not _is_setting(choice)]
@@ -126,7 +109,8 @@ class _Finder:
             yield self._garment(list(wish.kinds), qualities)
         else:
             yield from (self._theme(words, matches) for words, matches in qualities)
-        for detail in wish.details:
+        # Alone, a word for a part is seldom meant as one: "a gallery opening".
+        for detail in wish.details if wish.kinds or "with" in self._words.split() else ():
             matches = self._stocked.align(described_as(detail, self._snapshot))
             yield self._theme(detail.words, matches)
 
@@ -144,7 +128,7 @@ class _Finder:
         has_each = np.array([is_near & has for has in (is_called, *(has for _, has in qualities))])
         matches = np.all(has_each, axis=0)
         # Failing a match, what looks like one will do: a long skirt for a midi skirt.
-        looks_so = _looking_like(words, self._traits)
+        looks_so = self._traits.look_like(words)
         is_very_kind = np.isin(self._traits.kinds, [KIND_NUMBERS[kind.name] for kind in kinds])
         appeal = is_near * (_KIND + _LOOKS_SO * looks_so + _VERY_KIND * is_very_kind)
         slots = {kind.slot for kind in kinds} - {NO_SLOT}
@@ -207,7 +191,7 @@ class _Finder:
         leads = matches & self._traits.any_of(_LEADS)
         clothes = matches & self._traits.any_of(["clothes"])
         appeal = _ELSEWHERE * matches + _ON_THE_LEAD * (leads if leads.any() else matches)
-        appeal += _LOOKS_SO * (_looking_like(words, self._traits) & self._traits.any_of(_LEADS))
+        appeal += _LOOKS_SO * (self._traits.look_like(words) & self._traits.any_of(_LEADS))
         return Want(words, clothes if clothes.any() else matches, appeal)
 
     def _sells_suits(self) -> bool:
@@ -222,14 +206,8 @@ def _kind_of(thing: Thing) -> Kind:
     return named[-1] if named else BROAD.get(item or "", UNKNOWN)
 
 
-def _looking_like(words: str, traits: Traits) -> Mask:
-    """The garments that have every mark in these words, if the words have any."""
-    marks = int(reduce(or_, MARKS.find(words), NOTHING))
-    return (traits.marks & marks == marks) & bool(marks)
-
-
 def _is_setting(choice: Choice) -> bool:
-    return all(kind == "occasion" and SETTING_WORDS.find(name) for kind, name in choice)
+    return all(kind in ("occasion", "fit") and SETTING_WORDS.find(name) for kind, name in choice)
 
 
 def _layered(wants: list[Want], stocked: StockedWardrobe) -> list[Want]:

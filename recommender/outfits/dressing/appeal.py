@@ -12,9 +12,11 @@ import numpy as np
 from core.arrays import Floats, Indices, Mask
 from recommender.outfits.dressing import occasions
 from recommender.outfits.dressing.beam_search import Budget
-from recommender.outfits.dressing.marks import Mark
+from recommender.outfits.dressing.kinds import BROAD, KIND_WORDS
+from recommender.outfits.dressing.marks import NOTHING, Mark
 from recommender.outfits.dressing.occasions import Setting
 from recommender.outfits.dressing.outfit_index import OutfitIndex
+from recommender.outfits.dressing.shades import SHADE_WORDS, SHADES, hue_gap
 from recommender.outfits.dressing.traits import Traits
 
 _TASTE = 0.3
@@ -28,6 +30,9 @@ _AVOIDED = 0.6
 _OFF_IDEAL = 0.25  # for each point of polish or warmth
 _OUT_OF_RANGE = 3.0
 _UNASKED_MATERNITY = 1.5
+_LIKE_A_REFUSED_THING = 1.5
+_OF_A_REFUSED_TONE = 0.6
+_SIMILAR_HUES = 50  # degrees
 _OVER_ITS_SHARE = 0.35  # for costing twice its share of the budget
 _SHARES = np.array([0.2, 0.27, 0.45, 0.4, 0.3, 0.18, 0.1, 0.2], np.float32)  # by slot
 
@@ -68,6 +73,21 @@ def everyday_appeal(traits: Traits) -> Floats:
 def maternity_appeal(traits: Traits, settings: Sequence[Setting]) -> Floats:
     is_unasked = occasions.MANNERS["Maternity"] not in settings
     return np.float32(-_UNASKED_MATERNITY * is_unasked) * traits.marked(Mark.MATERNITY)
+
+
+def wariness(traits: Traits, refused: str) -> Floats:
+    """A setback for what is not the refused thing, but could be taken for it.
+
+    Navy can look black, mauve is close to pink, and a print may have any colour in it.
+    """
+    kinds = [kind.name for kind in KIND_WORDS.find(refused) if kind not in BROAD.values()]
+    is_like = traits.look_like(refused) & traits.any_of(["clothes"])
+    is_like |= traits.any_of(["heeled"] if "heels" in kinds else kinds)
+    for shade in SHADE_WORDS.find(refused):
+        is_like |= traits.marked(Mark.PATTERNED) | (traits.shades == shade)
+        is_like |= hue_gap(traits.hues, SHADES[shade].hue) < _SIMILAR_HUES
+    tone = {"black": Mark.DARK, "white": Mark.PALE}.get(refused, NOTHING)
+    return _LIKE_A_REFUSED_THING * is_like + _OF_A_REFUSED_TONE * traits.marked(tone)
 
 
 def price_appeal(traits: Traits, cents: Indices, budget: Budget) -> Floats:

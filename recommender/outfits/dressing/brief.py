@@ -29,7 +29,8 @@ class Brief:
     @property
     def settings(self) -> list[Setting]:
         """Those named, and what stands in for an occasion or a weather that is not."""
-        occasion = self.occasion or occasions.ANY_OCCASION
+        stand_in = occasions.UNKNOWN_OCCASION if self.says_more else occasions.ANY_OCCASION
+        occasion = self.occasion or stand_in
         usual = occasions.WEATHERS.get(occasion.weather, occasions.ANY_WEATHER)
         return [occasion, self.weather or usual, *self.others]
 

@@ -135,7 +135,7 @@ KINDS = (
     Kind(_SHOES, "boots, booties", 0.9, 0.1),
     Kind(_SHOES, "wellies, wellingtons, rain boots, rubber boots", 0.8, -1.2, Mark.WATERPROOF),
     Kind(_SHOES, "sandals, mules, clogs", -1.2, 0.2, Mark.OPEN),
-    Kind(_SHOES, "flip-flops, slides, sliders", -1.9, -1, Mark.OPEN | Mark.BEACH),
+    Kind(_SHOES, "flip-flops, slides, sliders, pool shoes", -1.9, -1, Mark.OPEN | Mark.BEACH),
     Kind(_SHOES, "espadrilles", -1.6, -0.3, Mark.BEACH),
     Kind(_SHOES, "heels, court shoes, pumps, stilettos", -0.1, 1.4, Mark.HEELED, True),
     Kind(_SHOES, "flats, ballerinas, ballet pumps, flat shoes", -0.3, 0.6),

@@ -1,6 +1,8 @@
 """What a stylist notices about a garment besides its kind, and the words that show it."""
 
 from enum import IntFlag, auto
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
 from recommender.outfits.dressing.phrases import Phrases
@@ -121,6 +123,11 @@ MARKS = Phrases(
         leather insole, leather trim, leather detail, leather patch, lace trim, knit trim, mini bag,
         paper bag, crocodile patterned, pattern knit, textured pattern, metallic button""",
 )
+
+
+def marks_in(text: str) -> int:
+    """As plain bits, which are quicker to combine than flags."""
+    return reduce(or_, map(int, MARKS.find(text)), 0)
 
 
 class Effect(NamedTuple):

@@ -60,13 +60,15 @@ OCCASIONS = _read_settings(_TABLES["occasion"])
 WEATHERS = _read_settings(_TABLES["weather"])
 RAIN = _read_setting(_TABLES["rain"])
 ANY_OCCASION = _read_setting(_TABLES["any_occasion"])
+UNKNOWN_OCCASION = _read_setting(_TABLES["unknown_occasion"])
 ANY_WEATHER = _read_setting(_TABLES["any_weather"])
 MANNERS = _read_settings(_TABLES["manner"])
 SETTINGS = (*OCCASIONS.values(), *WEATHERS.values(), RAIN, *MANNERS.values())
 
 SETTING_WORDS = Phrases(
     {setting: setting.words for setting in SETTINGS},
-    decoys="hot pink, hot pants, cold shoulder, up to date, sun dress, court shoes, will work",
+    decoys="""hot pink, hot pants, cold shoulder, up to date, sun dress, court shoes, will work,
+        to match""",
 )
 REFUSED_WORDS = Phrases({manner: manner.refused for manner in MANNERS.values()})
 

@@ -11,6 +11,7 @@ from recommender.outfits.dressing.kinds import NO_SLOT, Slot
 from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.dressing.plan import SEPARATES
+from recommender.outfits.dressing.shades import hue_gap
 from recommender.outfits.dressing.traits import NO_SHADE, Traits
 
 # Each rule is two lists of garments, named as in `occasions.toml`.
@@ -27,6 +28,7 @@ NEVER_TOGETHER = (
     ("layer", "knitted + dress, fleecy + dress, woollen + dress, woollen + top, jacket + fleecy"),
     ("jacket + fleecy, jacket + jersey", "pullover, fleecy + dress, shirt, blouse, tailored"),
     ("hooded + not outerwear", "hooded, layer, overshirt"),
+    ("tunic", "skirt, shorts"),
     ("rugged + shoes", "lustrous, evening"),
     ("boots + not dark + not sparkly", "evening + clothes, lustrous + dress"),
     ("waistcoat, slipover", "dress, top + not shirt + not t-shirt + not blouse"),
@@ -51,7 +53,8 @@ FROWNED_AT = (
     ("fleecy + top, sport + top", "tailored, skirt, lustrous, heeled, flats, loafers, open"),
     ("joggers", "shirt, lustrous, flats, loafers, sandals, handbag, coat"),
     ("leggings", "top + not pullover + not sport + not tunic + not t-shirt"),
-    ("tunic", "skirt, shorts"),
+    ("coloured + clothes", "patterned + not dark + not white"),
+    ("coloured + clothes + not dark", "brown + clothes + not dark"),
     ("shirt", "pullover + snug, pullover + revealing, pullover + fleecy"),
     ("shirt + bulky, shirt + short_sleeved", "pullover"),
     ("pullover", "shorts, open, linen"),
@@ -109,7 +112,7 @@ class Rules:
     def discord(self, rows: Indices, others: Indices) -> Floats:
         """What a pair loses, on the scale of compatibility."""
         one, other = self.traits[rows[:, None]], self.traits[others]
-        apart = np.abs((one.hues - other.hues + 180) % 360 - 180)
+        apart = hue_gap(one.hues, other.hues)
         gaps = np.abs([one.warmth - other.warmth, one.polish - other.polish])
         # What is worn over an outfit is meant to be warmer than it.
         gaps[0] -= _EASY_GAP * (_IS_COVER[one.slots] | _IS_COVER[other.slots])

@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from core.arrays import Floats
 from recommender.outfits.dressing.marks import NOTHING, Mark
 from recommender.outfits.dressing.phrases import Phrases, listed
 
@@ -60,3 +61,8 @@ SHADES = (
 SHADE_WORDS = Phrases(
     {number: f"{shade.words}, {shade.colour}" for number, shade in enumerate(SHADES)}
 )
+
+
+def hue_gap(hues: Floats, others: Floats | float) -> Floats:
+    """In degrees, the shorter way round the wheel. It is NaN if either is a neutral."""
+    return abs((hues - others + 180) % 360 - 180)

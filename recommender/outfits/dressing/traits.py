@@ -11,7 +11,7 @@ from catalog.attributes import split_values
 from core.arrays import Floats, Indices, Mask
 from recommender.outfits.dressing.coverage import decide_kinds
 from recommender.outfits.dressing.kinds import CLOTHES, KIND_NUMBERS, KINDS, NO_SLOT, SLOTS_OF, Slot
-from recommender.outfits.dressing.marks import EFFECTS, Mark
+from recommender.outfits.dressing.marks import EFFECTS, Mark, marks_in
 from recommender.outfits.dressing.photo_cues import PhotoCues
 from recommender.outfits.dressing.shades import SHADES
 from recommender.outfits.dressing.wording import GarmentText, Wording, read_wording
@@ -65,6 +65,11 @@ class Traits:
 
     def marked(self, mark: Mark) -> Mask:
         return self.marks & int(mark) != 0
+
+    def look_like(self, words: str) -> Mask:
+        """The garments that have every mark in these words, if the words have any."""
+        marks = marks_in(words)
+        return (self.marks & marks == marks) & bool(marks)
 
     def any_of(self, groups: Iterable[str]) -> Mask:
         return self.count_of(groups) > 0

@@ -2,7 +2,6 @@
 
 import operator
 import re
-from collections.abc import Iterable
 from functools import lru_cache, reduce
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ from catalog.attributes import split_values
 from catalog.language.own_words import without_advice
 from catalog.sources import STAFF
 from recommender.outfits.dressing.kinds import BROAD, KIND_WORDS, UNKNOWN, Kind, Slot
-from recommender.outfits.dressing.marks import MARKS
+from recommender.outfits.dressing.marks import marks_in
 from recommender.outfits.dressing.shades import SHADE_WORDS
 
 OPENING_LENGTH = 200
@@ -54,7 +53,7 @@ class Wording(NamedTuple):
 def read_wording(text: GarmentText) -> Wording:
     sentence = without_advice(_SENTENCE_END.split(text.opening, maxsplit=1)[0]).strip()
     measured = _LENGTH.sub(lambda found: "mini" if found[1] else "maxi", sentence)
-    marks = _marks_in(f"{text.name}. {measured}") | _marks_of_attributes(*text[5:-1])
+    marks = marks_in(f"{text.name}. {measured}") | _marks_of_attributes(*text[5:-1])
     is_staffs = text.item_source == STAFF and bool(text.item)
     filed = _filed(text.item, "" if is_staffs and _is_outdated(text) else text.style)
     said = (_subject(sentence), _subject(text.name))
@@ -97,17 +96,9 @@ def _marks_of_attributes(
     style: str, keyword: str, material: str, occasion: str, sleeve: str, length: str, fit: str
 ) -> int:
     length = {"Short": "mini", "Long": "maxi"}.get(length, length)
-    marks = _marks_in(". ".join((style, keyword, material, f"{sleeve} sleeve", length, fit)))
+    marks = marks_in(". ".join((style, keyword, material, f"{sleeve} sleeve", length, fit)))
     # Trainers for sport and for every day are not kept for the gym.
-    return marks | reduce(operator.and_, map(_marks_in, split_values(occasion) or [""]))
-
-
-def _marks_in(text: str) -> int:
-    return _union(MARKS.find(text))
-
-
-def _union(marks: Iterable[int]) -> int:
-    return reduce(operator.or_, map(int, marks), 0)
+    return marks | reduce(operator.and_, map(marks_in, split_values(occasion) or [""]))
 
 
 def _shades(colour: str, name: str) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from recommender.models import PhotoLike, Shopper
 from recommender.outfits.composer import Composed
 from recommender.outfits.described_garments import text_of, text_of_attributes
 from recommender.outfits.dressing.kinds import Slot
-from recommender.outfits.dressing.marks import MARKS, Mark
+from recommender.outfits.dressing.marks import Mark, marks_in
 from recommender.outfits.dressing.plan import ONE_PIECE, SEPARATES, slots_worn
 from recommender.outfits.dressing.traits import read_traits
 from recommender.outfits.models import Outfit, signature_of
@@ -100,8 +100,7 @@ class Board:
 
 def _prints(garment: Garment) -> list[str]:
     words = garment.values_of("keyword")
-    single = (word for word in words if " " not in word)
-    return [word for word in single if any(Mark.PATTERNED in marks for marks in MARKS.find(word))]
+    return [word for word in words if " " not in word and marks_in(word) & Mark.PATTERNED]
 
 
 def _slot_noun(slot: Slot) -> str:
