@@ -1,6 +1,6 @@
 """Read shoppers' feedback into arrays, in two queries however many shoppers there are."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import UTC, date, datetime, timedelta
 from itertools import chain
 from typing import Any
@@ -13,6 +13,7 @@ from scipy import sparse
 
 from catalog.language import Lexicon
 from catalog.snapshot import Snapshot
+from core.arrays import Indices
 from recommender.models import Departments, Feedback, Origin, PhotoLike, Shopper, Verdict
 from recommender.taste.cohorts import cohort_of
 from recommender.taste.history import History, Profiles
@@ -69,11 +70,28 @@ def load_history(
     feedback = _read_feedback(ids.tolist(), _PROMPTED | (also_prompted or Q()))
     by_id = np.argsort(ids)
     positions = by_id[np.searchsorted(ids[by_id], feedback["shopper"])]
+    return _as_history(_profiles(shoppers, snapshot, lexicon), positions, feedback, snapshot)
+
+
+def unsaved_history(
+    shopper: Shopper, verdicts: Mapping[int, int], snapshot: Snapshot, lexicon: Lexicon
+) -> History:
+    """Of one shopper whose verdicts, by garment id, were given just now and are not stored."""
+    today = day_of(timezone.now())
+    rows = [(0, pk, verdict, today, np.nan, "", False) for pk, verdict in verdicts.items()]
+    feedback = np.array(rows, _FEEDBACK)
+    profiles = _profiles([shopper], snapshot, lexicon)
+    return _as_history(profiles, feedback["shopper"], feedback, snapshot)
+
+
+def _as_history(
+    profiles: Profiles, positions: Indices, feedback: np.ndarray, snapshot: Snapshot
+) -> History:
     garments = snapshot.rows_of(feedback["garment"])
     order = np.argsort(positions, kind="stable")
     order = order[garments[order] >= 0]
     return History(
-        _profiles(shoppers, snapshot, lexicon),
+        profiles,
         positions[order],
         garments[order],
         *(feedback[name][order] for name in ("verdict", "day", "bought_on", "size", "prompted")),

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from recommender.feedback import record_feedback_in_bulk, undo_likes
 from recommender.models import Origin, Shopper, Verdict
-from recommender.suggestions import taste_of
+from recommender.suggestions import Taste, taste_of
 from recommender.taste.selection import choose_covering
 
 SHEET_SIZE = 40
@@ -16,19 +16,22 @@ _MOST_CONSIDERED = 3000
 
 
 def sheet_of(shopper: Shopper) -> list[int]:
+    return choose_sheet(taste_of(shopper), seed=shopper.pk)
+
+
+def choose_sheet(taste: Taste, *, seed: int) -> list[int]:
     """Garment ids that cover the attributes widely, within the shopper's limits.
 
     It writes nothing and gives the same sheet each time. Once a page is answered the sheet is kept,
     and only garments that may no longer be shown are replaced, at its end.
     """
-    taste = taste_of(shopper)
     snapshot = taste.snapshot
-    kept = snapshot.rows_of(shopper.sheet)
+    kept = snapshot.rows_of(taste.shopper.sheet)
     kept = kept[kept >= 0]
     kept = kept[taste.within_choices[kept]]
 
     # Sheets differ between shoppers, so that between them they rate the whole catalogue.
-    rng = np.random.default_rng(shopper.pk)
+    rng = np.random.default_rng(seed)
     fresh = rng.permutation(np.setdiff1d(np.flatnonzero(taste.allowed), kept))[:_MOST_CONSIDERED]
     appeal = rng.uniform(0.85, 1, len(fresh)) * np.where(taste.engine.has_photo[fresh], 1, 1e-6)
     garments, products = taste.engine.assortment.matrix[fresh], snapshot.products[fresh]

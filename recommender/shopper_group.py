@@ -9,15 +9,19 @@ from recommender.engine import Engine
 from recommender.histories import load_history
 from recommender.models import Shopper
 from recommender.needs import Needs, needs_of
+from recommender.taste.history import History
 from recommender.taste.model import Tastes
 
 
 class ShopperGroup:
     """Arrays have a row for each shopper, in the order given."""
 
-    def __init__(self, shoppers: Sequence[Shopper], engine: Engine) -> None:
+    def __init__(
+        self, shoppers: Sequence[Shopper], engine: Engine, history: History | None = None
+    ) -> None:
+        """Their history is read from the database, unless it is given."""
         self.shoppers, self.engine = shoppers, engine
-        history = load_history(shoppers, engine.snapshot, engine.lexicon)
+        history = history or load_history(shoppers, engine.snapshot, engine.lexicon)
         self.history = history.with_departments(engine.assortment)
 
     @cached_property

@@ -13,7 +13,7 @@ from recommender.models import Shopper
 from recommender.needs import Needs, sizes_bought
 from recommender.reasons import Case, Evidence, Point
 from recommender.shopper_group import ShopperGroup
-from recommender.taste.history import PASSED
+from recommender.taste.history import PASSED, History
 from recommender.taste.selection import choose_varied, teaching_worth
 
 _PASSED_SETBACK = 1e6  # log-odds: behind everything unseen
@@ -28,9 +28,9 @@ class Suggestion(NamedTuple):
 class Taste:
     """One shopper's view of the catalogue. Arrays have an entry for each row of `snapshot`."""
 
-    def __init__(self, shopper: Shopper, engine: Engine) -> None:
+    def __init__(self, shopper: Shopper, engine: Engine, history: History | None = None) -> None:
         self.shopper, self.engine, self.snapshot = shopper, engine, engine.snapshot
-        self._group = ShopperGroup([shopper], engine)
+        self._group = ShopperGroup([shopper], engine, history)
         self._history = self._group.history
 
     @property

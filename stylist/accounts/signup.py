@@ -8,7 +8,6 @@ has shown that the address is the visitor's own.
 from typing import TypedDict
 
 from allauth.account.models import EmailAddress
-from django.contrib import messages
 from django.contrib.auth.hashers import make_password
 from django.db import transaction
 from django.http import HttpRequest
@@ -38,18 +37,10 @@ def begin_signup(*, request: HttpRequest, answers: Answers) -> User:
     return user
 
 
-@transaction.atomic
-def finish_signup(*, request: HttpRequest, user: User) -> Answers | None:
-    """Set the password of a new account whose address is now proved, and return its answers."""
+def take_answers(*, request: HttpRequest, user: User) -> Answers | None:
+    """The answers that were waiting for this user's code, if it is a signup that they finish."""
     answers: Answers | None = request.session.pop(SESSION_KEY, None)
-    if answers is None or answers["email"] != user.email:
-        return None
-    if user.last_login:
-        messages.info(request, "You already had an account, so we signed you in to it unchanged.")
-        return None
-    user.password = answers["password_hash"]
-    user.save(update_fields=["password"])
-    return answers
+    return answers if answers and answers["email"] == user.email else None
 
 
 def date_joining(*, user: User) -> None:

@@ -1,14 +1,18 @@
 """Joining, changing address and leaving. Each changes an account and its consent together."""
 
 from collections.abc import Collection
+from datetime import timedelta
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
+from django.utils import timezone
 
 from core.bulk import in_chunks
 from recommender.models import Departments, Shopper, birth_year_at
 from stylist.accounts.models import User
 from stylist.accounts.personal_data import erase_account, erase_mentions
 from stylist.accounts.sessions import end_sessions, find_sessions
+from stylist.accounts.signup import Answers
 from stylist.customers.consent import (
     GONE,
     ConsentRecord,
@@ -22,6 +26,36 @@ from stylist.customers.models import Consent, ConsentOrigin, Suppression
 from stylist.customers.opt_out_file import OptOut
 
 _IDS_A_QUERY = 5000
+_TIME_TO_SIGN_UP = timedelta(days=2)
+
+
+@transaction.atomic
+def finish_signup(*, user: User, answers: Answers) -> None:
+    """Call once the code has proved the address. An account in use keeps what it has."""
+    if not user.last_login:
+        user.password = answers["password_hash"]
+        user.save(update_fields=["password"])
+    if not (user.last_login and Shopper.objects.filter(user=user).exists()):
+        gender, age, mail = answers["gender"], answers["age"], answers["mail"]
+        describe_shopper(user=user, gender=gender, age=age, mail=mail)
+
+
+def clear_abandoned_signups() -> None:
+    """Erase the addresses whose code was never typed. They may sign up or be imported later."""
+    abandoned = User.objects.filter(
+        date_joined__lt=timezone.now() - _TIME_TO_SIGN_UP,
+        last_login=None,
+        password__startswith=UNUSABLE_PASSWORD_PREFIX,
+        is_staff=False,
+        is_active=True,
+        shopper=None,
+        customer=None,
+        subscription=None,
+    )
+    if addresses := list(abandoned.values_list("email", flat=True)[:_IDS_A_QUERY]):
+        end_sessions(keys=find_sessions(addresses=addresses))
+        with transaction.atomic():
+            abandoned.filter(email__in=addresses).delete()
 
 
 @transaction.atomic

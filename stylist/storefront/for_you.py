@@ -1,13 +1,16 @@
 """The front door, and the shopper's own list."""
 
+from typing import Any
+
 import numpy as np
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from catalog.models import Garment
 from recommender.models import Origin, Shopper
-from recommender.suggestions import taste_of
+from recommender.suggestions import Taste, taste_of
 from stylist.storefront.params import ids_in
+from stylist.storefront.visitors.cookie import read_visitor
 from stylist.web.access import public, shopper_required
 from stylist.web.request import Request
 
@@ -18,10 +21,15 @@ IN_THE_WINDOW = 4
 
 @public
 def home(request: Request) -> HttpResponse:
+    visitor = read_visitor(request)
+    has_ticked = bool(visitor and visitor.liked)
     if not request.user.is_authenticated:
-        return render(request, "storefront/welcome.html", {"window": _shop_window()})
+        context = {"window": _shop_window(), "has_ticked": has_ticked}
+        return render(request, "storefront/welcome.html", context)
     if request.user.is_staff:
         return redirect("staff_home")
+    if has_ticked:
+        return redirect("keep_ticks")
     # Purchases alone would fill the list, but the sheet tells us far more.
     has_picked = Shopper.objects.filter(user=request.user).exclude(sheet=[]).exists()
     return redirect("for_you" if has_picked else "sheet")
@@ -32,6 +40,13 @@ def for_you(request: Request) -> HttpResponse:
     taste = taste_of(request.shopper)
     if not taste.has_likes:
         return redirect("sheet")
+    lacks_sizes = not taste.needs.sizes and any(taste.snapshot.size_lists)
+    context = {"origin": Origin.FOR_YOU, "lacks_sizes": lacks_sizes}
+    return render(request, "storefront/for_you.html", list_picks(request, taste) | context)
+
+
+def list_picks(request: Request, taste: Taste) -> dict[str, Any]:
+    """One screen of the list, for parts/picks.html."""
     # Each like reorders the list, so "more" means whatever is not on the screen yet.
     shown = ids_in(request.GET.get("after", "").split("-"))
     rows, products = taste.snapshot.rows_of(shown), taste.snapshot.products
@@ -41,14 +56,12 @@ def for_you(request: Request) -> HttpResponse:
     has_more = len(suggestions) > wanted and len(shown) + wanted < LONGEST_LIST
     suggestions = suggestions[:wanted]
     after = [*shown, *(suggestion.garment.pk for suggestion in suggestions)]
-    context = {
+    return {
         "top": suggestions.pop(0) if suggestions and not shown else None,
         "suggestions": suggestions,
         "after": "-".join(map(str, after)) if has_more else "",
         "limit": taste.emptied_by(),
-        "origin": Origin.FOR_YOU,
     }
-    return render(request, "storefront/for_you.html", context)
 
 
 def _shop_window() -> list[Garment]:

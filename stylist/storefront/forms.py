@@ -54,7 +54,7 @@ class PreferencesForm(forms.Form):
         bought = taste.sizes_bought
         for item, sizes in self._sized_items.items():
             own = shopper.sizes.get(item)
-            self.fields[f"sizes_{item}"] = _size_field(item, sizes, own, bought.get(item, []))
+            self.fields[f"sizes_{item}"] = size_field(item, sizes, own, bought.get(item, []))
 
     def size_fields(self) -> list[forms.BoundField]:
         return [self[f"sizes_{item}"] for item in self._sized_items]
@@ -75,7 +75,7 @@ class PreferencesForm(forms.Form):
             choose_mail(user=shopper.user, choice=answers["mail"], origin=ConsentOrigin.SETTINGS)
 
 
-def _size_field(
+def size_field(
     item: str, sizes: list[str], own: list[str] | None, bought: list[str]
 ) -> forms.Field:
     """Sizes from orders are told and not ticked, or saving the page would make them a choice."""

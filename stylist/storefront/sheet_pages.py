@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from catalog.models import Garment
 from recommender.models import Verdict
 from recommender.picking_sheet import answer_sheet, sheet_of
-from recommender.suggestions import taste_of
+from recommender.suggestions import Taste, taste_of
 from stylist.storefront.params import ids_in
 from stylist.web.access import shopper_required
 from stylist.web.request import Request
@@ -26,27 +26,39 @@ def resume(request: Request) -> HttpResponse:
 
 @shopper_required
 def page(request: Request, number: int) -> HttpResponse:
-    if request.method == "POST":
-        return _answer(request, number)
-    current = Paginator(sheet_of(request.shopper), PAGE_SIZE).get_page(number)
+    shopper = request.shopper
+    if request.method != "POST":
+        sheet, template = sheet_of(shopper), "storefront/sheet.html"
+        return show_page(request, template, taste=taste_of(shopper), sheet=sheet, number=number)
+    answer_sheet(shopper=shopper, **page_answers(request))
+    onward = turn_page(request, number, may_finish=taste_of(shopper).has_likes)
+    return redirect("sheet_page", onward) if onward else redirect("for_you")
+
+
+def show_page(
+    request: Request, template: str, *, taste: Taste, sheet: list[int], number: int
+) -> HttpResponse:
+    current = Paginator(sheet, PAGE_SIZE).get_page(number)
     garments = Garment.objects.in_bulk(current.object_list)
-    liked = request.shopper.feedback.filter(verdict=Verdict.LIKED)
     context = {
         "page": current,
         "garments": [garments[pk] for pk in current],
-        "liked": set(liked.values_list("garment", flat=True)),
-        "limit": None if garments else taste_of(request.shopper).emptied_by(),
+        "liked": {pk for pk, verdict in taste.verdicts.items() if verdict == Verdict.LIKED},
+        "limit": None if garments else taste.emptied_by(),
     }
-    return render(request, "storefront/sheet.html", context)
+    return render(request, template, context)
 
 
-def _answer(request: Request, number: int) -> HttpResponse:
-    shown, ticked = (ids_in(request.POST.getlist(name)) for name in ("shown", "ticked"))
-    answer_sheet(shopper=request.shopper, shown=shown, ticked=ticked)
+def page_answers(request: Request) -> dict[str, list[int]]:
+    return {name: ids_in(request.POST.getlist(name)) for name in ("shown", "ticked")}
+
+
+def turn_page(request: Request, number: int, *, may_finish: bool) -> int | None:
+    """The page that the pressed button leads to, or None if it leads to their picks."""
     step = request.POST.get("step")
     if step in {"back", "next"}:
-        return redirect("sheet_page", max(1, number + (1 if step == "next" else -1)))
-    if taste_of(request.shopper).has_likes:
-        return redirect("for_you")
+        return max(1, number + (1 if step == "next" else -1))
+    if may_finish:
+        return None
     messages.warning(request, "Tick at least one piece, so that we have something to go on.")
-    return redirect("sheet_page", number)
+    return max(1, number)

@@ -47,4 +47,5 @@ urlpatterns = [
     path("", include("stylist.storefront.account.urls")),
     path("", include("stylist.storefront.outfits.urls")),
     path("", include("stylist.storefront.own_photos.urls")),
+    path("", include("stylist.storefront.visitors.urls")),
 ]

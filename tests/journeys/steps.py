@@ -52,12 +52,18 @@ def upload_garments(page, site, file):
     sees(page, "Check and correct")
 
 
-def sign_up(page, site):
+def start_as_visitor(page, site):
     page.goto(site)
     page.get_by_role("link", name="Find my style").click()
-    page.get_by_label("Email", exact=True).fill(EMAIL)
-    page.get_by_label("Password").fill("a long enough password")
     page.get_by_label("Female").check()
     page.get_by_label("Age").fill("29")
+    press(page, "Continue")
+    page.get_by_role("group", name="Tops").get_by_label("M", exact=True).check()
+    press(page, "Continue")
+
+
+def keep_picks(page):
+    page.get_by_role("link", name="Keep my picks").click()
+    page.get_by_label("Email", exact=True).fill(EMAIL)
     page.get_by_label("Yes, please").check()
-    press(page, "Sign up")
+    press(page, "Keep my picks")

@@ -12,11 +12,12 @@ from tests.journeys.steps import (
     EMAIL,
     PATIENCE,
     fill_in_sheet,
+    keep_picks,
     new_window,
     press,
     sees,
     sign_in,
-    sign_up,
+    start_as_visitor,
     type_code,
     upload_garments,
 )
@@ -65,10 +66,14 @@ def test_from_signup_to_the_suggestion_email_and_its_unsubscribe_link(installed,
     with installed.serving("demo", **options) as demo:
         staff_login = read_logins(demo)
         mail = new_window(page)
-        sign_up(page, site)
-        type_code(page, open_mail(mail, site, "Your code").locator("body").inner_text())
+        start_as_visitor(page, site)
         fill_in_sheet(page, "Dress|dress")
-        expect(page.locator("#top-pick")).to_contain_text(re.compile("dress", re.IGNORECASE))
+        top_pick = page.locator("#top-pick").inner_text()
+        assert "dress" in top_pick.lower()
+        keep_picks(page)
+        type_code(page, open_mail(mail, site, "Your code").locator("body").inner_text())
+        expect(page.get_by_role("heading", name="For you")).to_be_visible()
+        expect(page.locator("#top-pick")).to_have_text(top_pick)
 
         staff = new_window(page)
         sign_in(staff, site, *staff_login)

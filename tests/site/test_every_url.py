@@ -25,6 +25,7 @@ from tests.site.furnished import MARKUP, NASTY, admin_paths, routes
 PUBLIC = {
     "health", "home", "mail_dislike", "mail_like", "mail_webhook", "photo", "shop_accent",
     "shop_logo", "unsubscribe",
+    "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
 }  # fmt: skip
 OWNER_ONLY = {"own_photo", "remove_own_photo", "untag_own_photo"}
 ALLAUTH = {
@@ -54,6 +55,7 @@ REDIRECTS = {
     "account_email_verification_sent", "account_login", "account_request_login_code",
     "account_set_password", "account_signup", "batches:columns", "home", "mfa_activate_totp",
     "mfa_authenticate", "mfa_generate_recovery_codes", "mfa_reauthenticate", "sheet",
+    "keep_ticks", "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
 }  # fmt: skip
 WRITE = re.compile(r'^(INSERT|UPDATE|DELETE)(?!.{0,20}"(django_session|cache)")')
 

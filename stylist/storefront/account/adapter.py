@@ -6,16 +6,20 @@ from allauth.account.models import EmailAddress, Login
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured
-from django.db import transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
+from recommender.models import Shopper
+from recommender.visitors import keep_answers
 from stylist.accounts.models import User
-from stylist.accounts.signup import date_joining, finish_signup
-from stylist.customers.membership import describe_shopper, drop_former_address
+from stylist.accounts.signup import date_joining, take_answers
+from stylist.customers.membership import drop_former_address, finish_signup
 from stylist.shop.models import Shop
+from stylist.storefront.visitors.cookie import forget_visitor, read_visitor
 
 logger = logging.getLogger(__name__)
+
+HAD_AN_ACCOUNT = "You already had an account, so we signed you in and kept its settings."
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -52,13 +56,19 @@ class AccountAdapter(DefaultAccountAdapter):
         return login.signup or super().is_login_by_code_required(login)
 
     def login(self, request: HttpRequest, user: User) -> None:
-        with transaction.atomic():
-            if answers := finish_signup(request=request, user=user):
-                describe_shopper(
-                    user=user, gender=answers["gender"], age=answers["age"], mail=answers["mail"]
-                )
+        if answers := take_answers(request=request, user=user):
+            finish_signup(user=user, answers=answers)
+            if visitor := read_visitor(request):
+                keep_answers(visitor=visitor, shopper=Shopper.objects.get(user=user))
+                request.has_kept_ticks = True  # type: ignore[attr-defined]
+            if user.last_login:
+                messages.info(request, HAD_AN_ACCOUNT)
         date_joining(user=user)
         super().login(request, user)
+
+    def post_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse:
+        response = super().post_login(request, user, **kwargs)
+        return forget_visitor(response) if getattr(request, "has_kept_ticks", False) else response
 
     def confirm_email(self, request: HttpRequest, email_address: EmailAddress) -> bool:
         user, former = email_address.user, email_address.user.email

@@ -12,6 +12,7 @@ from recommender.models import MINIMUM_AGE, Gender
 from stylist.accounts.models import User
 from stylist.accounts.signup import Answers, begin_signup
 from stylist.customers.consent import Choice
+from stylist.storefront.visitors.cookie import read_visitor
 
 MAXIMUM_AGE = 120
 PASSWORD_RULE = "At least 8 characters."
@@ -28,13 +29,16 @@ def age_field(*, required: bool) -> forms.IntegerField:
     )
 
 
-class AboutYouForm(forms.Form):
+class WhoYouAreForm(forms.Form):
     gender = forms.ChoiceField(
         choices=Gender,
         widget=forms.RadioSelect,
         help_text="This sets which departments you see first. You can change them later.",
     )
     age = age_field(required=True)
+
+
+class AboutYouForm(WhoYouAreForm):
     mail = forms.ChoiceField(
         label="Shall we email you suggestions?",
         choices=[(Choice.ALL, "Yes, please"), (Choice.NONE, "No, thanks")],
@@ -48,12 +52,22 @@ class SignupForm(allauth_forms.SignupForm, AboutYouForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = PASSWORD_RULE
+        password = self.fields["password1"]
+        password.label = "Password, if you want one"
+        password.help_text = f"{PASSWORD_RULE} Without one, we email you a code to sign in."
+        password.widget.attrs.pop("placeholder", None)
+        visitor = read_visitor(context.request)
+        if visitor:
+            self.initial.update(gender=visitor.gender, age=visitor.age)
+        self.keeps_ticks = bool(visitor and visitor.liked)
+        if self.keeps_ticks:
+            for name in WhoYouAreForm.base_fields:
+                self.fields[name].widget = forms.HiddenInput()
 
     def try_save(self, request: HttpRequest) -> tuple[User, None]:
         answers = Answers(
             email=self.cleaned_data["email"],
-            password_hash=make_password(self.cleaned_data["password1"]),
+            password_hash=make_password(self.cleaned_data["password1"] or None),
             gender=self.cleaned_data["gender"],
             age=self.cleaned_data["age"],
             mail=self.cleaned_data["mail"],

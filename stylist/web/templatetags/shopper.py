@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django import template
 from django.forms import model_to_dict
 from django.template import RequestContext
+from django.urls import reverse
 from django.utils.crypto import salted_hmac
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
@@ -23,6 +24,13 @@ BROKEN = {
     Limit.BUDGET: "Over your budget",
     Limit.RULES: "You ruled this out",
 }
+
+
+@register.simple_tag(takes_context=True)
+def garment_page(context: RequestContext, garment: Garment) -> str:
+    """Ours needs an account, so a visitor goes straight to the shop's."""
+    in_shop = context["request"].user.is_anonymous and context["shop"].link_to(garment, "web")
+    return in_shop or reverse("garment", args=[garment.pk])
 
 
 @register.simple_tag(takes_context=True)
