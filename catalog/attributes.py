@@ -1,6 +1,7 @@
 """The eleven attributes that describe a garment, and how several values share one cell."""
 
 from collections.abc import Iterable
+from enum import StrEnum
 
 ATTRIBUTES = (
     "gender",
@@ -19,6 +20,13 @@ GENDERS = ("Female", "Male", "Unisex")
 ITEMS = ("Top", "Bottom", "Dress", "Outerwear", "Shoes", "Bag", "Accessory")
 
 SEPARATOR = "|"
+
+
+class Mark(StrEnum):
+    """Unlike an attribute, it is true of a garment only for a while."""
+
+    NEW = "New"
+    REDUCED = "Reduced"
 
 
 def split_values(cell: str) -> list[str]:

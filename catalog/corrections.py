@@ -10,12 +10,14 @@ from msgspec.structs import replace
 
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.formats.drafts import IN_STOCK, SOLD_OUT, UNCOUNTED, Stock, VariantDraft
+from catalog.history.changes import note_status_changes
 from catalog.language import STARTER_TERMS, TermEntry
 from catalog.language.attribute_cells import CLOSED_ATTRIBUTES, CellReader
+from catalog.marks import new_until
 from catalog.models import Garment, Term, Variant
 from catalog.sources import STAFF
-from catalog.stock import StockChange, change_stock, load_variants, lock_catalogue
-from catalog.variants import StoredVariant, Summary, revise
+from catalog.stock import change_stock, load_variants, lock_catalogue
+from catalog.variants import StockChange, StoredVariant, Summary, revise
 from catalog.vocabulary import add_terms, count_uses, current_lexicon
 
 # These go stale, so the next file always has the last word on them.
@@ -39,9 +41,12 @@ def correct_garment(*, garment: Garment, values: Mapping[str, Any]) -> None:
     values["sources"] = stored.sources | dict.fromkeys(values, STAFF)
     if values.get("status") == Garment.Status.PUBLISHED and not stored.published_at:
         values["published_at"] = timezone.now()
+        values["new_until"] = new_until(count=1, at=values["published_at"])
     for field, value in values.items():
         setattr(garment, field, value)
     garment.save(update_fields=values)
+    if stored.published_at and values.get("status", stored.status) != stored.status:
+        note_status_changes([garment.pk], timezone.now())
     for attribute in replaced:
         _forget_typos(attribute, getattr(stored, attribute))
 

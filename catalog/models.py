@@ -11,7 +11,7 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from catalog.attributes import ATTRIBUTES, split_values
+from catalog.attributes import ATTRIBUTES, Mark, split_values
 from core.jobs import FileJob, Job
 from core.queries import ids_by
 from core.versions import Versioned, VersionedQuerySet, stamps
@@ -94,12 +94,15 @@ class Garment(Versioned):
         "Batch", models.PROTECT, null=True, blank=True, related_name="garments"
     )
     published_at = models.DateTimeField(null=True, blank=True, editable=False)
+    new_until = models.DateTimeField(null=True, blank=True, editable=False)
 
-    # These four follow from the garment's variants. Only `catalog.stock` changes them.
+    # These six follow from the garment's variants. Only `catalog.stock` changes them.
     price = _price_field()
     former_price = _price_field()
     in_stock = models.BooleanField(default=True)
     sizes = models.TextField(blank=True, help_text="The sizes in stock, as S|M|L.")
+    reduced_from = _price_field()  # By our own record, whereas `former_price` is the shop's word.
+    reduced_until = models.DateTimeField(null=True, blank=True)
 
     gender = models.TextField(blank=True)
     item = models.TextField(blank=True)
@@ -123,6 +126,17 @@ class Garment(Versioned):
     @property
     def cover(self) -> str | None:
         return self.photos[0] if self.photos else None
+
+    @property
+    def was_price(self) -> Decimal | None:
+        """The former price that shoppers are shown."""
+        is_on_record = self.reduced_until and self.reduced_until > timezone.now()
+        return self.reduced_from if is_on_record else self.former_price
+
+    @property
+    def marks(self) -> list[Mark]:
+        is_new = self.new_until is not None and self.new_until > timezone.now()
+        return [Mark.NEW] * is_new + [Mark.REDUCED] * (self.was_price is not None)
 
     def values_of(self, attribute: str) -> list[str]:
         return split_values(getattr(self, attribute))
@@ -160,6 +174,27 @@ class Variant(Versioned):
 
     def __str__(self) -> str:
         return self.size or self.sku
+
+
+class VariantHistory(models.Model):
+    """A variant's recent prices and stock, if they have ever changed. See `catalog.history`."""
+
+    variant = models.OneToOneField(
+        Variant, models.CASCADE, primary_key=True, related_name="history"
+    )
+    timelines = models.TextField()  # Of its price and its stock, as JSON.
+
+    # These follow from the timelines.
+    reduced_from = _price_field()
+    reduced_at = models.DateTimeField(null=True, db_index=True)
+    back_at = models.DateTimeField(null=True, db_index=True)
+    steady_at = models.DateTimeField(null=True)  # Until then, it is flapping.
+
+    class Meta:
+        verbose_name_plural = "variant histories"
+
+    def __str__(self) -> str:
+        return f"History of {self.variant}"
 
 
 class Term(Versioned):

@@ -1,29 +1,22 @@
 """Every change to a garment's price or stock is written here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable
+from datetime import datetime
 
 from django.db import transaction
 from django.utils import timezone
 from msgspec.structs import astuple
 
 from catalog.formats.drafts import VariantDraft
+from catalog.history.changes import note_stock_changes
 from catalog.models import Garment, Variant
-from catalog.variants import StoredVariant, Summary, revise, summarise
+from catalog.variants import StockChange, StoredVariant, Summary, revise, summarise
 from core.bulk import in_chunks, insert_rows, update_rows
 from core.versions import lock
 
 _FIELDS = StoredVariant.__struct_fields__
 _CHUNK_SIZE = 2000
-
-
-class StockChange(NamedTuple):
-    """A garment's variants. `after` has those of `before`, in their order, and then new ones."""
-
-    garment_id: int
-    before: Sequence[StoredVariant]
-    after: Sequence[StoredVariant]
 
 
 def lock_catalogue() -> None:
@@ -47,11 +40,12 @@ def add_variants(variants: Iterable[tuple[int, StoredVariant]]) -> None:
     insert_rows(Variant, list(used), zip(*used.values(), strict=True))
 
 
-def change_stock(changes: Iterable[StockChange]) -> None:
-    """Write the variants that differ, and the garments' fields that follow from them.
+def change_stock(changes: Iterable[StockChange], *, at: datetime | None = None) -> None:
+    """Write the variants that differ, their histories, and the garments' fields that follow.
 
     The caller holds `lock_catalogue`, and took it before loading `before`.
     """
+    changes = list(changes)
     recoded, restocked, added, summaries = [], [], [], []
     for garment_id, before, after in changes:
         for old, new in zip(before, after, strict=False):
@@ -73,6 +67,7 @@ def change_stock(changes: Iterable[StockChange]) -> None:
             update_rows(model, fields, rows)
     if added:
         add_variants(added)
+    note_stock_changes(changes, at or timezone.now())
 
 
 def end_sales() -> None:

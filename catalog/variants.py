@@ -32,6 +32,14 @@ class StoredVariant(Struct, frozen=True, gc=False, array_like=True):
     is_listed: bool = True
 
 
+class StockChange(NamedTuple):
+    """A garment's variants. `after` has those of `before`, in their order, and then new ones."""
+
+    garment_id: int
+    before: Sequence[StoredVariant]
+    after: Sequence[StoredVariant]
+
+
 class Summary(NamedTuple):
     """The fields of a garment that follow from its variants."""
 

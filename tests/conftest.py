@@ -1,3 +1,4 @@
+import itertools
 import subprocess
 import textwrap
 from importlib import import_module
@@ -11,11 +12,13 @@ from django.test import Client
 from hypothesis import settings as hypothesis_settings
 from playwright.sync_api import sync_playwright
 
+from catalog.batches.publish import make_live
 from catalog.labels.models import Label
 from catalog.language import STARTER_TERMS
 from catalog.vocabulary import add_terms
 from tests.factories import make_shopper, make_user
 from tests.services import HOST, require_program
+from tests.uploading import stage, table_text, write
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 hypothesis_settings.load_profile("seeded")
@@ -41,6 +44,27 @@ def shopper(db):
 @pytest.fixture
 def staff(db):
     return make_user("staff@example.com", is_staff=True, is_superuser=True)
+
+
+@pytest.fixture
+def staged(db, tmp_path):
+    """Stage a table of these rows."""
+    numbers = itertools.count()
+
+    def stage_rows(*rows, **fields):
+        return stage(write(tmp_path / f"{next(numbers)}.csv", table_text(*rows)), **fields)
+
+    return stage_rows
+
+
+@pytest.fixture
+def published(staged):
+    def publish_rows(*rows, whole=False, **fields):
+        batch = staged(*rows, **fields)
+        assert make_live(batch=batch, is_whole_catalogue=whole), batch.error
+        return batch
+
+    return publish_rows
 
 
 def client_of(user):

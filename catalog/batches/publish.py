@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from datetime import datetime
 from typing import Any
 
 from django.core.files.storage import storages
@@ -22,9 +23,12 @@ from catalog.batches.overtaking import note_retirement, update_waiting_batches
 from catalog.batches.stage import count_entries
 from catalog.corrections import spell_attribute
 from catalog.formats.drafts import PUBLISHED, RETIRED
+from catalog.history.changes import note_status_changes
 from catalog.language import Lexicon
+from catalog.marks import new_until
 from catalog.models import Batch, Entry, Garment, GarmentQuerySet, Listing, catalogue_stamp
-from catalog.stock import StockChange, change_stock, lock_catalogue
+from catalog.stock import change_stock, lock_catalogue
+from catalog.variants import StockChange
 from catalog.vocabulary import add_terms, adopt_values, current_lexicon
 from core.bulk import in_chunks, insert_rows, update_rows
 from core.memory import collecting_garbage_rarely
@@ -39,16 +43,16 @@ def make_live(*, batch: Batch, is_whole_catalogue: bool) -> bool:
     """
     if not _lock(batch, [Batch.State.REVIEW]):
         return False
-    batch.published_at = timezone.now()
-    _apply_entries(batch)
+    batch.published_at = now = timezone.now()
+    _apply_entries(batch, now)
     for field, value in count_entries(batch).items():
         setattr(batch, field, value)
     if is_whole_catalogue:
-        _retire_unlisted(batch)
+        _retire_unlisted(batch, now)
     adopt_values(values=batch.new_terms)
     _adopt_corrected_values(batch)
     _adopt_new_garments(batch)
-    _publish_arrivals(batch)
+    _publish_arrivals(batch, now)
     if batch.is_scheduled:
         _note_listings(batch)
     batch.state = Batch.State.PUBLISHED
@@ -117,19 +121,19 @@ def _lock(batch: Batch, states: Collection[str]) -> bool:
     return batch.state in states
 
 
-def _apply_entries(batch: Batch) -> None:
+def _apply_entries(batch: Batch, now: datetime) -> None:
     entries, lexicon = batch.entries.all(), current_lexicon()
     if batch.compared_with == catalogue_stamp():  # What staging worked out still holds.
         as_staged = Q(newer="", corrections__isnull=True)
         for updates in staged_updates(entries.filter(as_staged)):
-            _write(updates, lexicon)
+            _write(updates, lexicon, now)
         entries = entries.exclude(as_staged)
     for plans in plan_entries(entries, for_update=True):
-        _write([plan.update for plan in plans.values()], lexicon)
+        _write([plan.update for plan in plans.values()], lexicon, now)
         save_flags(plans)
 
 
-def _write(updates: list[Update], lexicon: Lexicon) -> None:
+def _write(updates: list[Update], lexicon: Lexicon, now: datetime) -> None:
     """Only the fields that change, with one statement for each set of fields."""
     statements: dict[tuple[str, ...], list[tuple[Any, ...]]] = defaultdict(list)
     for garment_id, values, _, _ in updates:
@@ -137,7 +141,8 @@ def _write(updates: list[Update], lexicon: Lexicon) -> None:
             statements[tuple(values)].append((*_respelt(values, lexicon).values(), garment_id))
     for fields, rows in statements.items():
         update_rows(Garment, fields, rows)
-    change_stock(StockChange(pk, old, new) for pk, _, old, new in updates if old != new)
+    change_stock((StockChange(pk, old, new) for pk, _, old, new in updates if old != new), at=now)
+    note_status_changes([pk for pk, values, _, _ in updates if "status" in values], now)
 
 
 def _respelt(values: Values, lexicon: Lexicon) -> Values:
@@ -149,7 +154,7 @@ def _respelt(values: Values, lexicon: Lexicon) -> Values:
     }
 
 
-def _retire_unlisted(batch: Batch) -> None:
+def _retire_unlisted(batch: Batch, now: datetime) -> None:
     leaving = unlisted(batch)
     if batch.is_scheduled:
         listings = Listing.objects.filter(source=batch.origin, garment__in=leaving)
@@ -159,7 +164,9 @@ def _retire_unlisted(batch: Batch) -> None:
     unmarked = [({f: s for f, s in sources.items() if f != "status"}, pk) for sources, pk in marked]
     update_rows(Garment, ["sources"], unmarked)
     note_retirement(batch=batch, garments=leaving)
+    ids = list(leaving.values_list("pk", flat=True))
     batch.retired_count = leaving.update(status=RETIRED)
+    note_status_changes(ids, now)
 
 
 def _adopt_corrected_values(batch: Batch) -> None:
@@ -174,11 +181,13 @@ def _adopt_corrected_values(batch: Batch) -> None:
         add_terms(spell_attribute(attribute, cell)[1])
 
 
-def _publish_arrivals(batch: Batch) -> None:
+def _publish_arrivals(batch: Batch, now: datetime) -> None:
     arrivals = Garment.objects.filter(
         pk__in=batch.entries.filter(is_arrival=True).values("garment"), published_at=None
     ).exclude(sources__has_key="status")
-    arrivals.update(status=PUBLISHED, published_at=batch.published_at, batch=batch)
+    if count := arrivals.count():
+        until = new_until(count=count, at=now)
+        arrivals.update(status=PUBLISHED, published_at=now, new_until=until, batch=batch)
 
 
 def _adopt_new_garments(batch: Batch) -> None:

@@ -51,7 +51,7 @@ def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> R
     if request.words and (among & seen).any():
         by_meaning = _meaning_scores(request, vectors, among)
     if not (sought.conditions or request.labels or request.free_words):
-        among &= bool(request.has_price or request.refusals)
+        among &= bool(request.has_price or request.refusals or request.marks)
     elif not conditions.met:
         is_known = sought.conditions or request.labels or by_words.any()
         may_guess = bool(is_known or _makes_sense(request, by_meaning[among & seen]))

@@ -9,6 +9,7 @@ from catalog.attributes import ATTRIBUTES
 from catalog.language import Lexicon
 from catalog.language.requests import Choice, Request, Thing, Value, Wish
 from catalog.language.requests.wishes import either
+from catalog.marks import marked
 from catalog.refusals import being, refused
 from catalog.snapshot import Snapshot
 from catalog.vision.tagging.current import current_tagger
@@ -50,13 +51,21 @@ def sought_by(request: Request) -> Sought:
 
 
 def within_limits(request: Request, snapshot: Snapshot) -> Mask:
-    """The garments that break no refusal and no price. Nothing else may ever be a result."""
-    allowed = ~refused(request.refusals, snapshot)
+    """The garments that break no refusal, mark or price. Nothing else may ever be a result."""
+    allowed = ~refused(request.refusals, snapshot) & with_marks(request, snapshot)
     if request.lowest is not None:
         allowed &= snapshot.prices >= float(request.lowest)
     if request.highest is not None:
         allowed &= snapshot.prices <= float(request.highest)
     return allowed
+
+
+def with_marks(request: Request, snapshot: Snapshot) -> Mask:
+    """The garments that are new or reduced, as far as the request asks for that."""
+    has_all = np.ones(len(snapshot), bool)
+    for mark in request.marks:
+        has_all &= marked(mark, snapshot)
+    return has_all
 
 
 def meeting(condition: Choice, snapshot: Snapshot) -> Mask:

@@ -43,7 +43,11 @@ def badges_for(request: Request, snapshot: Snapshot, rows: Indices) -> Badges:
     checked = [refusal for refusal in request.refusals if is_checkable(refusal, snapshot)]
     unchecked = [str(refusal).lower() for refusal in request.refusals if refusal not in checked]
     return Badges(
-        held=[*(words for words, has in wanted.items() if has[rows].all()), *map(str, checked)],
+        held=[
+            *map(str, request.marks),
+            *(words for words, has in wanted.items() if has[rows].all()),
+            *map(str, checked),
+        ],
         partly_held=[words for words, has in wanted.items() if not has[rows].all()],
         unread=[*request.unread, *unchecked],
     )

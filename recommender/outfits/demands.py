@@ -8,6 +8,7 @@ import numpy as np
 
 from catalog.language.requests import Refusal, Value
 from catalog.refusals import is_checkable, refused
+from catalog.search.conditions import with_marks
 from core.arrays import Floats, Mask
 from recommender.outfits.dressing.appeal import (
     maternity_appeal,
@@ -137,6 +138,8 @@ class Demands:
             yield want.words, want.is_met(rows, self._is_clothes)
         for refusal, shows in self._refused.items():
             yield str(refusal), not shows[rows].any()
+        for mark in self._request.marks:
+            yield str(mark), bool(self.within_limits[ours].all())
 
     def _price_words(self, money: Callable[[Decimal], str]) -> Iterator[str]:
         each = " each" * self._request.is_price_each
@@ -164,7 +167,7 @@ class Demands:
 
     def _within_limits(self) -> Mask:
         request, stocked = self._request, self._stocked
-        hidden = np.zeros(len(self._traits), bool)
+        hidden = ~stocked.align(with_marks(request, stocked.snapshot))
         for refusal, shows in self._refused.items():
             hidden |= shows | (self._traits.slots == _whole_slot(refusal))
         for setting, fares in self._suitability.items():

@@ -7,8 +7,9 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from catalog.attributes import ATTRIBUTES, ITEMS
+from catalog.attributes import ATTRIBUTES, ITEMS, Mark
 from catalog.labels.shown import current_labels
+from catalog.marks import marked
 from catalog.snapshot import Snapshot
 from core.arrays import Mask
 from recommender.models import Origin
@@ -18,6 +19,7 @@ from stylist.web.request import Request
 
 PAGE_SIZE = 24
 OPTIONS_A_FILTER = 60
+MARKS = {"new": Mark.NEW, "sale": Mark.REDUCED}  # by their word in the address
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,9 @@ def browse(request: Request) -> HttpResponse:
     if label := request.GET.get("label"):
         labelled = labels.snapshot.ids[labels.having(label)]
         chosen["label"], masks["label"] = label, np.isin(snapshot.ids, labelled)
+    marks = {word: marked(mark, snapshot) for word, mark in MARKS.items()}
+    if (show := request.GET.get("show", "")) in marks:
+        chosen["show"], masks["show"] = show.capitalize(), marks[show]
     matching = _all_of([snapshot.on_sale, *masks.values()])
     rows = taste.ranked(matching & taste.within_limits)
     page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
@@ -45,6 +50,8 @@ def browse(request: Request) -> HttpResponse:
         "page": page,
         "cards": [(g, taste.verdicts.get(g.pk)) for g in snapshot.garments(page.object_list)],
         "items": [item for item in ITEMS if item in filters["item"].options],
+        "show": show if "show" in chosen else "",
+        "marks": [word for word, has in marks.items() if (has & taste.within_limits).any()],
         "filters": [f for f in filters.values() if f.name != "item" and f.options],
         "label_families": labels.families,
         "chosen": chosen,

@@ -8,7 +8,7 @@ from catalog.language.lexicon import STARTER, Lexicon
 from catalog.language.requests.prices import find_limits, is_price_each
 from catalog.language.requests.refusals import Clause, Verdict, find_clauses
 from catalog.language.requests.request import LABEL, Refusal, Request, Thing, Value, Wish
-from catalog.language.requests.roles import NOT_KEPT_TO, Role
+from catalog.language.requests.roles import MARKS, Role
 from catalog.language.requests.signs import is_sort_of, thing_called
 from catalog.language.requests.tokens import CONTENT, Token, read_tokens
 from catalog.language.requests.wishes import read_wishes
@@ -29,13 +29,14 @@ def read_request(text: str, lexicon: Lexicon, labels: Sequence[str] = ()) -> Req
     tokens = read_tokens(_blank(text, (limit[:2] for limit in limits)), lexicon, labels)
     clauses, left = find_clauses(tokens)
     left = [_sleeveless_for(token, clauses) for token in left]
-    wishes = read_wishes(left)
+    wishes = read_wishes([token for token in left if token.role not in MARKS])
 
     # Of "a dress under 50 and shoes under 30", only the tighter limit can be kept to.
     highest = min((limit.highest for limit in limits if limit.highest), default=None)
     prices = [one for one in limits if one.lowest or (one.highest and one.highest == highest)]
     unread = [limit[:2] for limit in limits if limit not in prices] + _unread(clauses, left)
-    taken = [*(limit[:2] for limit in prices), *unread, *(clause.span for clause in clauses)]
+    marks = {(token.start, token.end): MARKS[token.role] for token in left if token.role in MARKS}
+    taken = [*(one[:2] for one in prices), *marks, *unread, *(clause.span for clause in clauses)]
     left = [token for token in left if not any(a <= token.start < b for a, b in taken)]
     values = [value for token in left for value in token.thing.values]
     genders = {value.name for value in values if value.attribute == "gender"}
@@ -45,6 +46,7 @@ def read_request(text: str, lexicon: Lexicon, labels: Sequence[str] = ()) -> Req
         lowest=max((limit.lowest for limit in prices if limit.lowest), default=None),
         highest=highest,
         is_price_each=bool(prices) and is_price_each(text),
+        marks=tuple(dict.fromkeys(marks.values())),
         department=genders.pop() if len(genders) == 1 else "",
         labels=tuple(dict.fromkeys(value.name for value in values if value.attribute == LABEL)),
         words=_without(text, [*taken, *_misleading(left, taken)]),
@@ -125,7 +127,7 @@ def _sleeveless_for(token: Token, clauses: Sequence[Clause]) -> Token:
 
 
 def _unread(clauses: Sequence[Clause], left: Sequence[Token]) -> list[Span]:
-    spans = [(token.start, token.end) for token in left if token.role in NOT_KEPT_TO]
+    spans = [(token.start, token.end) for token in left if token.role is Role.UNREAD]
     for clause in clauses:
         unread = [entry for entry in clause.entries if clause.verdict_on(entry) is Verdict.UNREAD]
         if len(unread) == len(clause.entries):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from catalog.language.requests.request import LABEL, Refusal, Thing
-from catalog.language.requests.roles import NOT_KEPT_TO, OPINIONS, Role
+from catalog.language.requests.roles import NOT_REFUSABLE, OPINIONS, Role
 from catalog.language.requests.tokens import CONTENT, Token, role_at
 from catalog.language.spelling import stems
 
@@ -13,7 +13,7 @@ _OPENERS = {Role.NO, Role.NOT, Role.DO_NOT, Role.NON, Role.EXCEPT, Role.ALLOW}
 _CLOSERS = {Role.NO_AFTER: Role.NO, Role.NON_AFTER: Role.NON, Role.ALLOW_AFTER: Role.ALLOW}
 _SEPARATORS = {Role.COMMA, Role.AND, Role.OR}
 _PADDING = {Role.FILLER, Role.ARTICLE, Role.DEGREE, Role.EMPHASIS}
-_NAMING = CONTENT | NOT_KEPT_TO | {Role.IDIOM}
+_NAMING = CONTENT | NOT_REFUSABLE | {Role.IDIOM}
 _LONGEST_UNKNOWN = 3  # words
 
 
@@ -70,7 +70,7 @@ class Clause:
         is_verb = self.opener.role is Role.DO_NOT and not self.entries[0].lead
         is_opinion = entry.follows(Role.DEGREE) or any(t.words in ("my", "be") for t in entry.lead)
         is_opinion = is_opinion or tuple(stems(entry.head.words)) in OPINIONS
-        if entry.head.role in NOT_KEPT_TO or (is_unknown and (is_verb or is_opinion)):
+        if entry.head.role in NOT_REFUSABLE or (is_unknown and (is_verb or is_opinion)):
             return Verdict.UNREAD
         return Verdict.REFUSED
 

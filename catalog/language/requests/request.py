@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
+from catalog.attributes import Mark
+
 LABEL = "label"  # stands in a value's place for the attribute
 KINDS = frozenset({"style", "item"})
 _ADJECTIVES = frozenset({"fit", "length", "occasion", LABEL})
@@ -100,9 +102,10 @@ class Request:
     lowest: Decimal | None = None  # Both prices are inclusive.
     highest: Decimal | None = None
     is_price_each: bool = False  # "under 30 each", which is not an outfit's total
+    marks: tuple[Mark, ...] = ()  # Every garment must have them all.
     department: str = ""  # a gender
     labels: tuple[str, ...] = ()
-    # The text in lower case, less prices, refusals and `unread`, all of which mislead the encoder.
+    # The text in lower case, less its limits and `unread`, which would mislead the encoder.
     words: str = ""
     free_words: tuple[str, ...] = ()  # the stems in it that say more than the wishes' values
     unread: tuple[str, ...] = ()  # what looks like a limit and was not understood

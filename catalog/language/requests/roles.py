@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from catalog.attributes import Mark
 from catalog.language import hints
 from catalog.language.lexicon import Phrase, phrases
 from catalog.language.spelling import root
@@ -15,7 +16,7 @@ class Role(Enum):
     DETAIL = auto()  # something on a garment that the vocabulary has no value for
     WORD = auto()  # anything unknown
     IDIOM = auto()  # holds a vocabulary word or a "no", and means neither
-    SALE = auto()  # Search cannot keep to these two, so they are reported as unread.
+    SALE = auto()
     NEW = auto()
     UNREAD = auto()  # a limit that cannot be held to
 
@@ -43,7 +44,8 @@ class Role(Enum):
     FILLER = auto()
 
 
-NOT_KEPT_TO = frozenset({Role.SALE, Role.NEW, Role.UNREAD})
+MARKS = {Role.SALE: Mark.REDUCED, Role.NEW: Mark.NEW}
+NOT_REFUSABLE = frozenset({*MARKS, Role.UNREAD})  # A refusal of one is reported as unread.
 
 
 def _each(starts: str, ends: str) -> str:
@@ -119,9 +121,11 @@ _LISTINGS = {
         price limit, no object, not an issue, no problem, no preference, why not, no show, no iron,
         non iron, non slip, non wired, no fuss, hands free, wrinkle free, crease free, fuss free,
         wire free, free people, free size, cant live without, flat cap, flat front, flat warming,
-        over the knee, over the top, plus size""",
-    Role.SALE: "sale, on sale, in the sale, discounted, reduced, clearance",
-    Role.NEW: "new in, new arrivals, just in, whats new",
+        over the knee, over the top, plus size, for sale, bake sale, garage sale, yard sale, jumble
+        sale, boot sale, car boot sale, just in case, just in time, new in town""",
+    Role.SALE: """sale, on sale, in the sale, discount, discounted, reduced, reductions, clearance,
+        on offer, special offer, marked down, markdown""",
+    Role.NEW: "new, new in, new arrivals, just in, just arrived, whats new, newest, latest",
     Role.UNREAD: """cheap, cheaper, cheapest, cheaply, affordable, inexpensive, expensive, pricey,
         budget, on a budget, tight budget, budget friendly, low cost, low price, bargain, break the
         bank, my size, bright

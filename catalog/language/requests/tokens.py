@@ -11,6 +11,7 @@ from catalog.language.requests.request import LABEL, Thing, Value
 from catalog.language.requests.roles import (
     DEPARTMENTS,
     IMPLIED_REFUSALS,
+    MARKS,
     ROLES,
     SHADES,
     Role,
@@ -21,7 +22,8 @@ from catalog.language.spelling import TOKEN, stem, stems
 CONTENT = frozenset({Role.KIND, Role.QUALITY, Role.DEPARTMENT, Role.DETAIL, Role.WORD})
 
 _LONGEST_PHRASE = 8
-_MARKS = {",": Role.COMMA, ":": Role.COMMA, "%": Role.FILLER}
+_WANTING = ("need", "want", "buy", "get", "some", "something", "for", "brand", "his", "her", "our")
+_PUNCTUATION = {",": Role.COMMA, ":": Role.COMMA, "%": Role.FILLER}
 # What the marks between two words say.
 _GAPS = (
     (re.compile(r" -[a-z]"), Role.NON),
@@ -55,6 +57,9 @@ def read_tokens(text: str, lexicon: Lexicon, labels: Sequence[str] = ()) -> list
     """`text` is in lower case, with straight apostrophes."""
     tokens = list(_Scanner(text, lexicon, labels).tokens())
     tokens = [_in_context(token, tokens[at + 1 :]) for at, token in enumerate(tokens)]
+    tokens = [
+        token.as_word() if _is_no_mark(tokens, at) else token for at, token in enumerate(tokens)
+    ]
     return _join_shades(tokens)
 
 
@@ -120,7 +125,7 @@ class _Scanner:
                 return Role.DEPARTMENT, Thing(words, (Value("gender", meanings["gender"]),))
             return Role.KIND if thing.is_kind else Role.QUALITY, thing
         if not words[0].isalnum():
-            role = _MARKS.get(words, Role.STOP)
+            role = _PUNCTUATION.get(words, Role.STOP)
         elif not role and is_detail(phrase):
             role = Role.DETAIL
         elif not role and (phrase in IMPLIED_REFUSALS or phrase in DEPARTMENTS):
@@ -170,6 +175,21 @@ def _in_context(token: Token, following: list[Token]) -> Token:
     )
     is_of_word = run[0].role is Role.WORD and not is_before_kind
     return token.as_word() if is_doubtful and is_of_word else token
+
+
+def _is_no_mark(tokens: Sequence[Token], at: int) -> bool:
+    """As in "a sales meeting", "my new job" and "I need new jeans", but not in "new jeans"."""
+    token = tokens[at]
+    if token.role not in MARKS:
+        return False
+    run = [other.role for other in takewhile(lambda t: t.role in CONTENT, tokens[at + 1 :])]
+    before = tokens[at - 1].words if at else ""
+    if token.words in ("new", "news"):
+        is_new_to_them = role_at(tokens, at - 1) is Role.ARTICLE or before in _WANTING
+        is_of_other = Role.WORD in run or (run and Role.KIND not in run)
+        return bool(is_new_to_them or is_of_other or role_at(tokens, at + 1) is Role.DEGREE)
+    is_before_word = run[:1] == [Role.WORD] and " " not in token.words
+    return is_before_word and (token.words == "sales" or Role.KIND not in run)
 
 
 def _join_shades(tokens: list[Token]) -> list[Token]:

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from datetime import timedelta
+from functools import lru_cache
 
 from django.db.models import Q
 from django.utils import timezone
 
+from catalog.attributes import Mark
 from catalog.labels.shown import current_labels
-from catalog.models import Garment
+from catalog.marks import marked
+from catalog.models import CATALOG, Garment
 from core.queries import lists_value
+from core.versions import stamps
 from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
 from stylist.mail.audience import Conditions
 from stylist.mail.kinds.base import SuggestingKind
@@ -17,6 +21,8 @@ from stylist.mail.models import MailedGarment, Mailing
 PICKS = 6
 # A collection is small, and the weekly mail may long since have shown the best of it.
 REPEATS_AFTER = timedelta(days=28)
+# The groupings that a garment lists in a column of its own.
+COLUMNS: dict[str, str] = {Mailing.Grouping.COLLECTION: "collections", Mailing.Grouping.TAG: "tags"}
 
 
 class Campaign(SuggestingKind):
@@ -42,15 +48,16 @@ class Campaign(SuggestingKind):
 
 def garments_in(grouping: str, name: str) -> list[int]:
     """The ids of those that are in stock now."""
-    garments = Garment.objects.on_sale().order_by("pk")
-    match grouping:
-        case Mailing.Grouping.LABEL:
-            labels = current_labels()
-            return labels.snapshot.ids[labels.having(name) & labels.snapshot.on_sale].tolist()
-        case Mailing.Grouping.COLLECTION:
-            garments = garments.filter(lists_value("collections", name))
-        case Mailing.Grouping.TAG:
-            garments = garments.filter(lists_value("tags", name))
-        case _:
-            garments = garments.exclude(former_price=None)
-    return list(garments.values_list("pk", flat=True))
+    if grouping in COLUMNS:
+        return _listing(COLUMNS[grouping], name, stamps(CATALOG))
+    labels = current_labels()
+    snapshot = labels.snapshot
+    is_sale = grouping == Mailing.Grouping.SALE
+    chosen = marked(Mark.REDUCED, snapshot) if is_sale else labels.having(name)
+    return snapshot.ids[chosen & snapshot.on_sale].tolist()
+
+
+@lru_cache(maxsize=1)  # Planning asks again for each chunk of shoppers.
+def _listing(column: str, name: str, stamp: object) -> list[int]:
+    garments = Garment.objects.on_sale().filter(lists_value(column, name))
+    return list(garments.order_by("pk").values_list("pk", flat=True))

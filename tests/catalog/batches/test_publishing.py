@@ -1,4 +1,5 @@
 from datetime import timedelta
+from unittest.mock import ANY
 
 import pytest
 import time_machine
@@ -80,7 +81,7 @@ def test_a_missing_column_or_a_blank_cell_erases_nothing(published):
     published(row("A", description="Soft.", colour="Red", stock="0", product="P"))
     before = everything()[0]
     published({"sku": "A", "price": "25", "colour": "", "link": ""})
-    assert everything() == [before | {"price": 25}]
+    assert everything() == [before | {"price": 25, "reduced_from": 40, "reduced_until": ANY}]
 
 
 def test_corrections_and_feedback_survive_a_later_file(published, shopper):

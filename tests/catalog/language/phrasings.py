@@ -22,6 +22,7 @@ def meaning_of(words):
         *request.refusals,
         request.lowest and f"from {request.lowest}",
         request.highest and f"up to {request.highest}{' each' * request.is_price_each}",
+        *(f"marked {mark}" for mark in request.marks),
         request.department and f"for {request.department}",
         *(f"label {name}" for name in request.labels),
         *(f"? {words}" for words in request.unread),

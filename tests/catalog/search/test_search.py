@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import numpy as np
 import pytest
+from django.utils import timezone
 from PIL import Image
 
 from catalog.models import Garment
@@ -29,6 +32,17 @@ def found(text, **options):
 def viewer_who_likes(*garments):
     snapshot = current_snapshot()
     return Viewer(snapshot, snapshot.on_sale, 5.0 * np.isin(snapshot.ids, [g.pk for g in garments]))
+
+
+def test_sale_and_new_are_held_to_and_said():
+    tomorrow = timezone.now() + timedelta(days=1)
+    make_garment(item="Dress", new_until=timezone.now())
+    reduced, new = make_garment(item="Dress", former_price=60), make_garment(new_until=tomorrow)
+    cut = make_garment(reduced_from=50, reduced_until=tomorrow)
+    assert (set(found("sale")), found("new")) == ({reduced, cut}, [new])
+    assert found("new dresses") == []
+    results = search_by_words(text="dresses in the sale", count=10)
+    assert (results.garments, results.badges.held) == ([reduced], ["Reduced", "Dress"])
 
 
 def test_attributes_brands_and_prices_are_held_to_exactly():

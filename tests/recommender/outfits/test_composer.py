@@ -48,6 +48,11 @@ def test_a_rainy_friday_under_200(stock, shopper):
     assert not values(outfits, "style") & {"Sandals", "Shorts"}
 
 
+def test_an_outfit_from_the_sale_has_only_reduced_pieces(stock, shopper):
+    change(Garment.objects.exclude(colour="Black"), former_price=500)
+    assert values(dress(shopper, "for the office, in the sale"), "former_price") == {500}
+
+
 def test_the_weather_chooses_the_garments(stock, shopper):
     assert not values(dress(shopper, "a heatwave"), "style") & {"Coat", "Jacket", "Jumper", "Boots"}
     assert all("Coat" in values([outfit], "style") for outfit in dress(shopper, "snow"))
