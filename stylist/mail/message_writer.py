@@ -14,11 +14,11 @@ from catalog.photos import photo_url
 from recommender.bulk_picks import Pick
 from stylist.mail.first_names import greeting_for
 from stylist.mail.kinds import KINDS
-from stylist.mail.links import token_for, unsubscribe_url
+from stylist.mail.links import token_for, unsubscribe_url, utm_campaign
 from stylist.mail.message import Message, Sender, one_line
 from stylist.mail.models import Mailing
 from stylist.mail.prerendered import Prerendered, placeholder
-from stylist.shop.models import Shop
+from stylist.shop.models import DEFAULT_CAMPAIGN, Shop
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +31,7 @@ class MailCard:
     price: str
     photo: str
     link: str
+    counted_link: str  # For HTML. Plain text shows its links, so there they are the shop's own.
     accent: str
     site: str
 
@@ -43,22 +44,24 @@ class MessageWriter:
         self.kind = KINDS[mailing.kind]
         self.shop = shop
         self.sender = Sender.of(shop)
+        self.campaign = utm_campaign(mailing)
         self.cards: dict[int, MailCard] = {}
         self.unsubscribe_url = unsubscribe_url(placeholder("token"))
         self._frames: dict[tuple[str, bool, bool, bool], Prerendered] = {}
 
     def load(self, garment_ids: Iterable[int]) -> None:
-        garments = Garment.objects.only("name", "price", "photos", "link")
+        garments = Garment.objects.only("name", "price", "photos", "link", "status")
         self.add(garments.in_bulk(set(garment_ids) - self.cards.keys()).values())
 
     def add(self, garments: Iterable[Garment]) -> None:
         """Show these as they are given, whatever is stored."""
-        self.cards |= {garment.pk: mail_card(garment, self.shop) for garment in garments}
+        campaign = placeholder("campaign")  # so that one rendering serves every mailing
+        self.cards |= {garment.pk: mail_card(garment, self.shop, campaign) for garment in garments}
 
     def compose(
         self, *, to: str, user_id: int, first_name: str | None, picks: Sequence[Pick]
     ) -> Message:
-        token, greeting = token_for(user_id), greeting_for(first_name)
+        token, greeting = token_for(user_id, self.mailing.pk), greeting_for(first_name)
         garment = self.cards[picks[0].garment_id].short_name if picks else ""
         return Message(
             sender=self.sender,
@@ -75,7 +78,8 @@ class MessageWriter:
         for position, pick in enumerate(picks):
             section = "look" if pick.in_look else "more" if position else "top"
             card = _prerendered_card(section, extension, self.cards[pick.garment_id])
-            sections[section].append(card.fill(token=token, reason=_say(pick.reason, extension)))
+            reason = _say(pick.reason, extension)
+            sections[section].append(card.fill(token=token, campaign=self.campaign, reason=reason))
         frame = self._frame(
             extension, bool(greeting), bool(sections["more"]), bool(sections["look"])
         )
@@ -100,6 +104,7 @@ class MessageWriter:
                 "greeting": greets and placeholder("greeting"),
                 "introduction": self.mailing.introduction,
                 "more_heading": self.kind.more_heading,
+                "token": placeholder("token"),
                 "unsubscribe_url": self.unsubscribe_url,
                 "reason": placeholder("reason"),
                 "top": placeholder("top"),
@@ -111,15 +116,19 @@ class MessageWriter:
         return self._frames[key]
 
 
-def mail_card(garment: Garment, shop: Shop) -> MailCard:
+def mail_card(garment: Garment, shop: Shop, campaign: str = DEFAULT_CAMPAIGN) -> MailCard:
     site, name = settings.STYLIST_URL, one_line(garment.name)
+    link = shop.link_to(garment, "email", campaign) or site + reverse("garment", args=[garment.pk])
+    counted = site + reverse("mail_shop", args=[placeholder("token"), garment.pk])
     return MailCard(
         id=garment.pk,
         name=name,
         short_name=Truncator(name).chars(60),
         price=shop.money(garment.price),
         photo=site + photo_url(garment.cover, "mail") if garment.cover else "",
-        link=shop.link_to(garment, "email") or site + reverse("garment", args=[garment.pk]),
+        link=link,
+        # Only previews show drafts, and a counted link does not reveal them.
+        counted_link=link if garment.status == Garment.Status.DRAFT else counted,
         accent=shop.accent,
         site=site,
     )

@@ -12,6 +12,8 @@ INSTALLED_APPS = [
     "stylist",
     "stylist.accounts",
     "stylist.customers",
+    "stylist.earnings",
+    "stylist.holdout",
     "stylist.mail",
     "stylist.operations",
     "stylist.publishing",

@@ -11,6 +11,7 @@ from django.urls import reverse
 
 from catalog.models import Garment
 
+DEFAULT_CAMPAIGN = "suggestions"  # The utm_campaign of a link that is in no mailing.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -108,7 +109,7 @@ class Shop(SingleRow):
             currency_digits=not is_whole,
         )
 
-    def link_to(self, garment: Garment, medium: str) -> str:
+    def link_to(self, garment: Garment, medium: str, campaign: str = DEFAULT_CAMPAIGN) -> str:
         """The garment's page in the online shop, tagged for the shop's analytics."""
         try:
             link = urlsplit(garment.link)
@@ -117,5 +118,5 @@ class Shop(SingleRow):
         if link.scheme not in {"http", "https"}:
             return ""
         kept = [pair for pair in link.query.split("&") if pair and not pair.startswith("utm_")]
-        tags = {"utm_source": "stylist", "utm_medium": medium, "utm_campaign": "suggestions"}
+        tags = {"utm_source": "stylist", "utm_medium": medium, "utm_campaign": campaign}
         return link._replace(query="&".join([*kept, urlencode(tags)])).geturl()

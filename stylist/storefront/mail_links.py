@@ -9,6 +9,7 @@ from typing import Any
 from django.core.signing import BadSignature
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
@@ -16,26 +17,27 @@ from catalog.models import Garment
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Shopper, Verdict
 from stylist.accounts.models import User
-from stylist.customers.consent import Choice, choose_mail, current_choice, withdraw_consent
+from stylist.customers.consent import Choice, choose_mail, current_choice
 from stylist.customers.models import ConsentOrigin, Subscription
-from stylist.mail.links import NOBODY, user_id_in
+from stylist.earnings.clicks import unsubscribe_by_link
+from stylist.mail.links import NOBODY, read_token, token_for
 from stylist.web.access import View, public
 from stylist.web.request import Request
 
 
 def mail_link(view: View) -> View:
-    """Give the view the token's user, or explain why there is none."""
+    """Give the view the token's user and mailing, or explain why there is none."""
 
     @functools.wraps(view)
     def with_user(request: Request, token: str, **kwargs: Any) -> HttpResponseBase:
         try:
-            user_id = user_id_in(token)
+            user_id, mailing_id = read_token(token)
         except BadSignature:
             return render(
                 request, "storefront/mail_links/no_user.html", {"why": "broken"}, status=404
             )
         if user := User.objects.filter(pk=user_id).first():
-            return view(request, user, **kwargs)
+            return view(request, user, mailing_id, **kwargs)
         why = "preview" if user_id == NOBODY else "deleted"
         return render(request, "storefront/mail_links/no_user.html", {"why": why})
 
@@ -43,14 +45,17 @@ def mail_link(view: View) -> View:
 
 
 @mail_link
-def give_verdict(request: Request, user: User, garment_id: int, verdict: Verdict) -> HttpResponse:
+def give_verdict(
+    request: Request, user: User, mailing_id: int | None, garment_id: int, verdict: Verdict
+) -> HttpResponse:
     garment = get_object_or_404(Garment, pk=garment_id, mailed__user=user)
     shopper = get_object_or_404(Shopper, pk=user.pk)
     if is_done := request.method == "POST":
         record_feedback(shopper=shopper, garment=garment, verdict=verdict, origin=Origin.MAIL)
+    counted_link = reverse("mail_shop", args=[token_for(user.pk, mailing_id), garment.pk])
     context = {
         "garment": garment,
-        "link": request.shop.link_to(garment, "email"),
+        "link": garment.link and counted_link,
         "likes": verdict == Verdict.LIKED,
         "is_done": is_done,
     }
@@ -58,7 +63,7 @@ def give_verdict(request: Request, user: User, garment_id: int, verdict: Verdict
 
 
 @mail_link
-def unsubscribe(request: Request, user: User) -> HttpResponse:
+def unsubscribe(request: Request, user: User, mailing_id: int | None) -> HttpResponse:
     """A link can reduce mail but never add to it, because the mail may have been forwarded."""
     before = current_choice(user)
     gentler = {Choice.ALL: [Choice.WEEKLY, Choice.PAUSE], Choice.WEEKLY: [Choice.PAUSE]}
@@ -66,7 +71,7 @@ def unsubscribe(request: Request, user: User) -> HttpResponse:
     if request.method == "POST":
         choice = request.POST.get("choice", Choice.NONE)
         if choice == Choice.NONE:
-            withdraw_consent(user=user, origin=ConsentOrigin.MAIL)
+            unsubscribe_by_link(user=user, mailing_id=mailing_id)
         elif choice in offers:
             choose_mail(user=user, choice=choice, origin=ConsentOrigin.MAIL)
     context = {

@@ -3,6 +3,7 @@ from django.urls import include, path
 from recommender.models import Verdict
 from stylist.storefront import (
     browse,
+    counted_links,
     for_you,
     garment,
     mail_links,
@@ -30,7 +31,9 @@ urlpatterns = [
     path("you/settings/rules/", preferences.change_rules, name="change_rules"),
     path("search/", search.search, name="search"),
     path("garments/<int:pk>/similar/", search.more_like_this, name="more_like_this"),
-    # Mail that has been sent links here for good: these three paths must never change.
+    # Mail that has been sent links here for good: these five paths must never change.
+    path("m/<token>/shop/<int:garment_id>/", counted_links.to_shop, name="mail_shop"),
+    path("m/<token>/open/<slug:page>/", counted_links.to_page, name="mail_page"),
     path("m/<token>/unsubscribe/", mail_links.unsubscribe, name="unsubscribe"),
     path(
         "m/<token>/like/<int:garment_id>/",

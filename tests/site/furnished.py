@@ -100,7 +100,7 @@ def furnish(shopper, staff_client):
     Guess.objects.create(garment=garments[0], attribute="fit", value=NASTY, confidence=0.4)
 
     garment, upload = garments[-1].pk, CustomerUpload.objects.get().pk
-    mailed = shopper.user.mailed_garments.get().garment_id
+    mailed = shopper.user.mailed_garments.get()
     # The longest name that a URL's name starts with gives its `pk`.
     pks = {
         "": garment,
@@ -114,7 +114,8 @@ def furnish(shopper, staff_client):
         **dict.fromkeys(["own_photo", "untag_own_photo", "remove_own_photo"], own_photo.pk),
     }
     samples = {
-        "token": token_for(shopper.pk), "garment_id": mailed, "provider": "postmark", "number": 1,
+        "token": token_for(shopper.pk, mailed.delivery.mailing_id), "garment_id": mailed.garment_id,
+        "page": "for-you", "provider": "postmark", "number": 1,
         "version": "1", "colour": "8a3b24", "step": "link", "digest": digest, "size": "card",
         "extension": "webp", "attribute": "fit",
     }  # fmt: skip

@@ -17,15 +17,15 @@ from django.test.utils import CaptureQueriesContext
 
 from recommender.models import Shopper
 from stylist.accounts.models import User
-from tests.conftest import client_of
+from tests.conftest import BROWSER, client_of
 from tests.factories import make_shopper
 from tests.site.furnished import MARKUP, NASTY, admin_paths, routes
 
 # Making a view public takes a line here as well as its decorator.
 PUBLIC = {
-    "health", "home", "mail_dislike", "mail_like", "mail_webhook", "photo", "shop_accent",
-    "shop_logo", "unsubscribe",
     "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
+    "health", "home", "mail_dislike", "mail_like", "mail_page", "mail_shop", "mail_webhook",
+    "photo", "shop_accent", "shop_logo", "unsubscribe",
 }  # fmt: skip
 OWNER_ONLY = {"own_photo", "remove_own_photo", "untag_own_photo"}
 ALLAUTH = {
@@ -57,7 +57,9 @@ REDIRECTS = {
     "mfa_authenticate", "mfa_generate_recovery_codes", "mfa_reauthenticate", "sheet",
     "keep_ticks", "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
 }  # fmt: skip
-WRITE = re.compile(r'^(INSERT|UPDATE|DELETE)(?!.{0,20}"(django_session|cache)")')
+# The one write that a GET may make is to count a click on a mail's link.
+COUNTED_LINKS = {"mail_page", "mail_shop"}
+WRITE = re.compile(r'^(?:INSERT|UPDATE|DELETE)[^"]*"?(\w*)')
 
 
 def rule_of(route):
@@ -109,11 +111,13 @@ def test_pages_open_without_writing_and_keep_text_as_text(
         client = staff_shopper_client if is_staffs else shopper_client
         for query in [{}] if path.startswith("/admin/") else [{}, typed]:
             with CaptureQueriesContext(connection) as captured:
-                response = client.get(path, query)
-            expected = 302 if name in REDIRECTS else SWITCHED_OFF.get(name, 200)
+                response = client.get(path, query, headers=BROWSER)
+            expected = 302 if name in REDIRECTS | COUNTED_LINKS else SWITCHED_OFF.get(name, 200)
             is_post_only = response.get("Allow") == "POST"
             assert response.status_code == (405 if is_post_only else expected), path
-            assert [q["sql"] for q in captured if WRITE.match(q["sql"])] == [], path
+            written = {found[1] for q in captured if (found := WRITE.match(q["sql"]))}
+            may_write = {"earnings_click"} if name in COUNTED_LINKS else set()
+            assert written - {"django_session", "cache"} == may_write, path
             if response["Content-Type"].startswith("text/html"):
                 assert MARKUP not in response.text, path
                 assert "default-src 'self'" in response["Content-Security-Policy"], path

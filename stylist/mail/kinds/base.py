@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from recommender.bulk_picks import Pick, still_suggestible
 from recommender.feedback import Pair, has_taste
 from stylist.accounts.models import User
+from stylist.holdout.groups import is_held_out
 from stylist.mail.audience import (
     WANTS_MORE_THAN_WEEKLY,
     Conditions,
@@ -89,6 +90,9 @@ class SuggestingKind(MailingKind):
 
     template = "suggestions"
     suggests_garments = True
+
+    def conditions(self, shop: Shop) -> Conditions:
+        return super().conditions(shop) | {"is held out of suggestions for a test": ~is_held_out()}
 
     def planning_conditions(self, shop: Shop) -> Conditions:
         return self.conditions(shop) | {

@@ -97,8 +97,9 @@ def test_mail_carries_the_shop_and_the_garment(ada, smtp):
     assert mail.message["From"].addresses[0].display_name == "Hem, Søm & Co"
     assert mail.message["Reply-To"] == "help@hem.example"
     for part in (mail.body("plain"), mail.body("html")):
-        for fact in ("Aran knit", "€59.50", "utm_medium=email", "1 High Street", "/privacy"):
+        for fact in ("Aran knit", "€59.50", "1 High Street", "/privacy"):
             assert fact in part
+    assert "utm_medium=email" in mail.body("plain")
     assert reason and reason[1:] in mail.body("plain")
     for fact in (
         "#123456",

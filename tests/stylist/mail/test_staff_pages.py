@@ -29,11 +29,13 @@ def test_a_preview_is_the_mail_that_is_then_sent(ada, staff_client, mailoutbox):
     tokens = (
         link_in(text, "Unsubscribe").split("/")[-3] for text in (shown.text, mailoutbox[0].body)
     )
-    assert shown.text.replace(*tokens) == mailoutbox[0].body
+    campaigns = "weekly-preview", f"weekly-{Mailing.objects.get().pk}"
+    assert shown.text.replace(*tokens).replace(*campaigns) == mailoutbox[0].body
     assert "'unsafe-inline'" in framed["Content-Security-Policy"]
 
     sent = staff_client.get(PREVIEW, {"mailing": Mailing.objects.get().pk}).context["message"]
-    assert sent.text == shown.text
+    tokens = (link_in(text, "Unsubscribe") for text in (sent.text, mailoutbox[0].body))
+    assert sent.text.replace(*(url.split("/")[-3] for url in tokens)) == mailoutbox[0].body
 
 
 @pytest.mark.parametrize("email", ["nobody@example.com", "staff@example.com", "not an address"])

@@ -1,0 +1,1 @@
+"""What each mailing brought: clicks, orders and unsubscribes."""

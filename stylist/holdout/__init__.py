@@ -1,0 +1,1 @@
+"""The test that holds a random share of subscribers out of suggestions by mail."""
