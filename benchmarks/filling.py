@@ -33,8 +33,8 @@ def fill(shop: PhotoShop, train: pd.DataFrame, test: pd.DataFrame) -> pd.DataFra
         shop.import_rows(train, train.columns.intersection(["name", *ATTRIBUTES]))
     shop.import_rows(test)
     filled = json.loads(shop.run("shell", "--verbosity=0", "--command", PRINT_FILLED))
-    table = pd.DataFrame([filled[alias] for alias in test["alias"]], test.index, ATTRIBUTES)
-    return table.fillna("")
+    rows = [dict.fromkeys(ATTRIBUTES, "") | filled[alias] for alias in test["alias"]]
+    return pd.DataFrame(rows, test.index)
 
 
 def figures(name: str, test: pd.DataFrame, runs: dict[str, pd.DataFrame]) -> Iterator[dict]:
