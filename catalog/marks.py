@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 
 import numpy as np
-from django.db.models import Q
 from django.utils import timezone
 
 from catalog.attributes import Mark
@@ -30,8 +29,17 @@ def new_until(*, count: int, at: datetime) -> datetime | None:
 
 def marked(mark: Mark, snapshot: Snapshot) -> Mask:
     """The rows whose `Garment.marks` have it now."""
+    return _marked_at(timezone.now(), mark, snapshot)
+
+
+def new_since(moment: datetime, snapshot: Snapshot) -> Mask:
+    """The rows that are marked as new, and were published after this moment."""
+    return _marked_at(max(moment + NEW_FOR, timezone.now()), Mark.NEW, snapshot)
+
+
+def _marked_at(moment: datetime, mark: Mark, snapshot: Snapshot) -> Mask:
     ids, until = _marked_until()[mark]
-    return np.isin(snapshot.ids, ids[until > timezone.now().timestamp()])
+    return np.isin(snapshot.ids, ids[until > moment.timestamp()])
 
 
 @cached_on(CATALOG)
@@ -41,7 +49,7 @@ def _marked_until() -> dict[Mark, tuple[Indices, Floats]]:
     ends = {
         mark: {
             pk: end.timestamp()
-            for pk, end in garments.filter(Q((f"{field}__gt", now))).values_list("pk", field)
+            for pk, end in garments.filter(**{f"{field}__gt": now}).values_list("pk", field)
         }
         for mark, field in ((Mark.NEW, "new_until"), (Mark.REDUCED, "reduced_until"))
     }

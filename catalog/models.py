@@ -68,6 +68,9 @@ class Garment(Versioned):
         DETAILS: (*ATTRIBUTES, "sources", "status", "audience"),
     }
 
+    # What `price`, `was_price` and `marks` read.
+    PRICE_FIELDS = ("price", "former_price", "reduced_from", "reduced_until", "new_until")
+
     class Status(models.TextChoices):
         DRAFT = "draft"
         PUBLISHED = "published"

@@ -35,9 +35,11 @@ class Pick(NamedTuple):
 class Candidates:
     """The garments of one mailing, laid out once for all of its shoppers."""
 
-    def __init__(self, garment_ids: Sequence[int] | None = None) -> None:
+    def __init__(
+        self, garment_ids: Sequence[int] | None = None, engine: Engine | None = None
+    ) -> None:
         """With no ids, everything on sale."""
-        self.engine = engine = current_engine()
+        self.engine = engine = engine or current_engine()
         chosen = engine.snapshot.on_sale
         if garment_ids is not None:
             chosen = chosen & np.isin(engine.snapshot.ids, garment_ids)

@@ -1,6 +1,7 @@
 """The catalogue and the fitted taste model, cached in each process until either changes."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -46,3 +47,10 @@ class Engine:
 def current_engine() -> Engine:
     snapshot = current_snapshot()
     return Engine(snapshot, current_lexicon(), fitted_catalogue(snapshot))
+
+
+def engine_once_published(garment_ids: Sequence[int]) -> Engine:
+    """As if these drafts were on sale, for previewing their mail."""
+    engine = current_engine()
+    on_sale = engine.snapshot.on_sale | np.isin(engine.snapshot.ids, garment_ids)
+    return replace(engine, snapshot=replace(engine.snapshot, on_sale=on_sale))

@@ -4,6 +4,7 @@ A value that did not last is forgotten, and so is one that ended long ago. A tim
 holds fewer than eighty periods, however often its value changes.
 """
 
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -64,7 +65,7 @@ def reduction_in(prices: Timeline) -> Reduction | None:
     return None
 
 
-def is_real_cut(before: float, after: float) -> bool:
+def is_real_cut(before: int | Decimal, after: int | Decimal) -> bool:
     return 0 < 100 * after <= (100 - LEAST_CUT) * before
 
 

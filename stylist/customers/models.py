@@ -229,7 +229,7 @@ class ConsentEvent(models.Model):
 
 
 class Frequency(models.TextChoices):
-    ALL = "all", "New arrivals and weekly picks"
+    ALL = "all", "Weekly picks, new arrivals, offers and alerts"
     WEEKLY = "weekly", "Weekly picks only"
 
 

@@ -1,9 +1,14 @@
 """Announcing a batch's new garments, and saying truthfully who is told."""
 
+from datetime import datetime
+
 from django.template.defaultfilters import pluralize
+from django.utils import timezone
+from django.utils.formats import date_format
 
 from catalog.models import Batch, Feed
 from core.jobs import wake
+from stylist.mail.drafts import draft_for, most_recipients, send_draft
 from stylist.mail.health import why_mail_waits
 from stylist.mail.kinds.arrivals import Arrivals
 from stylist.mail.mailings import cancel_mailing
@@ -12,8 +17,7 @@ from stylist.mail.runner import work_on_mailings
 from stylist.mail.tally import tally_of
 from stylist.shop.models import Shop
 
-# Looking into each subscriber's taste would hold up the review page of a larger shop.
-CHECKED_ONE_BY_ONE = 20_000
+ALERTS = "Reductions and restocks go in the daily alerts, even if you publish quietly."
 ONCE_A_DAY = "Nobody gets new arrivals twice in a day, but these can be in the weekly mail."
 
 
@@ -21,7 +25,11 @@ def announce_batch(*, batch: Batch) -> Mailing:
     """Call this in the transaction that publishes the batch."""
     mailing, _ = Mailing.objects.get_or_create(batch=batch, kind=Mailing.Kind.ARRIVALS)
     if _may_repeat_announcement(batch):
+        Mailing.objects.filter(pk=mailing.pk).start()
         cancel_mailing(mailing=mailing, problem=COUNTED_AS_SENT)
+    elif not mailing.has_started:  # Staff have written it.
+        send_draft(mailing=mailing)
+        mailing.refresh_from_db()
     wake(work_on_mailings)
     return mailing
 
@@ -29,12 +37,15 @@ def announce_batch(*, batch: Batch) -> Mailing:
 def who_would_be_told(batch: Batch) -> str:
     """For a batch in review. The number is the most: those whom nothing suits drop out later."""
     if not batch.arrivals().exists():
-        return "There is no new garment to tell shoppers about."
+        has_alerts = batch.updated_count > 0 and Shop.current().sends_alerts
+        return f"There is no new garment to tell shoppers about. {ALERTS * has_alerts}".strip()
     if _may_repeat_announcement(batch):
         return "Notifying mails nobody: these may have been announced before the restore."
     shop = Shop.current()
-    most = Arrivals().recipients(shop).count()
-    if most := most if most > CHECKED_ONE_BY_ONE else Arrivals().audience(shop).count():
+    draft = draft_for(Mailing.Kind.ARRIVALS, batch)
+    if draft.send_at and draft.send_at > timezone.now():
+        return f"Notifying mails shoppers {_on(draft.send_at)}."
+    if most := most_recipients(draft):
         return f"Notifying mails up to {_shoppers(most)}."
     if Delivery.objects.filter(**Arrivals().marks_on_sending(shop)).exists():
         return f"Notifying mails nobody today. {ONCE_A_DAY}"
@@ -44,8 +55,10 @@ def who_would_be_told(batch: Batch) -> str:
 def who_was_told(batch: Batch) -> str:
     """For a published batch, from the ledger."""
     mailing = Mailing.objects.filter(batch=batch).first()
-    if mailing is None:
+    if mailing is None or mailing.status == Mailing.Status.DRAFT:
         return "No mail was sent about this upload."
+    if mailing.status == Mailing.Status.SCHEDULED and mailing.send_at:
+        return f"Shoppers will be told about these garments {_on(mailing.send_at)}."
     tally = tally_of(mailing)
     told = f"{_shoppers(tally.sent)} {pluralize(tally.sent, 'was,were')} told"
     told = told if tally.sent else "Nobody was told"
@@ -77,6 +90,10 @@ def _may_repeat_announcement(batch: Batch) -> bool:
     if batch.origin != Batch.Origin.FEED or outbox.held or not outbox.restored_at:
         return False
     return not Feed.objects.filter(succeeded_at__gt=outbox.restored_at).exists()
+
+
+def _on(moment: datetime) -> str:
+    return date_format(moment.astimezone(Shop.current().zone), r"\o\n l j F \a\t H:i")
 
 
 def _shoppers(count: int) -> str:

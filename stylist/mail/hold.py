@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from core.jobs import wake
 from stylist.mail.account_mail import WIPED
+from stylist.mail.drafts import start_scheduled
 from stylist.mail.kinds.weekly import iso_week
 from stylist.mail.mailings import cancel_mailing
 from stylist.mail.models import COUNTED_AS_SENT, AccountMail, Delivery, Mailing, Outbox, State
@@ -43,6 +44,7 @@ def release_hold(*, may_have_sent: bool) -> None:
 
 def _count_as_sent(restored_at: datetime) -> None:
     advance_schedule()
+    start_scheduled()
     # `send_weekly` may have run on any day, so this week counts even if its hour has not come.
     week = iso_week(restored_at, Shop.current())
     Mailing.objects.get_or_create(kind=Mailing.Kind.WEEKLY, week=week)

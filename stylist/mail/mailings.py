@@ -27,18 +27,25 @@ def start_week(*, week: str) -> Mailing:
     """Start a week's mail. If it has run already, it is extended to whoever it still owes."""
     for paused_itself in weekly_mailings().filter(status=Status.PAUSED).exclude(problem=""):
         resume_mailing(mailing=paused_itself)
+    if not weekly_mailings().filter(week=week).exists():
+        Mailing.objects.filter(kind=Kind.WEEKLY).start(week=week)  # The draft with staff's note.
     mailing, _ = Mailing.objects.get_or_create(kind=Kind.WEEKLY, week=week)
+    extend_mailing(mailing=mailing)
+    return mailing
+
+
+def extend_mailing(*, mailing: Mailing) -> None:
+    """Plan it again for whoever has not had it, unless it is paused or cancelled."""
     Mailing.objects.filter(pk=mailing.pk, status__in=[Status.RUNNING, Status.FINISHED]).update(
         planned_up_to=0, **RUNNING_AGAIN, **NO_PLANNER
     )
     mailing.refresh_from_db()
-    return mailing
 
 
-def weekly_mailings_to_finish(this_weeks: Mailing) -> list[Mailing]:
-    """Earlier weeks that still owe mail come first, since their shoppers have waited longest."""
-    earlier = weekly_mailings().filter(status=Status.RUNNING).exclude(pk=this_weeks.pk)
-    return [*earlier.order_by("pk"), this_weeks]
+def with_earlier_unfinished(mailing: Mailing) -> list[Mailing]:
+    """Those of its kind that still owe mail come first, as their shoppers have waited longest."""
+    earlier = Mailing.objects.filter(kind=mailing.kind, status=Status.RUNNING)
+    return [*earlier.exclude(pk=mailing.pk).order_by("created_at", "pk"), mailing]
 
 
 @transaction.atomic
@@ -49,6 +56,7 @@ def invite_customers(*, kind: Mailing.Kind) -> Mailing:
     delivery a mailing is also one invitation a customer.
     """
     mailing, _ = Mailing.objects.get_or_create(kind=kind)
+    Mailing.objects.filter(pk=mailing.pk).start()
     resume_mailing(mailing=mailing)
     mailing.deliveries.filter(state=State.SKIPPED).delete()
     Mailing.objects.filter(pk=mailing.pk).update(planned_up_to=0, **RUNNING_AGAIN, **NO_PLANNER)

@@ -11,9 +11,9 @@ from django.utils.text import Truncator
 
 from catalog.models import Garment
 from catalog.photos import photo_url
-from recommender.bulk_picks import Pick
 from stylist.mail.first_names import greeting_for
 from stylist.mail.kinds import KINDS
+from stylist.mail.kinds.base import AnyPick
 from stylist.mail.links import token_for, unsubscribe_url, utm_campaign
 from stylist.mail.message import Message, Sender, one_line
 from stylist.mail.models import Mailing
@@ -29,6 +29,8 @@ class MailCard:
     name: str
     short_name: str
     price: str
+    was_price: str
+    marks: tuple[str, ...]
     photo: str
     link: str
     counted_link: str  # For HTML. Plain text shows its links, so there they are the shop's own.
@@ -50,7 +52,7 @@ class MessageWriter:
         self._frames: dict[tuple[str, bool, bool, bool], Prerendered] = {}
 
     def load(self, garment_ids: Iterable[int]) -> None:
-        garments = Garment.objects.only("name", "price", "photos", "link", "status")
+        garments = Garment.objects.only("name", "photos", "link", "status", *Garment.PRICE_FIELDS)
         self.add(garments.in_bulk(set(garment_ids) - self.cards.keys()).values())
 
     def add(self, garments: Iterable[Garment]) -> None:
@@ -59,7 +61,7 @@ class MessageWriter:
         self.cards |= {garment.pk: mail_card(garment, self.shop, campaign) for garment in garments}
 
     def compose(
-        self, *, to: str, user_id: int, first_name: str | None, picks: Sequence[Pick]
+        self, *, to: str, user_id: int, first_name: str | None, picks: Sequence[AnyPick]
     ) -> Message:
         token, greeting = token_for(user_id, self.mailing.pk), greeting_for(first_name)
         garment = self.cards[picks[0].garment_id].short_name if picks else ""
@@ -73,7 +75,7 @@ class MessageWriter:
             unsubscribe_url=self.unsubscribe_url.replace(placeholder("token"), token),
         )
 
-    def _body(self, extension: str, token: str, greeting: str, picks: Sequence[Pick]) -> str:
+    def _body(self, extension: str, token: str, greeting: str, picks: Sequence[AnyPick]) -> str:
         sections: dict[str, list[str]] = {"top": [], "more": [], "look": []}
         for position, pick in enumerate(picks):
             section = "look" if pick.in_look else "more" if position else "top"
@@ -125,6 +127,8 @@ def mail_card(garment: Garment, shop: Shop, campaign: str = DEFAULT_CAMPAIGN) ->
         name=name,
         short_name=Truncator(name).chars(60),
         price=shop.money(garment.price),
+        was_price=shop.money(garment.was_price),
+        marks=tuple(garment.marks),
         photo=site + photo_url(garment.cover, "mail") if garment.cover else "",
         link=link,
         # Only previews show drafts, and a counted link does not reveal them.

@@ -24,6 +24,10 @@ class MailingQuerySet(models.QuerySet["Mailing"]):
     def unfinished(self) -> Self:
         return self.started().filter(finished_at=None)
 
+    def start(self, **fields: object) -> None:
+        """Set those running that are drafts or scheduled."""
+        self.unstarted().update(status=Mailing.Status.RUNNING, created_at=timezone.now(), **fields)
+
 
 class Mailing(Job):
     """One send of one kind. Its lease covers planning; sending is claimed delivery by delivery."""
@@ -33,6 +37,7 @@ class Mailing(Job):
     class Kind(models.TextChoices):
         ARRIVALS = "arrivals", "New arrivals"
         WEEKLY = "weekly", "Weekly picks"
+        ALERTS = "alerts", "Alerts"
         CAMPAIGN = "campaign", "Campaign"
         EDIT = "edit", "Personal edit"
         INVITATION = "invitation", "Invitation"
@@ -52,6 +57,7 @@ class Mailing(Job):
         TAG = "tag"
         LABEL = "label"
 
+    INVITING = (Kind.INVITATION, Kind.REMINDER)
     UNSTARTED = (Status.DRAFT, Status.SCHEDULED)
 
     kind = models.CharField(max_length=10, choices=Kind)
@@ -104,9 +110,16 @@ class Mailing(Job):
     def __str__(self) -> str:
         if self.kind == self.Kind.ARRIVALS:
             return f"{self.get_kind_display()}, upload {self.batch_id}"
+        if self.kind == self.Kind.EDIT:
+            return f"{self.get_kind_display()} {self.pk}"
         if self.kind == self.Kind.CAMPAIGN:
             return f"{self.get_kind_display()}: {self.subject}"
         return f"{self.get_kind_display()} {self.day or self.week}".strip()
+
+    @property
+    def garments_in_words(self) -> str:
+        """What a campaign chooses from."""
+        return f"The {self.grouping} {self.group_name}".strip()
 
     @property
     def has_started(self) -> bool:

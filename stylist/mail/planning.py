@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from core.bulk import insert_rows
 from core.jobs import LeaseLost
-from recommender.bulk_picks import Pick
 from stylist.accounts.models import User
 from stylist.mail.kinds import KINDS
+from stylist.mail.kinds.base import AnyPick
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State
 from stylist.shop.models import Shop
 
@@ -49,10 +49,12 @@ def _in_need_of_delivery(mailing: Mailing, user_ids: Sequence[int]) -> list[int]
 
 
 def write_deliveries(
-    mailing: Mailing, user_ids: Sequence[int], picks: Mapping[int, Sequence[Pick]]
+    mailing: Mailing, user_ids: Sequence[int], picks: Mapping[int, Sequence[AnyPick]]
 ) -> None:
     kind = KINDS[mailing.kind]
     needs_picks, series = kind.suggests_garments, mailing.pk if kind.may_repeat_garments else 0
+    if kind.is_for_few:
+        user_ids = list(picks)
     owed, skipped = (State.PENDING.value, ""), (State.SKIPPED.value, NOTHING_TO_SUGGEST)
     rows = (
         (mailing.pk, pk, *(skipped if needs_picks and pk not in picks else owed)) for pk in user_ids
@@ -61,7 +63,7 @@ def write_deliveries(
     delivery_ids = mailing.deliveries.filter(user__in=user_ids).values_list("user", "pk")
     insert_rows(
         MailedGarment,
-        ("delivery", "user", "series", "rank", *Pick._fields),
+        ("delivery", "user", "series", "rank", *kind.pick_fields),
         [
             (delivery_id, user_id, series, rank, *pick)
             for user_id, delivery_id in delivery_ids

@@ -2,6 +2,11 @@
 
 from collections.abc import Sequence
 
+from django.utils import timezone
+
+from catalog.batches.review import Proposal, propose
+from catalog.marks import new_until
+from catalog.models import Garment
 from recommender.bulk_picks import Pick
 from stylist.accounts.models import User
 from stylist.customers.models import Customer
@@ -9,6 +14,7 @@ from stylist.mail.account_mail import queue_mail
 from stylist.mail.delivery.ledger import picks_of
 from stylist.mail.delivery.reservation import NOTHING_LEFT, picks_still_good
 from stylist.mail.kinds import KINDS
+from stylist.mail.kinds.base import AnyPick
 from stylist.mail.links import NOBODY, token_for, unsubscribe_url
 from stylist.mail.message import Message, Sender
 from stylist.mail.message_writer import MessageWriter
@@ -17,6 +23,7 @@ from stylist.mail.planning import NOTHING_TO_SUGGEST
 from stylist.mail.tally import CANCELLED
 from stylist.shop.models import Shop
 
+SHOPPERS_TRIED = 200
 PLAIN_TEST = "This is a test from {shop}. Since you are reading it, the shop can send mail."
 
 
@@ -25,33 +32,46 @@ class NoMail(Exception):
 
 
 def example_shopper(mailing: Mailing) -> User | None:
-    if not KINDS[mailing.kind].suggests_garments:
+    """One who gets the mail, if there is one among the first few."""
+    kind = KINDS[mailing.kind]
+    if not kind.suggests_garments:
         return None
     if mailing.pk:
         deliveries = mailing.deliveries.select_related("user").order_by("pk")
         with_mail = deliveries.exclude(state__in=[State.SKIPPED, State.FAILED])
         if delivery := with_mail.first() or deliveries.first():
             return delivery.user
-    return KINDS[mailing.kind].audience(Shop.current()).order_by("pk").first()
+    audience = kind.audience(Shop.current(), mailing).order_by("pk")
+    ids = list(audience.values_list("pk", flat=True)[:SHOPPERS_TRIED])
+    return User.objects.filter(pk__in=kind.choose_picks(mailing, ids)).first() if ids else None
 
 
 def preview_mail(mailing: Mailing, user: User | None) -> Message:
-    """What the shopper got or would get. `mailing` may be unsaved. Raises NoMail."""
-    if user is None and KINDS[mailing.kind].suggests_garments:
-        is_cancelled = mailing.status == Mailing.Status.CANCELLED
-        raise NoMail(
-            f"{CANCELLED}." if is_cancelled else "No shopper can get this mail at present."
-        )
-    return compose_preview(mailing, user, _picks_for(mailing, user) if user else [])
+    """What the shopper got or would get. `mailing` may be unsaved. Raises NoMail.
+
+    Staff must see their words before anyone can get them, so a draft needs no shopper.
+    """
+    kind = KINDS[mailing.kind]
+    if user or not kind.suggests_garments:
+        return compose_preview(mailing, user, _picks_for(mailing, user) if user else [])
+    if mailing.status == Mailing.Status.CANCELLED:
+        raise NoMail(f"{CANCELLED}.")
+    if mailing.has_started:
+        raise NoMail("No shopper can get this mail at present.")
+    if not (sample := kind.sample_garments(mailing)):
+        raise NoMail("None of its garments is in stock at present.")
+    return compose_preview(mailing, None, [Pick(pk) for pk in sample])
 
 
-def compose_preview(mailing: Mailing, user: User | None, picks: Sequence[Pick]) -> Message:
-    writer = MessageWriter(mailing, Shop.current())
-    writer.load(pick.garment_id for pick in picks)
+def compose_preview(mailing: Mailing, user: User | None, picks: Sequence[AnyPick]) -> Message:
+    writer, ids = MessageWriter(mailing, Shop.current()), [pick.garment_id for pick in picks]
+    if mailing.batch:  # While it is in review, staff's corrections are not yet in its garments.
+        entries = mailing.batch.entries.filter(garment__in=ids).select_related("garment")
+        writer.add(map(_once_published, propose(entries)))
+    writer.load(ids)
     name = Customer.objects.filter(user=user).values_list("first_name", flat=True).first()
-    return writer.compose(
-        to=user.email if user else "", user_id=NOBODY, first_name=name, picks=picks
-    )
+    to = user.email if user else ""
+    return writer.compose(to=to, user_id=NOBODY, first_name=name, picks=picks)
 
 
 def send_test_mail(*, to: str, message: Message | None) -> None:
@@ -69,12 +89,13 @@ def send_test_mail(*, to: str, message: Message | None) -> None:
     )
 
 
-def _picks_for(mailing: Mailing, user: User) -> list[Pick]:
+def _picks_for(mailing: Mailing, user: User) -> Sequence[AnyPick]:
     delivery = mailing.deliveries.filter(user=user).first() if mailing.pk else None
     if delivery and delivery.state in HANDED_OVER:
         return picks_of([delivery.pk])[delivery.pk]
     _check_would_go(mailing, user, delivery)
     kind = KINDS[mailing.kind]
+    picks: Sequence[AnyPick]
     if delivery:
         planned, owners = picks_of([delivery.pk]), {delivery.pk: user.pk}
         picks = picks_still_good(mailing, planned, owners)[delivery.pk]
@@ -99,3 +120,11 @@ def _check_would_go(mailing: Mailing, user: User, delivery: Delivery | None) -> 
         raise NoMail(f"{user.email} was not due this mail when it was planned.{at_present}")
     if cause:
         raise NoMail(f"{user.email} {cause}.")
+
+
+def _once_published(proposal: Proposal) -> Garment:
+    """It stays a draft, since that keeps its links from leading to a page that is not there yet."""
+    garment = proposal.garment
+    garment.status = Garment.Status.DRAFT
+    garment.new_until = new_until(count=proposal.entry.batch.created_count, at=timezone.now())
+    return garment

@@ -4,7 +4,9 @@ from celery import shared_task
 
 from core.jobs import wake
 from stylist.mail.account_mail import is_account_mail_due, send_account_mail, tidy_account_mail
+from stylist.mail.alerts import start_alerts_if_due
 from stylist.mail.clock import check_clock
+from stylist.mail.drafts import start_scheduled
 from stylist.mail.health import note_idleness
 from stylist.mail.models import Mailing
 from stylist.mail.runner import work_on_mailings
@@ -20,5 +22,7 @@ def sweep() -> None:
         wake(send_account_mail)
     note_idleness()
     advance_schedule()
+    start_scheduled()
+    start_alerts_if_due()
     if Mailing.objects.unfinished().exists():
         wake(work_on_mailings)

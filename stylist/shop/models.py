@@ -5,6 +5,7 @@ from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
 from babel.numbers import format_currency
+from django.conf import settings
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
@@ -13,6 +14,7 @@ from catalog.models import Garment
 
 DEFAULT_CAMPAIGN = "suggestions"  # The utm_campaign of a link that is in no mailing.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+HOURS = [(hour, f"{hour:02}:00") for hour in range(24)]
 
 
 class SingleRow(models.Model):
@@ -120,3 +122,16 @@ class Shop(SingleRow):
         kept = [pair for pair in link.query.split("&") if pair and not pair.startswith("utm_")]
         tags = {"utm_source": "stylist", "utm_medium": medium, "utm_campaign": campaign}
         return link._replace(query="&".join([*kept, urlencode(tags)])).geturl()
+
+
+class Visit(models.Model):
+    """When a shopper last opened "For you", and when their visit before that one ended."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="visit"
+    )
+    seen_at = models.DateTimeField()
+    previous_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"Visit of {self.user}"

@@ -36,7 +36,7 @@ def home(request: Request) -> HttpResponse:
         "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
         "next_weekly": next_weekly_time(request.shop),
         "waiting": Batch.objects.filter(state__in=AWAITING_STAFF).order_by("-pk")[:5],
-        "mailings": Mailing.objects.started().order_by("-pk")[:5],
+        "mailings": Mailing.objects.started().order_by("-created_at")[:5],
     }
     return render(request, "staff/home.html", context)
 

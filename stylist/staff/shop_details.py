@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from catalog.links import move_links
 from catalog.photos import BadPhoto, open_photo
 from stylist.mail.weekly_schedule import advance_schedule
-from stylist.shop.models import Shop
+from stylist.shop.models import HOURS, Shop
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
@@ -59,7 +59,7 @@ class ShopForm(forms.ModelForm):
         ]
         widgets = {
             "accent": forms.ColorInput,
-            "weekly_hour": forms.Select(choices=[(hour, f"{hour:02}:00") for hour in range(24)]),
+            "weekly_hour": forms.Select(choices=HOURS),
         }
 
     def clean_accent(self) -> str:

@@ -1,5 +1,6 @@
 """The front door, and the shopper's own list."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from catalog.models import Garment
 from recommender.models import Origin, Shopper
 from recommender.suggestions import Taste, taste_of
 from stylist.storefront.params import ids_in
+from stylist.storefront.since_last_visit import changes_for
 from stylist.storefront.visitors.cookie import read_visitor
 from stylist.web.access import public, shopper_required
 from stylist.web.request import Request
@@ -41,21 +43,23 @@ def for_you(request: Request) -> HttpResponse:
     if not taste.has_likes:
         return redirect("sheet")
     lacks_sizes = not taste.needs.sizes and any(taste.snapshot.size_lists)
-    context = {"origin": Origin.FOR_YOU, "lacks_sizes": lacks_sizes}
-    return render(request, "storefront/for_you.html", list_picks(request, taste) | context)
+    changes = None if "after" in request.GET else changes_for(request, taste)
+    picks = list_picks(request, taste, above=changes.garment_ids if changes else ())
+    context = {"origin": Origin.FOR_YOU, "lacks_sizes": lacks_sizes, "changes": changes}
+    return render(request, "storefront/for_you.html", picks | context)
 
 
-def list_picks(request: Request, taste: Taste) -> dict[str, Any]:
-    """One screen of the list, for parts/picks.html."""
+def list_picks(request: Request, taste: Taste, above: Sequence[int] = ()) -> dict[str, Any]:
+    """One screen of the list, for parts/picks.html. `above` are garments that precede it."""
     # Each like reorders the list, so "more" means whatever is not on the screen yet.
     shown = ids_in(request.GET.get("after", "").split("-"))
-    rows, products = taste.snapshot.rows_of(shown), taste.snapshot.products
+    rows, products = taste.snapshot.rows_of([*above, *shown]), taste.snapshot.products
     unshown = ~np.isin(products, products[rows[rows >= 0]])
     wanted = PAGE_SIZE if shown else 1 + PAGE_SIZE
     suggestions = taste.suggest(wanted + 1, among=unshown)
     has_more = len(suggestions) > wanted and len(shown) + wanted < LONGEST_LIST
     suggestions = suggestions[:wanted]
-    after = [*shown, *(suggestion.garment.pk for suggestion in suggestions)]
+    after = [*above, *shown, *(suggestion.garment.pk for suggestion in suggestions)]
     return {
         "top": suggestions.pop(0) if suggestions and not shown else None,
         "suggestions": suggestions,

@@ -10,6 +10,7 @@ from stylist.storefront import (
     preferences,
     search,
     sheet_pages,
+    since_last_visit,
     style,
     verdicts,
 )
@@ -17,6 +18,7 @@ from stylist.storefront import (
 urlpatterns = [
     path("", for_you.home, name="home"),
     path("for-you/", for_you.for_you, name="for_you"),
+    path("for-you/seen/", since_last_visit.seen, name="for_you_seen"),
     path("pick/", sheet_pages.resume, name="sheet"),
     path("pick/<int:number>/", sheet_pages.page, name="sheet_page"),
     path("rate/", verdicts.rate, name="rate"),

@@ -1,5 +1,6 @@
 """One module for each kind of mailing. A new kind is listed here and in `Mailing.Kind`."""
 
+from stylist.mail.kinds.alerts import Alerts
 from stylist.mail.kinds.arrivals import Arrivals
 from stylist.mail.kinds.base import MailingKind
 from stylist.mail.kinds.campaign import Campaign
@@ -12,6 +13,7 @@ from stylist.mail.models import Mailing
 KINDS: dict[str, MailingKind] = {
     Mailing.Kind.ARRIVALS: Arrivals(),
     Mailing.Kind.WEEKLY: Weekly(),
+    Mailing.Kind.ALERTS: Alerts(),
     Mailing.Kind.CAMPAIGN: Campaign(),
     Mailing.Kind.EDIT: Edit(),
     Mailing.Kind.INVITATION: Invitation(),

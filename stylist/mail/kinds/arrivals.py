@@ -6,8 +6,10 @@ from typing import Any
 from django.db.models import OuterRef
 from django.utils import timezone
 
+from catalog.models import Batch
 from core.queries import has_row
-from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
+from recommender.bulk_picks import Candidates, Pick, candidates_among, suggest_in_bulk
+from recommender.engine import engine_once_published
 from stylist.mail.audience import Conditions
 from stylist.mail.kinds.base import SuggestingKind
 from stylist.mail.models import Delivery, Mailing
@@ -25,13 +27,24 @@ class Arrivals(SuggestingKind):
 
     def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
         assert mailing.batch is not None
+        ids = _arrivals(mailing)
+        is_published = mailing.batch.state == Batch.State.PUBLISHED
         return suggest_in_bulk(
             shopper_ids=user_ids,
-            candidates=candidates_among(mailing.batch.arrivals().values_list("pk", flat=True)),
+            candidates=candidates_among(ids)
+            if is_published
+            else Candidates(ids, engine_once_published(ids)),
             count=1,
             mailed=self.mailed_before(user_ids),
             only_good=True,
         )
 
+    def sample_garments(self, mailing: Mailing) -> Sequence[int]:
+        return _arrivals(mailing)[:1]
+
     def marks_on_sending(self, shop: Shop) -> dict[str, Any]:
         return {"arrivals_day": timezone.localdate(timezone=shop.zone)}
+
+
+def _arrivals(mailing: Mailing) -> list[int]:
+    return list(mailing.batch.arrivals().values_list("pk", flat=True)) if mailing.batch else []

@@ -1,7 +1,7 @@
 """What every kind of mailing says about itself."""
 
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any, ClassVar
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Protocol
 
 from django.db.models import Q, QuerySet
 
@@ -20,6 +20,18 @@ from stylist.mail.models import MailedGarment, Mailing
 from stylist.shop.models import Shop
 
 
+class AnyPick(Protocol):
+    """A `Pick`, or a tuple that starts like one and has more for the ledger."""
+
+    @property
+    def garment_id(self) -> int: ...
+    @property
+    def reason(self) -> str: ...
+    @property
+    def in_look(self) -> bool: ...
+    def __iter__(self) -> Iterator[Any]: ...
+
+
 class MailingKind:
     # Staff's own subject takes the place of the subject and the heading.
     subject: ClassVar[str]  # It may hold {shop}, and {garment} for the top pick.
@@ -29,7 +41,9 @@ class MailingKind:
     template: ClassVar[str]  # A .txt and an .html file in templates/mail/letters/.
     suggests_garments: ClassVar[bool] = False
     may_repeat_garments: ClassVar[bool] = False
+    pick_fields: ClassVar[tuple[str, ...]] = Pick._fields  # Columns of `MailedGarment`.
     is_weekly: ClassVar[bool] = False
+    is_for_few: ClassVar[bool] = False  # If so, the ledger leaves out those who get nothing.
 
     def conditions(self, shop: Shop) -> Conditions:
         """Who may get it now. Planning asks, and sending asks again for every message."""
@@ -44,15 +58,21 @@ class MailingKind:
         """What one mailing adds to the planning conditions of its kind."""
         return {}
 
-    def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
+    def choose_picks(
+        self, mailing: Mailing, user_ids: Sequence[int]
+    ) -> Mapping[int, Sequence[AnyPick]]:
         """What it would show each of these shoppers now, the top pick first."""
         return {}
+
+    def sample_garments(self, mailing: Mailing) -> Sequence[int]:
+        """Some that it could show, for a preview while no shopper can get it."""
+        return []
 
     def still_true(self, mailing: Mailing, reasons: Mapping[Pair, str]) -> set[Pair]:
         """Which planned picks may still go, if they are in stock. Each comes with its reason."""
         return still_suggestible(pairs=reasons.keys())
 
-    def subject_line(self, shop: Shop, picks: Sequence[Pick], top_name: str) -> str:
+    def subject_line(self, shop: Shop, picks: Sequence[AnyPick], top_name: str) -> str:
         return self.subject.format(garment=top_name, shop=shop.name)
 
     def serves_already(self, mailing: Mailing) -> Q:

@@ -45,6 +45,9 @@ class Campaign(SuggestingKind):
             mailed=lately.values_list("user", "garment"),
         )
 
+    def sample_garments(self, mailing: Mailing) -> Sequence[int]:
+        return garments_in(mailing.grouping, mailing.group_name)[:PICKS]
+
 
 def garments_in(grouping: str, name: str) -> list[int]:
     """The ids of those that are in stock now."""

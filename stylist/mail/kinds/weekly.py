@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from catalog.models import Garment
 from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
 from recommender.outfits.look_completer import completer_for
 from stylist.mail.kinds.base import SuggestingKind
@@ -35,6 +36,9 @@ class Weekly(SuggestingKind):
             mailed=self.mailed_before(user_ids),
             complete=completer_for(candidates).complete if with_look else None,
         )
+
+    def sample_garments(self, mailing: Mailing) -> Sequence[int]:
+        return list(Garment.objects.on_sale().order_by("-pk").values_list("pk", flat=True)[:PICKS])
 
     def serves_already(self, mailing: Mailing) -> Q:
         # Weekly mails that wait on a limit or an outage must not pile up and arrive together.

@@ -14,6 +14,7 @@ from catalog.vision.indexer import index_catalogue
 from core.jobs import LeaseLost
 from core.progress import progress_bar
 from core.tables.frames import read_table
+from stylist.mail.alerts import alerts_to_follow
 from stylist.mail.models import Mailing
 from stylist.mail.runner import MailIsWaiting, finish_mailing
 from stylist.management.base import MappedTableCommand
@@ -55,6 +56,8 @@ class Command(MappedTableCommand):
         if batch.format == own_export.NAME:
             adopt_labels(cells=_label_cells(batch))
         apply_labels()
+        if alerts := alerts_to_follow(batch):
+            self.say(f"{alerts} To send them now, run send_alerts.")
         if options["notify"]:
             self._send_mail(batch)
 
@@ -75,7 +78,9 @@ class Command(MappedTableCommand):
     def _send_mail(self, batch: Batch) -> None:
         mailing = Mailing.objects.filter(batch=batch).first()
         try:
-            self.say(str(finish_mailing(mailing=mailing)) if mailing else "Nothing to announce.")
+            self.say(
+                str(finish_mailing(mailing=mailing)) if mailing else "Nothing new to announce."
+            )
         except MailIsWaiting as error:
             raise CommandError(str(error)) from error
 

@@ -26,6 +26,7 @@ from catalog.links import move_links
 from catalog.models import Batch, Entry, Garment
 from catalog.vocabulary import current_lexicon
 from core.tables.csv_output import csv_lines
+from stylist.mail.alerts import alerts_to_follow
 from stylist.mail.announcements import who_was_told, who_would_be_told
 from stylist.publishing.feed import settle_feed_columns
 from stylist.publishing.publish_and_mail import publish_batch
@@ -68,6 +69,7 @@ def detail(request: Request, pk: int) -> HttpResponse:
     elif batch.state == Batch.State.PUBLISHED:
         context["garments"] = batch.garments.filter(status=Garment.Status.PUBLISHED)[:24]
         context["who_was_told"] = who_was_told(batch)
+        context["alerts"] = alerts_to_follow(batch)
     return render(request, f"staff/batches/{batch.state}.html", context)
 
 

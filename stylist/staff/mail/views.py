@@ -1,31 +1,26 @@
-"""Staff's pages: the list of mailings, one mailing, previews and invitations."""
-
-from typing import NamedTuple
+"""Staff's pages: the list of mailings, one mailing, the schedules and invitations."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.db.models import Q
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from stylist.accounts.models import User
-from stylist.mail import hold, mailings, weekly_schedule
+from stylist.mail import drafts, hold, mailings, weekly_schedule
 from stylist.mail.delivery.rate_limits import ramp_from_today, set_ramp
-from stylist.mail.health import NOT_CONFIGURED, mail_warnings
+from stylist.mail.health import mail_warnings
 from stylist.mail.imported_customers import count_waiting, start_waiting_customers
-from stylist.mail.kinds import KINDS
 from stylist.mail.kinds.reminder import REMINDER_AFTER
 from stylist.mail.kinds.weekly import iso_week
-from stylist.mail.message import Message
-from stylist.mail.models import AccountMail, Mailing, Outbox, State, WeeklySchedule
-from stylist.mail.previews import NoMail, example_shopper, preview_mail, send_test_mail
+from stylist.mail.models import Mailing, Outbox, State
 from stylist.mail.tally import tally_of
+from stylist.shop.models import HOURS, Shop
+from stylist.staff.mail.preview_page import preview_path
 from stylist.web.access import staff_required
-from stylist.web.mail_frame import show_mail
 from stylist.web.request import Request
 
 ACTIONS = {
@@ -33,15 +28,10 @@ ACTIONS = {
     "resume": mailings.resume_mailing,
     "cancel": mailings.cancel_mailing,
     "retry": mailings.retry_failures,
+    "send": drafts.send_draft,
+    "unschedule": drafts.unschedule,
+    "delete": drafts.delete_draft,
 }
-INVITING = (Mailing.Kind.INVITATION, Mailing.Kind.REMINDER)
-
-
-class Preview(NamedTuple):
-    mailing: Mailing
-    shopper: User | None
-    message: Message | None = None
-    why_none: str = ""
 
 
 class SkipForm(forms.Form):
@@ -50,40 +40,37 @@ class SkipForm(forms.Form):
     skip = forms.RegexField(r"^[0-9]{4}-W[0-9]{2}\Z", required=False)
 
 
-class PreviewForm(forms.Form):
-    """Names an existing mailing, or a kind of mail as it would be written now."""
-
-    mailing = forms.ModelChoiceField(Mailing.objects.all(), required=False)
-    kind = forms.ChoiceField(
-        choices=[(kind.value, kind.label) for kind in (Mailing.Kind.WEEKLY, *INVITING)],
-        required=False,
-    )
-    email = forms.EmailField(required=False)
-
-    def chosen(self) -> Preview:
-        self.is_valid()
-        mailing = self.cleaned_data.get("mailing") or Mailing(
-            kind=self.cleaned_data.get("kind") or Mailing.Kind.WEEKLY
-        )
-        address = self.cleaned_data.get("email", "").lower()
-        if not self.data.get("email"):
-            shopper = example_shopper(mailing)
-        elif not (shopper := User.objects.filter(email=address).first()):
-            return Preview(mailing, None, why_none="No shopper has that address.")
-        try:
-            return Preview(mailing, shopper, preview_mail(mailing, shopper))
-        except NoMail as cause:
-            return Preview(mailing, shopper, why_none=str(cause))
+class RulesForm(forms.ModelForm):
+    class Meta:
+        model = Shop
+        fields = ["sends_alerts", "alert_hour", "mails_a_week"]
+        widgets = {
+            "alert_hour": forms.Select(choices=HOURS),
+            "mails_a_week": forms.NumberInput({"min": 1, "max": 21}),
+        }
+        help_texts = {
+            "mails_a_week": "Every kind of mailing counts, over any seven days. "
+            "One place is kept for the weekly mail."
+        }
 
 
 @staff_required
 def mailing_list(request: Request) -> HttpResponse:
-    newest_first = Mailing.objects.select_related("batch").order_by("-pk")
+    # There is a mailing for each edit, and those would crowd out the rest.
+    edits, shows_edits = Q(kind=Mailing.Kind.EDIT), request.GET.get("show") == "edits"
+    listed = Mailing.objects.started().filter(edits if shows_edits else ~edits)
+    newest_first = listed.select_related("batch", "customer").order_by("-created_at", "-pk")
+    unstarted = Mailing.objects.unstarted().select_related("batch").order_by("send_at", "pk")
     page = Paginator(newest_first, 25).get_page(request.GET.get("page"))
     outbox, next_weekly = Outbox.current(), weekly_schedule.next_weekly_time(request.shop)
     context = {
         "page": page,
         "rows": [(mailing, tally_of(mailing)) for mailing in page],
+        "shows_edits": shows_edits,
+        "has_edits": Mailing.objects.filter(edits).exists(),
+        "drafts": unstarted.exclude(kind=Mailing.Kind.WEEKLY),
+        "note": unstarted.filter(kind=Mailing.Kind.WEEKLY).first(),
+        "rules_form": RulesForm(instance=request.shop),
         "warnings": mail_warnings(),
         "outbox": outbox,
         "next_weekly": next_weekly,
@@ -99,6 +86,8 @@ def mailing_list(request: Request) -> HttpResponse:
 @staff_required
 def mailing_page(request: Request, pk: int) -> HttpResponse:
     mailing = get_object_or_404(Mailing, pk=pk)
+    if not mailing.has_started:
+        return redirect(preview_path(mailing))
     context = {"mailing": mailing, "progress": tally_of(mailing), "warnings": mail_warnings()}
     if request.htmx:
         response = render(request, "staff/mail/progress.html", context)
@@ -121,7 +110,20 @@ def control_mailing(request: Request, pk: int) -> HttpResponse:
     if not (action := ACTIONS.get(request.POST.get("action", ""))):
         raise Http404
     action(mailing=get_object_or_404(Mailing, pk=pk))
-    return redirect("staff_mailing", pk)
+    is_deleted = not Mailing.objects.filter(pk=pk).exists()
+    return redirect("staff_mailings") if is_deleted else redirect("staff_mailing", pk)
+
+
+@staff_required
+@require_POST
+def change_rules(request: Request) -> HttpResponse:
+    if (form := RulesForm(request.POST)).is_valid():
+        Shop.change(**form.cleaned_data)
+        messages.success(request, "Saved.")
+    for field in form:
+        for error in field.errors:
+            messages.error(request, f"Nothing was saved. {field.label}: {error}")
+    return redirect("staff_mailings")
 
 
 @staff_required
@@ -147,42 +149,12 @@ def release_hold(request: Request) -> HttpResponse:
 
 
 @staff_required
-def preview(request: Request) -> HttpResponse:
-    """Posting sends the mail that is shown to the member of staff who is looking at it."""
-    form = PreviewForm(request.GET)
-    shown = form.chosen()
-    if request.method == "POST":
-        if settings.MAIL_IS_CONFIGURED:
-            send_test_mail(to=request.user.email, message=shown.message)
-        return redirect(request.get_full_path())
-    context = {
-        "form": form,
-        **shown._asdict(),
-        "kind": KINDS[shown.mailing.kind],
-        "is_weekly_off": not WeeklySchedule.current().is_on,
-        "not_configured": "" if settings.MAIL_IS_CONFIGURED else NOT_CONFIGURED,
-        "test": _latest_test(request),
-    }
-    return render(request, "staff/mail/preview.html", context)
-
-
-@staff_required
-def preview_body(request: Request) -> HttpResponseBase:
-    if message := PreviewForm(request.GET).chosen().message:
-        return show_mail(request, message.html)
-    raise Http404
-
-
-@staff_required
-def test_status(request: Request) -> HttpResponse:
-    return render(request, "staff/mail/test_status.html", {"test": _latest_test(request)})
-
-
-@staff_required
 def invitations(request: Request) -> HttpResponse:
-    if request.method == "POST" and (kind := request.POST.get("kind")) in INVITING:
+    if request.method == "POST" and (kind := request.POST.get("kind")) in Mailing.INVITING:
         return redirect("staff_mailing", mailings.invite_customers(kind=Mailing.Kind(kind)).pk)
-    started = {mailing.kind: mailing for mailing in Mailing.objects.filter(kind__in=INVITING)}
+    started = {
+        mailing.kind: mailing for mailing in Mailing.objects.filter(kind__in=Mailing.INVITING)
+    }
     steps = [
         {
             "kind": kind,
@@ -190,11 +162,7 @@ def invitations(request: Request) -> HttpResponse:
             "mailing": started.get(kind),
             "progress": tally_of(started[kind]) if kind in started else None,
         }
-        for kind in INVITING
+        for kind in Mailing.INVITING
     ]
     context = {"steps": steps, "days": REMINDER_AFTER.days, "warnings": mail_warnings()}
     return render(request, "staff/mail/invitations.html", context)
-
-
-def _latest_test(request: Request) -> AccountMail | None:
-    return AccountMail.objects.filter(is_test=True, to=request.user.email).order_by("pk").last()

@@ -19,7 +19,7 @@ def test_recipients_are_counted_before_and_after(crowd):
 
 
 def test_a_second_batch_in_a_day_says_that_nobody_is_told(ada, staff_client, monkeypatch):
-    monkeypatch.setattr("stylist.mail.announcements.CHECKED_ONE_BY_ONE", 0)
+    monkeypatch.setattr("stylist.mail.drafts.CHECKED_ONE_BY_ONE", 0)
     finish_mailing(mailing=announce())
     second = announce()
     assert "nobody today" in who_would_be_told(second.batch)

@@ -1,0 +1,141 @@
+"""The forms in which staff write a mailing."""
+
+from collections import Counter
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from typing import Any
+
+from django import forms
+from django.db.models import Count, QuerySet
+from django.utils import timezone
+
+from catalog.attributes import split_values
+from catalog.labels.shown import current_labels
+from catalog.models import Garment
+from catalog.photos import BadPhoto, store_photo
+from stylist.customers.models import Customer
+from stylist.mail.kinds.campaign import COLUMNS, garments_in
+from stylist.mail.models import Mailing
+
+Grouping = Mailing.Grouping
+
+FURTHEST_AHEAD = timedelta(days=366)
+
+
+class WordsForm(forms.ModelForm):
+    new_banner = forms.FileField(
+        label="Banner (optional)",
+        required=False,
+        help_text="A wide picture for the top. Some mail apps hide it, so say it in words too.",
+        widget=forms.FileInput({"accept": "image/*"}),
+    )
+    remove_banner = forms.BooleanField(label="Remove the present banner", required=False)
+
+    field_order = [
+        *("garments", "customer_tag", "subject", "introduction"),
+        *("new_banner", "remove_banner", "send_at"),
+    ]
+
+    class Meta:
+        model = Mailing
+        fields = ["subject", "introduction", "send_at"]
+        labels = {"introduction": "Introduction (optional)", "send_at": "Send time (optional)"}
+        help_texts = {
+            "subject": "It is the heading too. Left blank, both are Stylist’s usual ones.",
+            "introduction": "A few lines of plain text. We greet by first name where we know it.",
+        }
+        widgets = {
+            "introduction": forms.Textarea({"rows": 5}),
+            "send_at": forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M"),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        zone = timezone.get_current_timezone_name().replace("_", " ")
+        self.fields["send_at"].help_text = f"In the shop’s time zone, {zone}."
+        if self.instance.kind == Mailing.Kind.WEEKLY or self.instance.has_started:
+            del self.fields["send_at"]
+        if not self.instance.banner:
+            del self.fields["remove_banner"]
+
+    def clean_new_banner(self) -> str:
+        upload = self.cleaned_data["new_banner"]
+        try:
+            return store_photo(upload) if upload else ""
+        except BadPhoto as error:
+            raise forms.ValidationError(str(error)) from error
+
+    def clean_send_at(self) -> datetime | None:
+        send_at, now = self.cleaned_data["send_at"], timezone.now()
+        if send_at and send_at <= now:
+            raise forms.ValidationError(
+                "That time has passed. To send it at once, leave this empty."
+            )
+        if send_at and send_at > now + FURTHEST_AHEAD:
+            raise forms.ValidationError("That is more than a year from now.")
+        return send_at
+
+    def values(self) -> dict[str, Any]:
+        """By the mailing's fields."""
+        values = dict(self.cleaned_data)
+        banner, removes = values.pop("new_banner"), values.pop("remove_banner", False)
+        return values | ({"banner": banner} if banner or removes else {})
+
+
+class CampaignForm(WordsForm):
+    garments = forms.ChoiceField(
+        label="Choose from",
+        help_text="Each shopper gets their own best six of these, within their sizes and limits.",
+    )
+    customer_tag = forms.ChoiceField(label="Send to", required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        draft, subject = self.instance, self.fields["subject"]
+        subject.required, subject.help_text = True, "It is the heading too."
+        self.initial["garments"] = f"{draft.grouping}:{draft.group_name}"
+        self.initial["customer_tag"] = draft.customer_tag
+        tags = _counted(Customer.objects.all(), "tags", kept=[draft.customer_tag])
+        self.fields["garments"].choices = _garment_choices(draft)  # type: ignore[attr-defined]
+        self.fields["customer_tag"].choices = [  # type: ignore[attr-defined]
+            ("", "Everyone whom something fits"),
+            *((tag, f"Customers tagged {tag} ({count:,})") for tag, count in tags),
+        ]
+
+    def values(self) -> dict[str, Any]:
+        values = super().values()
+        grouping, _, name = values.pop("garments").partition(":")
+        return values | {"grouping": grouping, "group_name": name}
+
+
+def _garment_choices(draft: Mailing) -> list[tuple[str, Any]]:
+    """What the draft has stays on offer, though it may have sold out for now."""
+    own = {draft.grouping: [draft.group_name]}
+    groups = {
+        grouping: _counted(Garment.objects.on_sale(), column, kept=own.get(grouping, []))
+        for grouping, column in COLUMNS.items()
+    }
+    labels = {*current_labels().names, *own.get(Grouping.LABEL, [])}
+    groups[Grouping.LABEL] = [(n, len(garments_in(Grouping.LABEL, n))) for n in sorted(labels)]
+    return [
+        (f"{Grouping.SALE}:", f"The sale ({len(garments_in(Grouping.SALE, '')):,})"),
+        *(
+            (
+                f"{grouping.capitalize()}s",
+                [(f"{grouping}:{name}", f"{name} ({count:,})") for name, count in counted],
+            )
+            for grouping, counted in groups.items()
+            if counted
+        ),
+    ]
+
+
+def _counted(rows: QuerySet[Any], column: str, kept: Iterable[str]) -> list[tuple[str, int]]:
+    """The values in a column of "a|b" cells, in one spelling each, and how many rows have them."""
+    names = {name.lower(): name for name in kept if name}
+    counts: Counter[str] = Counter()
+    for cell, count in rows.order_by(column).values_list(column).annotate(Count("pk")):
+        for key, name in {name.lower(): name for name in split_values(cell)}.items():
+            names.setdefault(key, name)
+            counts[key] += count
+    return [(names[key], counts[key]) for key in sorted(names)]
