@@ -24,6 +24,7 @@ VOCABULARY = "vocabulary"
 WORDS = "garment words"
 PHOTOS = "garment photos"
 DETAILS = "garment attributes, status and audience"
+HANDLES = "what the shop's pages call a garment"
 
 ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
 
@@ -65,6 +66,7 @@ class Garment(Versioned):
     FIELD_VERSIONS = {
         WORDS: ("name", "description", "brand"),
         PHOTOS: ("photos",),
+        HANDLES: ("product", "link", "name"),
         DETAILS: (*ATTRIBUTES, "sources", "status", "audience"),
     }
 

@@ -31,3 +31,13 @@ document.addEventListener("click", (event) => {
 document.addEventListener("change", (event) => {
   event.target.closest("form[data-autosubmit]")?.requestSubmit();
 });
+
+// <button data-copy="id"> copies that element's text, and selects it in case the browser refuses.
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-copy]");
+  if (!button) return;
+  const source = document.getElementById(button.dataset.copy);
+  getSelection().selectAllChildren(source);
+  const refusal = await navigator.clipboard?.writeText(source.textContent).then(() => null, (error) => error);
+  button.textContent = refusal === null ? "Copied" : "Selected: now copy it";
+});

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("stylist.storefront.urls")),
+    path("", include("stylist.api.urls")),
     path("", include("stylist.web.urls")),
     path("", include("stylist.mail.urls")),
     path("", include("stylist.operations.urls")),

@@ -1,5 +1,6 @@
 """Settings come from the environment; docs/settings.md lists them."""
 
+from stylist.settings.api import *  # noqa: F403
 from stylist.settings.base import *  # noqa: F403
 from stylist.settings.environment import *  # noqa: F403
 from stylist.settings.labels import *  # noqa: F403

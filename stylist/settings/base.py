@@ -11,6 +11,7 @@ _assets = _package if (_package / "templates").is_dir() else _package.parent
 INSTALLED_APPS = [
     "stylist",
     "stylist.accounts",
+    "stylist.api",
     "stylist.customers",
     "stylist.earnings",
     "stylist.holdout",
@@ -56,6 +57,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "stylist.web.middleware.ShopMiddleware",
+    "corsheaders.middleware.CorsMiddleware",  # It needs the shop's address.
 ]
 
 ROOT_URLCONF = "stylist.urls"

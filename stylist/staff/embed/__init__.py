@@ -1,0 +1,1 @@
+"""The embed's snippets and preview, and API keys."""
