@@ -22,7 +22,7 @@ from stylist.web.request import Request
 api = NinjaAPI(
     title="Stylist API",
     version="1",
-    description="Picks, similar garments, looks and search, for the shop’s own pages and programs.",
+    description="Picks, similar garments, looks and search, for the shop's own pages and programs.",
     openapi_url=None,
     throttle=CallsAMinute(),
 )
@@ -59,13 +59,13 @@ def trending(request: Request, query: Query[schemas.TrendingQuery]) -> Garments:
 
 @api.post("picks", auth=Key(), response=_answers(400, 401, 404))
 def picks(request: Request, body: schemas.PicksBody) -> Garments:
-    """A shopper’s picks, as on their “For you” page. Nothing is recorded."""
+    """A shopper's picks, as on their “For you” page. Nothing is recorded."""
     return _listed(request, lists.picks_for(_shopper(body.email), count=body.count))
 
 
 @api.post("feedback", auth=Key(), response=_answers(400, 401, 404, success=Recorded))
 def feedback(request: Request, body: schemas.FeedbackBody) -> dict[str, Any]:
-    """Record a shopper’s verdict on a garment. Their picks follow at once."""
+    """Record a shopper's verdict on a garment. Their picks follow at once."""
     shopper, garment = _shopper(body.email), _garment(body.sku)
     if body.verdict == "undo":
         undo_feedback(shopper=shopper, garment=garment)
@@ -84,7 +84,7 @@ def customer_picks(request: Request, query: Query[schemas.TrendingQuery]) -> Gar
 
 @api.get("shopify/picks", auth=ShopifyProxy(), response=_answers(401))
 def shopify_picks(request: Request, query: Query[schemas.TrendingQuery]) -> Garments:
-    """The same, for the customer whom Shopify’s app proxy names."""
+    """The same, for the customer whom Shopify's app proxy names."""
     return _for_customer(request, query)
 
 

@@ -9,6 +9,7 @@ from django.utils.text import slugify
 from catalog.models import HANDLES, Garment
 from core.versions import cached_on
 
+_MOST_COLOURS = 500
 _LAST_PART_OF_PATH = re.compile(r"[^?#]*/([^/?#]+)/*(?:[?#]|$)")
 
 
@@ -17,16 +18,17 @@ def find_garment(code: str, *, variant_id: str = "") -> Garment | None:
 
     Of several colours, it is the one with the store's `variant_id`, or else one that is in stock.
     """
-    code, visible = code.strip(), Garment.objects.visible().order_by("status", "-in_stock", "pk")
-    found = (
-        list(visible.filter(sku=code))
-        or list(visible.filter(variants__sku=code)[:1] if code else [])
-        or list(visible.filter(pk__in=_ids_by_handle().get(code.casefold(), [])[:500]))
-    )
-    if not found:
+    if not (code := code.strip()):
         return None
-    colours = visible.filter(product=found[0].product, variants__store_id=variant_id)
-    return (variant_id and colours.first()) or found[0]
+    visible = Garment.objects.visible().order_by("status", "-in_stock", "pk")  # published first
+    found = (
+        visible.filter(sku=code).first()
+        or visible.filter(variants__sku=code).first()
+        or visible.filter(pk__in=_ids_by_handle().get(code.casefold(), [])[:_MOST_COLOURS]).first()
+    )
+    if found and variant_id:
+        return visible.filter(product=found.product, variants__store_id=variant_id).first() or found
+    return found
 
 
 @cached_on(HANDLES)

@@ -9,7 +9,7 @@ from catalog.language.requests import MAX_REQUEST_LENGTH
 _NO_NULL = r"^[^\x00]*$"  # PostgreSQL cannot look one up.
 
 Count = Annotated[int, Field(ge=1, le=100, description="At most this many garments, up to 100.")]
-Email = Annotated[str, Field(max_length=254, pattern=_NO_NULL, description="The shopper’s address.")]
+Email = Annotated[str, Field(max_length=254, pattern=_NO_NULL, description="A shopper’s address.")]
 Code = Annotated[
     str,
     Field(

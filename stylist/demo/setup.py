@@ -8,6 +8,7 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from catalog.links import move_links
 from recommender.outfits.looks import import_looks
 from recommender.outfits.retrain import retrain_outfits
 from recommender.refit import refit_taste
@@ -19,6 +20,7 @@ from stylist.shop.models import Shop
 
 STAFF_EMAIL = "staff@example.com"
 ARRIVALS = settings.DATA_DIR / "new-arrivals.zip"
+PRETEND_SHOP = f"{settings.STYLIST_URL}/demo/shop/"
 
 
 def set_up_demo(*, say: Callable[[str], None]) -> list[tuple[str, str, str]]:
@@ -26,6 +28,10 @@ def set_up_demo(*, say: Callable[[str], None]) -> list[tuple[str, str, str]]:
     if not ARRIVALS.exists():
         say("Drawing the demo shop’s garments. This takes about half a minute, once.")
         _fill_shop()
+    # The demo may be on another port than last time.
+    if (website := Shop.current().website).endswith("/demo/shop/"):
+        move_links(old_address=website, new_address=PRETEND_SHOP)
+        Shop.change(website=PRETEND_SHOP)
     return [
         ("Shopper", SHOPPER_EMAIL, _password(SHOPPER_EMAIL)),
         ("Staff", STAFF_EMAIL, _password(STAFF_EMAIL)),
@@ -38,7 +44,7 @@ def _fill_shop() -> None:
     Shop(
         pk=1,
         name="Linden & Loom",
-        website="https://shop.example/",
+        website=PRETEND_SHOP,
         reply_to="hello@shop.example",
         postal_address="1 Example Street, Exampleton",
     ).save()

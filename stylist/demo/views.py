@@ -1,7 +1,13 @@
+from csp.constants import SELF, UNSAFE_INLINE
+from csp.decorators import csp_update
 from django.core.paginator import Paginator
 from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 
+from catalog.models import Garment
+from catalog.photos.storage import photo_url
+from stylist.api.customer_proofs import token_for_customer
+from stylist.api.garment_codes import find_garment
 from stylist.demo.mailbox import SavedMail, letter_files, read_letter
 from stylist.demo.setup import ARRIVALS, STAFF_EMAIL
 from stylist.demo.shoppers import SHOPPER_EMAIL
@@ -18,6 +24,27 @@ def tour(request: Request) -> HttpResponse:
 @public
 def arrivals(request: Request) -> FileResponse:
     return FileResponse(ARRIVALS.open("rb"), as_attachment=True)
+
+
+@public
+@csp_update({"script-src": [SELF, UNSAFE_INLINE], "style-src": [SELF, UNSAFE_INLINE]})
+def pretend_shop(request: Request, handle: str = "") -> HttpResponse:
+    """A product page as an online shop would serve it, with the snippet pasted in."""
+    if not handle:
+        top = Garment.objects.on_sale().filter(item="Top").order_by("pk").first()
+        return redirect("demo_product", top.sku.lower()) if top else redirect("demo_tour")
+    if not (garment := find_garment(handle)):
+        raise Http404
+    customer = getattr(request.user, "email", "")
+    if request.GET.keys() & {"guest", "customer"}:
+        customer = "" if "guest" in request.GET else customer or SHOPPER_EMAIL
+    context = {
+        "garment": garment,
+        "picture": garment.cover and photo_url(garment.cover, "card"),
+        "customer": customer,
+        "token": token_for_customer(customer) if customer else "",
+    }
+    return render(request, "demo/shop.html", context)
 
 
 @public

@@ -25,7 +25,7 @@ def home(request: Request) -> HttpResponse:
         "checklist": Checklist.of(request.shop),
         "has_mail_server": settings.MAIL_HAS_SERVER,
         "public_address": settings.STYLIST_URL,
-        "signup_link": settings.STYLIST_URL + reverse("account_signup"),
+        "signup_link": settings.STYLIST_URL + reverse("start"),
         "sender": settings.DEFAULT_FROM_EMAIL,
         "mail_domain": settings.DEFAULT_FROM_EMAIL.rpartition("@")[2],
         "mail_warnings": mail_warnings() if settings.MAIL_IS_CONFIGURED else [],

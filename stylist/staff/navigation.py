@@ -22,6 +22,7 @@ TABS = {
     },
     "Customers": {
         "Import and export": "staff_customers",
+        "Picks for your mail tool": "staff_mail_tool",
     },
     "Mail": {
         "Mailings": "staff_mailings",
@@ -33,6 +34,8 @@ TABS = {
     },
     "Settings": {
         "Shop": "staff_shop",
+        "On your shop’s pages": "staff_embed",
+        "API keys": "staff_api_keys",
         "Admin": "admin:index",
     },
 }

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from stylist.staff import home, looks, photo_tags, shop_details
+from stylist.staff import home, looks, mail_tool, photo_tags, shop_details
 
 urlpatterns = [
     path("", home.home, name="staff_home"),
@@ -9,12 +9,15 @@ urlpatterns = [
     path("looks/", looks.looks, name="staff_looks"),
     path("looks/new/", looks.build_look, name="staff_build_look"),
     path("looks/<int:pk>/delete/", looks.delete_look, name="staff_delete_look"),
+    path("picks/", mail_tool.page, name="staff_mail_tool"),
+    path("picks/picks.csv", mail_tool.download, name="staff_mail_tool_download"),
     path("tags/", photo_tags.queue, name="staff_tags"),
     path("tags/model/", photo_tags.model_status, name="staff_model"),
     path("tags/model/retry/", photo_tags.retry, name="staff_model_retry"),
     path("tags/<int:pk>/<slug:attribute>/", photo_tags.settle, name="staff_settle_tag"),
     path("", include("stylist.staff.batches.urls")),
     path("", include("stylist.staff.customers.urls")),
+    path("", include("stylist.staff.embed.urls")),
     path("", include("stylist.staff.labels.urls")),
     path("", include("stylist.staff.mail.urls")),
     path("", include("stylist.staff.results.urls")),

@@ -74,6 +74,11 @@ def test_from_signup_to_the_suggestion_email_and_its_unsubscribe_link(installed,
         type_code(page, open_mail(mail, site, "Your code").locator("body").inner_text())
         expect(page.get_by_role("heading", name="For you")).to_be_visible()
         expect(page.locator("#top-pick")).to_have_text(top_pick)
+        page.goto(f"{site}/demo/shop/")
+        sees(page, "Complete the look")
+        expect(page.locator("stylist-picks li").first).to_contain_text(top_pick)
+        page.locator("stylist-similar a").first.click()
+        sees(page, "More like this")
 
         staff = new_window(page)
         sign_in(staff, site, *staff_login)

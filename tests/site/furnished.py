@@ -22,6 +22,7 @@ from recommender.models import PhotoLike
 from recommender.outfits.models import Look
 from recommender.outfits.reactions import react_to_outfit
 from recommender.picking_sheet import answer_sheet, sheet_of
+from stylist.api.models import ApiKey
 from stylist.customers.consent import Choice, choose_mail
 from stylist.customers.models import CustomerUpload
 from stylist.mail.links import token_for
@@ -110,6 +111,7 @@ def furnish(shopper, staff_client):
         "staff_customer": upload,
         "staff_delete_look": look.pk,
         "staff_label": label.pk,
+        "staff_revoke_api_key": ApiKey.objects.create(name=NASTY).pk,
         "staff_mailing": Mailing.objects.get().pk,
         **dict.fromkeys(["own_photo", "untag_own_photo", "remove_own_photo"], own_photo.pk),
     }
@@ -117,7 +119,7 @@ def furnish(shopper, staff_client):
         "token": token_for(shopper.pk, mailed.delivery.mailing_id), "garment_id": mailed.garment_id,
         "page": "for-you", "provider": "postmark", "number": 1,
         "version": "1", "colour": "8a3b24", "step": "link", "digest": digest, "size": "card",
-        "extension": "webp", "attribute": "fit",
+        "extension": "webp", "attribute": "fit", "name": "trending",
     }  # fmt: skip
     paths = {}
     for route in routes():

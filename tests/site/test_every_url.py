@@ -23,6 +23,7 @@ from tests.site.furnished import MARKUP, NASTY, admin_paths, routes
 
 # Making a view public takes a line here as well as its decorator.
 PUBLIC = {
+    "api_call", "api_reference", "api_root", "api_schema",
     "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
     "health", "home", "mail_dislike", "mail_like", "mail_page", "mail_shop", "mail_webhook",
     "photo", "shop_accent", "shop_logo", "unsubscribe",

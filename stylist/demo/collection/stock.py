@@ -87,7 +87,7 @@ class DemoGarment:
             "name": self.name,
             "description": self.description,
             "price": f"{self.price:.2f}",
-            "link": f"https://shop.example/products/{self.sku.lower()}",
+            "link": f"/products/{self.sku.lower()}",
             "image": f"photos/{self.sku.lower()}.jpg",
             "sizes": join_values(self.sizes),
             "gender": design.gender,

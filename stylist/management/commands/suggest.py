@@ -5,16 +5,13 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from catalog.models import Garment
-from core.bulk import in_chunks
 from core.queries import ids_by
 from core.tables.columns import Field
 from core.tables.csv_output import csv_lines
 from core.tables.rows import read_columns
 from recommender.models import Shopper
-from stylist.mail.kinds.weekly import PICKS, Weekly
-from stylist.mail.message_writer import MailCard, mail_card
-from stylist.mail.planning import CHUNK
+from stylist.mail.kinds.weekly import PICKS
+from stylist.mail.pick_exports import subscribers, weekly_picks
 from stylist.management.base import TableCommand
 from stylist.shop.models import Shop
 
@@ -37,11 +34,7 @@ class Command(TableCommand):
         if not 1 <= count <= MOST_PICKS:
             raise CommandError(f"--count must be from 1 to {MOST_PICKS}.")
         self._shop, self._unserved = Shop.current(), 0
-        if file is None:
-            subscribers = Weekly().recipients(self._shop).order_by("pk")
-            emails = dict(subscribers.values_list("pk", "email"))
-        else:
-            emails = self._read_emails(file, encoding)
+        emails = subscribers(self._shop) if file is None else self._read_emails(file, encoding)
         for line in csv_lines(HEADER, self._rows(emails, count)):
             self.stdout.write(line, ending="")
         if self._unserved:
@@ -65,15 +58,8 @@ class Command(TableCommand):
         return dict(zip(map(int, known["pk"]), known["email"], strict=True))
 
     def _rows(self, emails: Mapping[int, str], count: int) -> Iterator[tuple[object, ...]]:
-        shown: dict[int, tuple[Garment, MailCard]] = {}
-        for chunk in in_chunks(list(emails), CHUNK):
-            picks = Weekly().choose_garments(chunk, count=count)
-            self._unserved += len(chunk) - len(picks)
-            new = {pick.garment_id for own in picks.values() for pick in own} - shown.keys()
-            for pk, garment in Garment.objects.defer("description").in_bulk(new).items():
-                shown[pk] = garment, mail_card(garment, self._shop)
-            for pk in chunk:
-                for rank, pick in enumerate(picks.get(pk, ()), start=1):
-                    garment, card = shown[pick.garment_id]
-                    facts = garment.sku, card.name, garment.price, card.link, card.photo
-                    yield emails[pk], rank, *facts, pick.reason
+        for email, picks in weekly_picks(emails=emails, count=count, shop=self._shop):
+            self._unserved += not picks
+            for rank, (garment, card, reason) in enumerate(picks, start=1):
+                facts = garment.sku, card.name, garment.price, card.link, card.photo
+                yield email, rank, *facts, reason

@@ -6,9 +6,7 @@ from tests.factories import make_garment
 def test_the_checklist_stays_until_every_step_is_done(staff_client):
     page = staff_client.get("/staff/").text
     assert "0 of 5 done" in page
-    assert all(
-        word in page for word in ("SPF", "DKIM", "DMARC", "http://testserver/account/signup/")
-    )
+    assert all(word in page for word in ("SPF", "DKIM", "DMARC", "http://testserver/start/"))
 
     Shop(pk=1, postal_address="1 Example Street", reply_to="hello@shop.example").save()
     make_garment()
