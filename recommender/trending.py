@@ -18,13 +18,13 @@ def open_to_anyone(engine: Engine, departments: str) -> Mask:
 
 def trending(engine: Engine, *, among: Mask, count: int) -> list[Suggestion]:
     """Strangers see this, so sales count only for garments that `Popularity` says many bought."""
-    fast, best = engine.popularity.selling_fast, engine.popularity.best_selling
+    fast, best = engine.fitted.popularity.selling_fast, engine.fitted.popularity.best_selling
     demand, scores = engine.model.demand, np.linspace(0, 1, len(among))  # Newer rows come later.
     scores[best] = _TIER + np.log1p(demand.lasting.likes[best])
     scores[fast] = 2 * _TIER + np.log1p(demand.recent.likes[fast])
     scores[~engine.has_photo] -= 3 * _TIER
     scores[~among] = -np.inf
-    [rows] = choose_varied(scores[None], engine.variety, count)
+    [rows] = choose_varied(scores[None], engine.fitted.variety, count)
     rows = rows[rows >= 0]
     words = np.select([fast[rows], best[rows]], ["selling fast", "one of our best sellers"], "")
     reasons = dict(zip(engine.snapshot.ids[rows].tolist(), words.tolist(), strict=True))

@@ -14,6 +14,7 @@
     :host([hidden]) { display: none !important; }
     section { display: flex; flex-direction: column; height: 100%; }
     ul { display: flex; flex: 1; gap: 1em; min-height: 0; margin: 0; padding: 0; overflow: auto hidden; list-style: none; scrollbar-width: thin; }
+    ul:empty { display: none; }
     li { flex: 0 0 var(--stylist-width, 12.5em); min-width: 0; }
     a { display: grid; grid-template: minmax(0, 1fr) 7.25em / minmax(0, 1fr); gap: 0.5em; height: 100%; color: inherit; text-decoration: none; line-height: 1.3; outline-offset: -2px; }
     a[href]:hover [part=name] { text-decoration: underline; }

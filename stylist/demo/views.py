@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.core.paginator import Paginator
@@ -11,9 +13,14 @@ from stylist.api.garment_codes import find_garment
 from stylist.demo.mailbox import SavedMail, letter_files, read_letter
 from stylist.demo.setup import ARRIVALS, STAFF_EMAIL
 from stylist.demo.shoppers import SHOPPER_EMAIL
-from stylist.web.access import public
+from stylist.web.access import View, public
 from stylist.web.mail_frame import show_mail
 from stylist.web.request import Request
+
+# The snippet has a line of style and a line of script, which our own pages would refuse.
+like_a_shop: Callable[[View], View] = csp_update(
+    {"script-src": [SELF, UNSAFE_INLINE], "style-src": [SELF, UNSAFE_INLINE]}
+)
 
 
 @public
@@ -27,7 +34,7 @@ def arrivals(request: Request) -> FileResponse:
 
 
 @public
-@csp_update({"script-src": [SELF, UNSAFE_INLINE], "style-src": [SELF, UNSAFE_INLINE]})
+@like_a_shop
 def pretend_shop(request: Request, handle: str = "") -> HttpResponse:
     """A product page as an online shop would serve it, with the snippet pasted in."""
     if not handle:

@@ -49,7 +49,7 @@ def visit(live_server, customers, page, settings):
         snippet = render_to_string("api/snippets/any.html", {"site": site})
         snippet = snippet.replace("<stylist-picks>", f"<stylist-picks {picks}>")
         server.html = THEME.replace("SNIPPET", snippet + more)
-        page.goto(address + path, wait_until="networkidle")
+        page.goto(address + path)
 
     yield visit
     server.shutdown()

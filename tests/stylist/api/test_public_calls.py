@@ -47,20 +47,16 @@ def test_a_garment_comes_in_the_documented_shape(client):
 
 @pytest.mark.parametrize("call", CALLS)
 def test_a_call_writes_nothing_sets_no_cookie_and_ignores_a_login(
-    client, shopper_client, likes, call
+    client, shopper_client, shopper, call
 ):
+    shopper.ruled_out = [["style", "Jumper"], ["style", "Jeans"]]
+    shopper.save()
     with CaptureQueriesContext(connection) as captured:
         response = client.get(f"/api/v1/{call}")
     assert skus(response)
     assert {query["sql"].split()[0] for query in captured} == {"SELECT"}
     assert not response.cookies
     assert shopper_client.get(f"/api/v1/{call}").json() == response.json()
-
-
-@pytest.fixture
-def likes(shopper):
-    shopper.ruled_out = [["style", "Jumper"], ["style", "Jeans"]]
-    shopper.save()
 
 
 @pytest.mark.parametrize("call", CALLS)

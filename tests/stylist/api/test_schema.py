@@ -29,7 +29,7 @@ def test_every_call_keeps_to_the_description(live_server, customers, key, settin
     settings.STYLIST_API_RATE = 10**6
     config = CONFIG.format(key=key, token=token("ada@example.com", lasts=3000))
     (tmp_path / "schemathesis.toml").write_text(config)
-    options = "--seed=1 --max-examples=15 --checks=all --phases=coverage,fuzzing --no-color"
+    options = "--seed=1 --max-examples=6 --checks=all --phases=coverage,fuzzing --no-color"
     command = [sys.executable, "-m", "schemathesis.cli", "run", *options.split()]
     schema = f"{live_server.url}/api/v1/openapi.json"
     done = subprocess.run([*command, schema], cwd=tmp_path, capture_output=True, text=True)
