@@ -102,12 +102,13 @@ def test_what_the_backup_still_owed_is_never_sent(restore, release, mailoutbox):
 @pytest.mark.parametrize("is_read_on_hold", [False, True])
 @pytest.mark.parametrize(("answer", "mails"), [("send", 1), ("cancel", 0)])
 def test_only_the_feeds_first_arrivals_count_as_sent(
-    restore, release, settings, time_machine, mailoutbox, is_read_on_hold, answer, mails
+    garments, restore, release, settings, time_machine, mailoutbox, is_read_on_hold, answer, mails
 ):
     settings.STYLIST_ALLOW_PRIVATE_DOWNLOADS = True
+    known = [garment_row(garment.sku) for garment in garments]  # or the reading would be held
     with Site() as site:
         Feed(pk=1, url=f"{site.url}/feed", arrivals="notify", is_whole_catalogue=False).save()
-        site.pages["/feed"] = table_text(garment_row("N1"))
+        site.pages["/feed"] = table_text(*known, garment_row("N1"))
         restore(days=1)
         if is_read_on_hold:
             read_feed_if_due()
@@ -116,7 +117,7 @@ def test_only_the_feeds_first_arrivals_count_as_sent(
         run_workers()
         assert len(mailoutbox) == mails
 
-        site.pages["/feed"] = table_text(garment_row("N1"), garment_row("N2"))
+        site.pages["/feed"] = table_text(*known, garment_row("N1"), garment_row("N2"))
         time_machine.shift(timedelta(days=1))
         read_feed_if_due()
         run_workers()
