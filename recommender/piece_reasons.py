@@ -141,4 +141,5 @@ class Pieces:
 
 @lru_cache(maxsize=20_000)
 def _name_piece(name: str, form: str) -> str:
-    return form.format(Truncator(" ".join(name.split()).removeprefix("The ")).chars(_LONGEST_NAME))
+    name = " ".join(name.split()).removeprefix("The ").rstrip(".")
+    return form.format(Truncator(name).chars(_LONGEST_NAME))

@@ -7,6 +7,7 @@ import io
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, fields
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from recommender.taste.popularity import Popularity
 from recommender.taste.together import Together
 
 TASTE = "taste"
+_FAST_STAYS_TRUE = timedelta(days=2)  # for a shop whose hourly refit is not running
 
 Archive = dict[str, Any]
 
@@ -108,6 +110,7 @@ def _archives() -> tuple[Archive, Archive]:
     of_garments = _unpack(fit.garment_arrays)
     if of_garments:
         of_garments |= {name: _matrix_of(name, of_garments) for name in ("lifts", "pairs")}
+        of_garments["selling_fast"] &= timezone.now() - fit.fitted_at < _FAST_STAYS_TRUE
     return _unpack(fit.arrays), of_garments
 
 

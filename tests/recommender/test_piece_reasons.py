@@ -1,12 +1,16 @@
 import re
 from collections import namedtuple
+from datetime import timedelta
 
 import numpy as np
 import pytest
+from django.utils import timezone
 
+from core.versions import bump
 from recommender.feedback import record_feedback
 from recommender.reason_words import name_things
 from recommender.refit import refit_taste
+from recommender.stored_fit import TASTE
 from recommender.suggestions import taste_of
 from tests.factories import make_garment, make_shopper
 from tests.recommender.helpers import buy, judge, order
@@ -36,6 +40,17 @@ def test_orders_with_no_dates_do_not_sell_fast(shopper):
     for _ in range(5):
         order(make_shopper(), scarf)
     refit_taste()
+    assert said_of(scarf, shopper) == ["one of our best sellers"]
+
+
+def test_an_old_fit_does_not_say_what_is_selling_fast(shopper, time_machine):
+    scarf, _, _ = make_garment(), make_garment(), make_garment()
+    for days_ago in range(5):
+        order(make_shopper(), scarf, days_ago=days_ago)
+    refit_taste()
+    assert said_of(scarf, shopper) == ["selling fast"]
+    time_machine.move_to(timezone.now() + timedelta(days=3))
+    bump(TASTE)  # as for a process that has just started
     assert said_of(scarf, shopper) == ["one of our best sellers"]
 
 
