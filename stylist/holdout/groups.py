@@ -1,9 +1,17 @@
-"""Who is held out."""
+"""Who takes part in a test, and who is held out."""
 
+import numpy as np
 from django.db.models import OuterRef, Q, QuerySet
 
+from core.arrays import Indices
 from core.queries import has_row
+from stylist.customers.models import Consent, Subscription
 from stylist.holdout.models import Holdout, Member
+
+
+def subscriber_ids() -> Indices:
+    subscribers = Subscription.objects.filter(consent=Consent.GIVEN, user__is_active=True)
+    return np.array(list(subscribers.order_by("pk").values_list("pk", flat=True)), np.int64)
 
 
 def held_out() -> QuerySet[Member]:
