@@ -36,7 +36,11 @@ class MailingTotals(models.Model):
     """A mailing's figures as last counted. They name nobody, and outlive its deliveries."""
 
     mailing = models.OneToOneField(Mailing, models.CASCADE, primary_key=True, related_name="totals")
+    counted_at = models.DateTimeField(null=True)
     sent = models.PositiveIntegerField(default=0)
+    untracked = models.PositiveIntegerField(
+        default=0, help_text="Sent by a release that counted no clicks or unsubscribes."
+    )
     clicked = models.PositiveIntegerField(
         default=0, help_text="Recipients, however often each did."
     )
@@ -54,3 +58,7 @@ class MailingTotals(models.Model):
 
     def __str__(self) -> str:
         return f"Totals of {self.mailing}"
+
+    @property
+    def tracked(self) -> int:
+        return max(self.sent - self.untracked, 0)
