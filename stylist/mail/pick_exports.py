@@ -6,6 +6,7 @@ from typing import NamedTuple
 from catalog.models import Garment
 from core.bulk import in_chunks
 from core.tables.csv_output import csv_lines
+from stylist.holdout.groups import held_out
 from stylist.mail.kinds.weekly import PICKS, Weekly
 from stylist.mail.message_writer import MailCard, mail_card
 from stylist.mail.planning import CHUNK
@@ -28,10 +29,11 @@ def subscribers(shop: Shop) -> dict[int, str]:
 def weekly_picks(
     *, emails: Mapping[int, str], count: int, shop: Shop
 ) -> Iterator[tuple[str, list[ShownPick]]]:
-    """Each address with its picks, of which there may be none."""
+    """Each address with its picks, of which there may be none. A held-out shopper has none."""
+    withheld = set(held_out().values_list("user", flat=True))
     shown: dict[int, tuple[Garment, MailCard]] = {}
     for chunk in in_chunks(list(emails), CHUNK):
-        picks = Weekly().choose_garments(chunk, count=count)
+        picks = Weekly().choose_garments([pk for pk in chunk if pk not in withheld], count=count)
         new = {pick.garment_id for own in picks.values() for pick in own} - shown.keys()
         for pk, garment in Garment.objects.defer("description").in_bulk(new).items():
             shown[pk] = garment, mail_card(garment, shop)

@@ -40,7 +40,8 @@ class Command(TableCommand):
         if self._unserved:
             self.say(
                 f"No picks for {self._unserved:,} of {len(emails):,} shoppers: they have not "
-                "liked or bought anything, or there is nothing new within their limits."
+                "liked or bought anything, there is nothing new within their limits, or they "
+                "are held out for a test."
             )
 
     def _read_emails(self, file: Path, encoding: str) -> dict[int, str]:
