@@ -1,8 +1,10 @@
 """Lay out a weekly bar chart, for a template to draw as SVG."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
+
+from stylist.staff.rates import FEWEST_FOR_A_RATE
 
 TALLEST = 110
 BASELINE = 130
@@ -20,19 +22,21 @@ class Bar(NamedTuple):
     height: int
 
 
-def count_bars(mondays: Sequence[date], counts: Sequence[int]) -> list[Bar]:
+def count_bars(
+    mondays: Sequence[date], counts: Sequence[int], describe: Callable[[int], str] = "{:,}".format
+) -> list[Bar]:
     most = max(*counts, 1)
-    return _lay_out(mondays, [(count / most, _short(count), f"{count:,}") for count in counts])
+    return _lay_out(mondays, [(count / most, _short(count), describe(count)) for count in counts])
 
 
 def rate_bars(mondays: Sequence[date], parts: Sequence[int], wholes: Sequence[int]) -> list[Bar]:
-    """A full bar is 100%. A week with nothing to count has no bar and no label."""
+    """A full bar is 100%. A week with too few to count has no bar and no label."""
     return _lay_out(
         mondays,
         [
             (part / whole, f"{part / whole:.0%}", f"{part:,} of {whole:,}")
-            if whole
-            else (0, "", "none")
+            if whole >= FEWEST_FOR_A_RATE
+            else (0, "", f"{part:,} of {whole:,}" if whole else "none")
             for part, whole in zip(parts, wholes, strict=True)
         ],
     )

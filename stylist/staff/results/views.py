@@ -9,23 +9,32 @@ from recommender.histories import date_of
 from recommender.models import TasteFit
 from recommender.taste.past import FEWEST_SHOPPERS
 from stylist.customers.models import OrderLine
-from stylist.mail.suggested import FOLLOWING
+from stylist.holdout.models import Holdout
+from stylist.holdout.outcome import outcome_of
+from stylist.mail.models import Mailing
+from stylist.shop.models import Shop
+from stylist.staff.results.freshness import current_totals
+from stylist.staff.results.mailing_pages import WINDOWS, mailing_rows
 from stylist.staff.results.plots import count_bars, rate_bars
 from stylist.staff.results.reports import Figures, current_report
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
+MAILINGS_SHOWN = 5
+
 
 @staff_required
 @require_safe
 def results(request: Request) -> HttpResponse:
-    context: dict[str, Any] = {
+    holdout = Holdout.objects.order_by("pk").last()
+    context = WINDOWS | {
+        "outcome": holdout and outcome_of(holdout),
+        "mailings": mailing_rows(current_totals(Mailing.objects.started()))[:MAILINGS_SHOWN],
         "test": _last_weeks_test(),
         "fewest_shoppers": FEWEST_SHOPPERS,
-        "following_days": FOLLOWING.days,
     }
     if report := current_report():
-        context |= {"made_at": report.made_at, **_presented(report.figures)}
+        context |= {"made_at": report.made_at, **_presented(report.figures, request.shop)}
     return render(request, "staff/results/results.html", context)
 
 
@@ -43,7 +52,7 @@ def _last_weeks_test() -> dict[str, Any] | None:
     }
 
 
-def _presented(figures: Figures) -> dict[str, Any]:
+def _presented(figures: Figures, shop: Shop) -> dict[str, Any]:
     mondays = [date.fromisoformat(monday) for monday in figures["mondays"]]
     purchases = OrderLine.objects.filter(pk__in=figures["latest_bought"])
     return {
@@ -54,12 +63,13 @@ def _presented(figures: Figures) -> dict[str, Any]:
             "rated": sum(figures["rated"]),
             "liked": sum(figures["liked"]),
             "bought": sum(figures["bought"]),
+            "revenue": sum(figures["revenue"]),
         },
         "plots": {
             "signups": count_bars(mondays, figures["signups"]),
             "mails": count_bars(mondays, figures["mails"]),
             "like_rate": rate_bars(mondays, figures["liked"], figures["rated"]),
-            "bought": count_bars(mondays, figures["bought"]),
+            "revenue": count_bars(mondays, figures["revenue"], shop.money),
         },
         "purchases": purchases.select_related("garment", "shopper__user").order_by("-at"),
         "wants": figures["wants"],

@@ -20,6 +20,7 @@ class Want(TypedDict):
     attribute: str
     name: str
     likes: int
+    all_likes: int
     on_sale: int
     share_of_likes: float
     share_of_stock: float
@@ -55,6 +56,7 @@ def find_wants() -> list[Want]:
             attribute=snapshot.values[column][0],
             name=snapshot.values[column][1],
             likes=int(likes[column]),
+            all_likes=int(all_likes),
             on_sale=int(on_sale[column]),
             share_of_likes=float(of_likes[column]),
             share_of_stock=float(of_stock[column]),

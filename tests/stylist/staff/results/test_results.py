@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 import time_machine
 from django.urls import reverse
+from django.utils.html import strip_tags
 
 from recommender.models import Feedback, Origin
 from recommender.refit import refit_taste
@@ -10,12 +11,13 @@ from stylist.accounts.models import User
 from stylist.customers.models import OrderLine
 from stylist.mail.models import Delivery, MailedGarment, Mailing
 from stylist.shop.models import Shop
-from stylist.staff.results import reports
+from stylist.staff.results import freshness
 from stylist.staff.results.reports import count_figures
 from stylist.staff.results.tasks import refresh
 from stylist.staff.results.wants import find_wants
 from tests.factories import make_garment, make_shopper
 from tests.recommender.helpers import buy, judge, order
+from tests.stylist.storefront.account.steps import imported_customer, type_code
 
 WEDNESDAY = datetime(2030, 5, 15, 12, tzinfo=UTC)
 
@@ -69,13 +71,32 @@ def test_only_mail_that_left_is_counted(shopper):
 
 
 def test_the_like_rate_counts_only_suggestions(staff_client, shopper):
-    judge(shopper, 1, 2, Origin.FOR_YOU)
-    judge(shopper, 1, 1, Origin.MAIL)
-    judge(shopper, -1, 1, Origin.MAIL)
+    judge(shopper, 1, 10, Origin.FOR_YOU)
+    judge(shopper, 1, 5, Origin.MAIL)
+    judge(shopper, -1, 5, Origin.MAIL)
     judge(shopper, 1, 3, Origin.SHEET)
     page = page_of(staff_client)
     assert "<dd>75%</dd>" in page
-    assert "Week of 13 May: 3 of 4" in page
+    assert "Week of 13 May: 15 of 20" in page
+
+
+def test_no_rate_is_shown_on_a_handful(staff_client, shopper):
+    judge(shopper, 1, 6, Origin.FOR_YOU, colour="Green", in_stock=False)
+    page = page_of(staff_client)
+    assert "Only 6 rated so far" in page
+    assert "6 of 6 likes" in page
+    assert "100%" not in strip_tags(page)
+
+
+def test_an_invited_customer_is_a_signup_in_the_week_that_they_join(client, mailoutbox):
+    customer = imported_customer()
+    User.objects.update(date_joined=WEDNESDAY - timedelta(days=365))
+    for week in range(2):
+        with time_machine.travel(WEDNESDAY - timedelta(weeks=1 - week)):
+            client.logout()
+            client.post("/account/login/code/", {"email": customer.user.email})
+            type_code(client, mailoutbox)
+    assert count_figures()["signups"][-2:] == [1, 0]
 
 
 @pytest.mark.parametrize(
@@ -145,8 +166,8 @@ def test_the_last_weeks_of_orders_are_foretold_beside_best_sellers(staff_client)
 
 
 def test_a_large_shop_shows_what_the_task_last_counted(staff_client, shopper, monkeypatch):
-    monkeypatch.setattr(reports, "MOST_ROWS_LIVE", 1)
-    judge(shopper, 1, 2, Origin.MAIL)
+    monkeypatch.setattr(freshness, "MOST_ROWS_LIVE", 1)
+    judge(shopper, 1, 20, Origin.MAIL)
     assert "Still counting" in page_of(staff_client)
     refresh()
     Feedback.objects.update(verdict=-1)

@@ -1,0 +1,1 @@
+from tests.stylist.mail.conftest import garments  # noqa: F401
