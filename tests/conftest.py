@@ -68,6 +68,11 @@ def published(staged):
     return publish_rows
 
 
+@pytest.fixture
+def assistant(db):
+    return make_user("assistant@example.com", is_assistant=True)
+
+
 def client_of(user):
     client = Client()
     client.force_login(user)
@@ -82,6 +87,11 @@ def shopper_client(shopper):
 @pytest.fixture
 def staff_client(staff):
     return client_of(staff)
+
+
+@pytest.fixture
+def assistant_client(assistant):
+    return client_of(assistant)
 
 
 @pytest.fixture(scope="module")

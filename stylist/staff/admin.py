@@ -14,9 +14,17 @@ admin.site.site_url = "/staff/"
 @admin.register(User)
 class UserAdmin(admin.ModelAdmin):
     list_display = ["email", "is_staff", "date_joined", "last_login"]
-    list_filter = ["is_staff", "is_active"]
+    list_filter = ["is_staff", "is_assistant", "is_active"]
     search_fields = ["email"]
-    fields = ["email", "is_active", "is_staff", "is_superuser", "date_joined", "last_login"]
+    fields = [
+        "email",
+        "is_active",
+        "is_assistant",
+        "is_staff",
+        "is_superuser",
+        "date_joined",
+        "last_login",
+    ]
     readonly_fields = ["email", "date_joined", "last_login"]
     show_full_result_count = False
 

@@ -21,6 +21,7 @@ TABS = {
         "Vocabulary": "batches:vocabulary",
     },
     "Customers": {
+        "Find a customer": "staff_find_customer",
         "Import and export": "staff_customers",
         "Picks for your mail tool": "staff_mail_tool",
     },
@@ -31,11 +32,14 @@ TABS = {
     },
     "Results": {
         "Overview": "staff_results",
+        "By mailing": "staff_results_by_mailing",
+        "Hold-out test": "staff_holdouts",
     },
     "Settings": {
         "Shop": "staff_shop",
         "On your shop’s pages": "staff_embed",
         "API keys": "staff_api_keys",
+        "Colleagues": "staff_colleagues",
         "Admin": "admin:index",
     },
 }

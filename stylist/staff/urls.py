@@ -1,11 +1,13 @@
 from django.urls import include, path
 
-from stylist.staff import home, looks, mail_tool, photo_tags, shop_details
+from stylist.staff import colleagues, home, looks, mail_tool, photo_tags, shop_details
 
 urlpatterns = [
     path("", home.home, name="staff_home"),
     path("checklist/<slug:step>/", home.tick, name="staff_tick"),
     path("shop/", shop_details.details, name="staff_shop"),
+    path("colleagues/", colleagues.colleague_list, name="staff_colleagues"),
+    path("colleagues/<int:pk>/", colleagues.change_role, name="staff_colleague_role"),
     path("looks/", looks.looks, name="staff_looks"),
     path("looks/new/", looks.build_look, name="staff_build_look"),
     path("looks/<int:pk>/delete/", looks.delete_look, name="staff_delete_look"),

@@ -30,6 +30,8 @@ def home(request: Request) -> HttpResponse:
         return render(request, "storefront/welcome.html", context)
     if request.user.is_staff:
         return redirect("staff_home")
+    if request.user.is_assistant:
+        return redirect("staff_find_customer")
     if has_ticked:
         return redirect("keep_ticks")
     # Purchases alone would fill the list, but the sheet tells us far more.

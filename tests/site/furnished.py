@@ -11,6 +11,7 @@ from django.contrib import admin
 from django.core.files.base import ContentFile
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import get_resolver, reverse
+from django.utils import timezone
 from PIL import Image
 
 from catalog.labels.apply import apply_labels
@@ -24,12 +25,15 @@ from recommender.outfits.reactions import react_to_outfit
 from recommender.picking_sheet import answer_sheet, sheet_of
 from stylist.api.models import ApiKey
 from stylist.customers.consent import Choice, choose_mail
-from stylist.customers.models import CustomerUpload
+from stylist.customers.models import Customer, CustomerUpload, OrderLine
+from stylist.earnings.models import Click, Unsubscribe
+from stylist.holdout.models import Holdout
 from stylist.mail.links import token_for
 from stylist.mail.models import Mailing
 from stylist.shop.models import Shop
 from stylist.staff.results.tasks import refresh
 from stylist.storefront.own_photos.models import OwnPhoto
+from tests.factories import make_user
 
 MARKUP = "<i id=planted>"
 NASTY = f'=1+1 "{MARKUP}'
@@ -109,6 +113,10 @@ def furnish(shopper, staff_client):
         "batches:correct": Entry.objects.filter(batch=waiting).first().pk,
         "batches:term": Term.objects.filter(name__contains=MARKUP).first().pk,
         "staff_customer": upload,
+        "staff_customer_edit": shopper.pk,
+        "staff_customer_page": shopper.pk,
+        "staff_colleague": make_user(is_assistant=True).pk,
+        "staff_holdout": _furnish_results(shopper, mailed).pk,
         "staff_delete_look": look.pk,
         "staff_label": label.pk,
         "staff_revoke_api_key": ApiKey.objects.create(name=NASTY).pk,
@@ -154,6 +162,19 @@ def _furnish_shopper(shopper, garments):
     )
     like = PhotoLike.objects.create(shopper=shopper, attributes={"item": ["Top"], "fit": [NASTY]})
     return OwnPhoto.objects.create(like=like, file=ContentFile(picture(), "mine.jpg"))
+
+
+def _furnish_results(shopper, mailed):
+    now = timezone.now()
+    Customer.objects.create(user=shopper.user, first_name=NASTY, tags=NASTY)
+    OrderLine.objects.create(
+        shopper=shopper, garment=mailed.garment, amount=40, size=NASTY, order_number=NASTY, at=now
+    )
+    Click.objects.create(delivery=mailed.delivery, garment=mailed.garment)
+    Unsubscribe.objects.create(delivery=mailed.delivery)
+    holdout = Holdout.objects.create(percent=50, ends_at=now)
+    holdout.members.create(user=shopper.user, is_held_out=True)
+    return holdout
 
 
 def _furnish_staff(garments):

@@ -1,4 +1,4 @@
-"""Walk every URL as a stranger, a shopper, another shopper and staff."""
+"""Walk every URL as a stranger, a shopper, another shopper, an assistant and staff."""
 
 import csv
 import io
@@ -17,6 +17,8 @@ from django.test.utils import CaptureQueriesContext
 
 from recommender.models import Shopper
 from stylist.accounts.models import User
+from stylist.earnings.models import Click, Unsubscribe
+from stylist.holdout.models import Member
 from tests.conftest import BROWSER, client_of
 from tests.factories import make_shopper
 from tests.site.furnished import MARKUP, NASTY, admin_paths, routes
@@ -27,6 +29,11 @@ PUBLIC = {
     "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
     "health", "home", "mail_dislike", "mail_like", "mail_page", "mail_shop", "mail_webhook",
     "photo", "shop_accent", "shop_logo", "unsubscribe",
+}  # fmt: skip
+# So does opening one to assistants.
+FOR_ASSISTANTS = {
+    "staff_customer_edit", "staff_customer_edit_preview", "staff_customer_page",
+    "staff_find_customer",
 }  # fmt: skip
 OWNER_ONLY = {"own_photo", "remove_own_photo", "untag_own_photo"}
 ALLAUTH = {
@@ -82,6 +89,7 @@ def test_every_url_states_its_rule():
     rules = {route.name: rule_of(route) for route in routes()}
     assert [name for name, rule in rules.items() if rule is None] == []
     assert {name for name, rule in rules.items() if rule == "public"} == PUBLIC | ALLAUTH["public"]
+    assert {name for name, rule in rules.items() if rule == "assistant"} == FOR_ASSISTANTS
 
 
 @pytest.mark.parametrize("method", ["get", "post"])
@@ -90,17 +98,34 @@ def test_strangers_and_shoppers_reach_only_what_is_theirs(paths, method):
     other = getattr(client_of(make_shopper().user), method)
     for route in routes():
         path, rule = paths[route.name], rule_of(route)
-        assert path.startswith("/staff/") == (rule == "staff"), path
+        is_staffs = rule in {"staff", "assistant"}
+        assert path.startswith("/staff/") == is_staffs, path
         if rule == "public":
             assert stranger(path).status_code in {200, 302, 404, 405, 503}, path
             continue
         response = stranger(path)
         assert is_sent_to_sign_in(response) or response.status_code == 405, path
-        if rule == "staff" or route.name in OWNER_ONLY:
-            assert other(path).status_code in {403 if rule == "staff" else 404, 405}, path
+        if is_staffs or route.name in OWNER_ONLY:
+            assert other(path).status_code in {403 if is_staffs else 404, 405}, path
     for path in admin_paths():
         assert is_sent_to_sign_in(stranger(path)), path
         assert is_sent_to_sign_in(other(path)), path
+
+
+def test_an_assistant_reaches_the_customer_pages_and_nothing_else(paths, assistant):
+    client = client_of(Shopper.objects.create(user=assistant).user)
+    for route in routes():
+        if rule_of(route) in {"public", "login"}:
+            continue
+        path = paths[route.name]
+        answers = {client.get(path).status_code, client.post(path).status_code} - {405}
+        if route.name in FOR_ASSISTANTS:
+            assert answers == {200}, path
+        elif rule_of(route) != "shopper" or route.name in OWNER_ONLY:
+            assert answers and answers <= {401, 403, 404}, path
+    for path in admin_paths():
+        assert is_sent_to_sign_in(client.get(path)), path
+        assert is_sent_to_sign_in(client.post(path)), path
 
 
 def test_pages_open_without_writing_and_keep_text_as_text(
@@ -163,6 +188,8 @@ def test_the_download_holds_a_shoppers_data_and_no_one_elses(paths, shopper_clie
     assert [user["email"] for user in data["users"]] == [shopper.user.email]
     assert sorted(row["verdict"] for row in data["feedback"]) == ["Liked"] * 3 + ["Passed"] * 3
     assert len(data["deliveries"]) == len(data["outfits"]) == len(data["subscriptions"]) == 1
+    assert len(data["clicks"]) == len(data["unsubscribes"]) == 1
+    assert [place["is_held_out"] for place in data["places in hold-out tests"]] == [True]
     assert data["own photos"][0]["file"] in archive.namelist()
     assert shopper.user.password not in text
 
@@ -172,6 +199,7 @@ def test_deleting_an_account_removes_it_all(paths, shopper_client, shopper):
     shopper_client.post(paths["delete_account"])
     assert not User.objects.filter(pk=shopper.pk).exists()
     assert not storages["private"].exists(photo)
+    assert not any(model.objects.exists() for model in (Click, Unsubscribe, Member))
     for model in apps.get_models():
         assert shopper.user.email not in repr(list(model._base_manager.values())), model
     assert is_sent_to_sign_in(shopper_client.get(paths["for_you"]))

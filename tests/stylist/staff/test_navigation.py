@@ -29,3 +29,9 @@ def test_a_page_stands_under_its_tab(staff_client, path, tab, current):
     page = staff_client.get(path).text
     assert [link for link in links_in(page, "Staff") if "*" in link] == [tab]
     assert [link for link in links_in(page, "In this section") if "*" in link] == [current]
+
+
+def test_an_assistant_sees_one_tab(assistant_client):
+    page = assistant_client.get("/", follow=True).text
+    assert links_in(page, "Staff") == ["Customers*"]
+    assert links_in(page, "In this section") == []
