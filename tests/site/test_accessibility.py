@@ -27,7 +27,10 @@ def faults_of(page):
     return faults
 
 
-def test_no_page_has_a_serious_violation(live_server, paths, page, shopper_client, staff_client):
+def test_no_page_has_a_serious_violation(
+    live_server, paths, page, shopper_client, staff_client, settings
+):
+    settings.STYLIST_URL = live_server.url  # The embed's preview loads photos from this address.
     faults, seen = {}, set()
     for client in (Client(), shopper_client, staff_client):
         cookies = [

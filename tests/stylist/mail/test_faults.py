@@ -11,10 +11,12 @@ from catalog.attributes import ATTRIBUTES
 from tests.journeys.steps import (
     EMAIL,
     fill_in_sheet,
+    keep_picks,
     new_window,
     press,
+    sees,
     sign_in,
-    sign_up,
+    start_as_visitor,
     type_code,
     upload_garments,
 )
@@ -65,9 +67,11 @@ def test_from_signup_to_suggestion_on_postgres_and_redis(large_shop, smtp, page,
         return smtp.sent_to(EMAIL)[number - 1]
 
     site, staff = large_shop.url, new_window(page)
-    sign_up(page, site)
-    type_code(page, newcomers_mail(1).body())
+    start_as_visitor(page, site)
     fill_in_sheet(page, "jumper|shirt|dress")
+    keep_picks(page)
+    type_code(page, newcomers_mail(1).body())
+    sees(page, "Your top pick")
 
     arrivals = tmp_path / "arrivals.csv"
     garment = {
