@@ -60,6 +60,17 @@ def large_shop(smtp, tmp_path_factory):
         yield stack
 
 
+def like_what_the_newcomer_liked(shop):
+    columns = [*ATTRIBUTES, "price"]
+    [cells] = shop.query(
+        f"SELECT {', '.join(f'g.{column}' for column in columns)} FROM catalog_garment g"
+        " JOIN recommender_feedback f ON f.garment_id = g.id AND f.verdict = 1"
+        f" JOIN accounts_user u ON u.id = f.shopper_id AND u.email = '{EMAIL}'"
+        " ORDER BY g.id LIMIT 1"
+    )
+    return dict(zip(columns, map(str, cells), strict=True))
+
+
 @pytest.mark.browser
 def test_from_signup_to_suggestion_on_postgres_and_redis(large_shop, smtp, page, tmp_path):
     def newcomers_mail(number):
@@ -74,20 +85,15 @@ def test_from_signup_to_suggestion_on_postgres_and_redis(large_shop, smtp, page,
     sees(page, "Your top pick")
 
     arrivals = tmp_path / "arrivals.csv"
-    garment = {
-        "sku": "N1",
-        "name": "Fisherman jumper",
-        "price": "30",
-        "link": "https://shop.example/n1",
-    }
-    garment |= dict.fromkeys(ATTRIBUTES, "") | {"gender": "Unisex", "item": "Top"}
+    garment = {"sku": "N1", "name": "Fisherman", "link": "https://shop.example/n1"}
+    garment |= like_what_the_newcomer_liked(large_shop)
     arrivals.write_text(f"{','.join(garment)}\n{','.join(garment.values())}\n")
     sign_in(staff, site, STAFF, large_shop.run("create_staff", STAFF).strip())
     upload_garments(staff, site, arrivals)
     press(staff, "Publish and notify")
 
     suggestion = newcomers_mail(2)
-    assert "Fisherman jumper" in suggestion.message["Subject"]
+    assert "Fisherman" in suggestion.message["Subject"]
     one_click = page.request.post(
         suggestion.message["List-Unsubscribe"].strip("<>"), form={"List-Unsubscribe": "One-Click"}
     )
@@ -95,7 +101,12 @@ def test_from_signup_to_suggestion_on_postgres_and_redis(large_shop, smtp, page,
     [(mailing_id,)] = large_shop.query("SELECT id FROM mail_mailing WHERE kind = 'arrivals'")
     wait_until(lambda: large_shop.is_finished(mailing_id))
     told = [mail.recipient for mail in smtp.received if b"Fisherman" in mail.raw]
-    assert len(set(told)) == len(told) == SHOPPERS + 1
+    states = f"SELECT state, COUNT(*) FROM mail_delivery WHERE mailing_id = {mailing_id} GROUP BY 1"
+    assert len(set(told)) == len(told) > 1
+    assert dict(large_shop.query(states)) == {
+        "sent": len(told),
+        "skipped": SHOPPERS + 1 - len(told),  # It is a poor match for these.
+    }
 
 
 @pytest.mark.parametrize(
