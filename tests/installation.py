@@ -52,16 +52,21 @@ class Installation:
 
     def answers(self):
         try:
-            urllib.request.urlopen(f"{self.url}/static/stylist.css", timeout=5).close()
+            request = urllib.request.Request(f"{self.url}/static/stylist.css")
+            request.add_header("X-Forwarded-Proto", "https")  # Or an HTTPS shop would redirect.
+            urllib.request.urlopen(request, timeout=5).close()
         except OSError:
             return False
         return True
 
     @contextlib.contextmanager
-    def serving(self, command="serve", **options):
+    def serving(self, command="serve", *args, **options):
         """Run `serve` until the block ends, then press Ctrl-C."""
         process = subprocess.Popen(
-            self.command(command, "--port", self.port), env=self.env, process_group=0, **options
+            self.command(command, *args, "--port", self.port),
+            env=self.env,
+            process_group=0,
+            **options,
         )
         try:
             wait_until(

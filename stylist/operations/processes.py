@@ -1,9 +1,6 @@
 """The five processes of a shop. `serve`, Compose and systemd all start them through `run`."""
 
 import os
-import sys
-
-from django.conf import settings
 
 from stylist.celery import app
 from stylist.operations.heartbeats import keep_beating
@@ -22,7 +19,9 @@ def run_process(name: str, *, host: str, port: int) -> None:
     """Become the named process, until it is told to stop."""
     os.nice(NICENESS.get(name, 0))
     if name == "web":
-        _run_web(f"[{host}]:{port}" if ":" in host else f"{host}:{port}")
+        from stylist.operations.web_server import run_web_server
+
+        run_web_server(host=host, port=port)
     elif name == "beat":
         app.start(["--quiet", "beat"])
     else:
@@ -30,20 +29,3 @@ def run_process(name: str, *, host: str, port: int) -> None:
         lone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
         queue = [f"--queues={name}", f"--hostname={name}@%h"]
         app.start(["--quiet", "worker", *queue, *WORKER_POOLS[name], *lone])
-
-
-def _run_web(address: str) -> None:
-    from gunicorn.app.wsgiapp import run
-
-    sys.argv = [
-        "gunicorn",
-        "stylist.wsgi",
-        f"--bind={address}",
-        f"--workers={settings.STYLIST_WEB_PROCESSES}",
-        "--threads=4",
-        "--preload",
-        "--graceful-timeout=5",
-        "--log-level=warning",
-        "--no-control-socket",
-    ]
-    run()

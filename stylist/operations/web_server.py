@@ -1,0 +1,119 @@
+"""The web server: Gunicorn keeps the processes, and Waitress serves in each.
+
+Waitress takes in a whole request before it calls Django, and sends the answer afterwards, so a
+slow connection holds a socket but no thread.
+"""
+
+import logging
+import os
+import resource
+import sys
+import threading
+import time
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from gunicorn.app.wsgiapp import run
+from gunicorn.workers.base import Worker
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
+from waitress.utilities import Error, RequestEntityTooLarge
+
+from catalog.batches.unpack import MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE
+from core.disk import DISK_FULL, is_disk_full
+
+THREADS = 4
+MAX_CONNECTIONS = 1000
+SECONDS_TO_FINISH = 4
+# Well above the limit for a shopper's photo, so that the page itself can say what that is.
+MAX_SHOPPER_BODY_BYTES = 60_000_000
+
+
+def run_web_server(*, host: str, port: int) -> None:
+    _allow_open_files(4 * MAX_CONNECTIONS)  # Each may have a request and an answer on disk.
+    sys.argv = [
+        "gunicorn",
+        "stylist.wsgi",
+        f"--bind=[{host}]:{port}" if ":" in host else f"--bind={host}:{port}",
+        f"--workers={settings.STYLIST_WEB_PROCESSES}",
+        f"--worker-class={__name__}.WaitressWorker",
+        "--preload",
+        f"--graceful-timeout={SECONDS_TO_FINISH + 1}",
+        "--log-level=warning",
+        "--no-control-socket",
+    ]
+    run()
+
+
+class WaitressWorker(Worker):
+    def run(self) -> None:
+        logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is normal.
+        server: Any = create_server(
+            self.wsgi,
+            sockets=[listener.sock for listener in self.sockets],
+            threads=THREADS,
+            connection_limit=MAX_CONNECTIONS,
+            asyncore_use_poll=True,  # select() takes no more than 1,024 open files.
+            recv_bytes=256 * 1024,
+            inbuf_overflow=64 * 1024,  # A longer body waits on disk.
+            max_request_header_size=64 * 1024,
+            max_request_body_size=sys.maxsize,  # `_LimitedRequest` has the limits.
+            clear_untrusted_proxy_headers=False,  # Our settings say which proxies to believe.
+            log_socket_errors=False,
+            ident="Stylist",
+        )
+        server.channel_class = _Channel
+        serving = threading.Thread(target=server.run, daemon=True)
+        serving.start()
+        while self.alive and serving.is_alive() and os.getppid() == self.ppid:
+            self.notify()
+            time.sleep(0.25)
+        server.accepting = False
+        server.task_dispatcher.shutdown(timeout=SECONDS_TO_FINISH)
+
+
+class _InsufficientStorage(Error):
+    code = 507
+    reason = "Insufficient Storage"
+
+
+class _LimitedRequest(HTTPRequestParser):
+    """Refuses a body by its declared size, before any of it is kept. Only staff send large ones."""
+
+    def received(self, data: bytes) -> int:
+        try:
+            consumed = super().received(data)
+        except OSError as error:
+            if not is_disk_full(error):
+                raise
+            logging.getLogger(__name__).error(DISK_FULL)
+            self._refuse(_InsufficientStorage(DISK_FULL))
+            return len(data)
+        size = max(self.content_length, self.body_bytes_received)
+        if size > MAX_UPLOAD_BYTES:
+            self._refuse(RequestEntityTooLarge(UPLOAD_TOO_LARGE))
+        elif size > MAX_SHOPPER_BODY_BYTES and not self.path.startswith("/staff/"):
+            self._refuse(RequestEntityTooLarge("That is too large. Send a smaller photo."))
+        return consumed
+
+    def close(self) -> None:
+        with suppress(OSError):  # Closing writes out what a full disk has already refused.
+            super().close()
+
+    def _refuse(self, error: Any) -> None:
+        self.error, self.completed, self.expect_continue = error, True, False
+
+
+class _Channel(HTTPChannel):
+    parser_class = _LimitedRequest
+
+
+def _allow_open_files(wanted: int) -> None:
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if allowed < wanted:
+        unlimited = most == resource.RLIM_INFINITY
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (wanted if unlimited else min(wanted, most), most)
+        )
