@@ -19,7 +19,7 @@ from recommender.outfits.dressing.kinds import Slot
 from recommender.outfits.dressing.plan import slots_worn
 from recommender.outfits.look_index import current_looks, holding, made_of
 from recommender.outfits.models import Piece
-from recommender.outfits.prompt_pictures import likeness_to, nearest_occasion
+from recommender.outfits.prompt_pictures import guess_occasion, likeness_to
 from recommender.outfits.retrain import group_rows
 from recommender.outfits.wardrobe import OWN_ID, StockedWardrobe, current_wardrobe
 from recommender.suggestions import taste_of
@@ -63,7 +63,7 @@ class OutfitComposer:
         self._verdicts = self._load_verdicts(shopper) if shopper else []
 
         liking = self._liking()
-        self.brief = read_brief(understand(prompt), nearest_occasion)
+        self.brief = read_brief(understand(prompt), guess_occasion)
         self.demands = Demands(self.brief, self.stocked, np.isfinite(liking))
         appeal = liking + self.demands.appeal() + self._pictured()
         self.appeal = np.where(self.demands.within_limits, appeal, -np.inf).astype(np.float32)

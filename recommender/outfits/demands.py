@@ -159,6 +159,7 @@ class Demands:
             named.discard(Slot.DRESS)
         turned_down = {slot for r in self._request.refusals if (slot := _whole_slot(r)) is not None}
         needed = {slot for setting in settings for slot in setting.with_slots}
+        needed -= {slot for slot in needed if slot.name.lower() in settings[0].never}
         needless = {slot for setting in settings for slot in setting.without_slots}
         extras = Plan.extras.union(*(setting.extra_slots for setting in settings))
         return Plan(

@@ -9,7 +9,7 @@ import numpy as np
 
 from core.arrays import Indices, Mask, positions_in
 from core.versions import cached_on
-from recommender.outfits.dressing.occasions import SETTING_WORDS, Setting
+from recommender.outfits.dressing.occasions import Setting, settings_in
 from recommender.outfits.models import LOOKS, Look
 
 _NO_PIECE = -1
@@ -53,6 +53,6 @@ def current_looks() -> LookIndex:
     named_for: dict[Setting, list[int]] = {}
     for number, (name, ids) in enumerate(looks):
         table[number, : len(ids)] = ids
-        for setting in SETTING_WORDS.find(name):
+        for setting in settings_in(name):
             named_for.setdefault(setting, []).append(number)
     return LookIndex(table, named_for)

@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 import numpy as np
+from scipy.special import softmax
 
 from catalog.vision import encoder
 from core.arrays import Floats, Indices
 from recommender.outfits.dressing import occasions
-from recommender.outfits.dressing.brief import Brief
+from recommender.outfits.dressing.brief import NO_GUESS, Brief, Guess
 from recommender.outfits.dressing.kinds import NO_SLOT, Slot
 from recommender.outfits.dressing.occasions import OCCASIONS, Setting
 from recommender.outfits.dressing.phrases import listed
@@ -16,18 +17,24 @@ from recommender.outfits.matching.garment_features import slot_spreads, unit
 _QUESTION = "what to wear for {}"
 _EXAMPLES = 5  # An occasion lies at the mean of its first phrases.
 _NEAR_ENOUGH = 0.32
+_SHARPNESS = 10
+_SMART = 0.55  # polish
 _WITH_NO_OCCASION = 3  # how much more the shopper's own words then count
 
 
-def nearest_occasion(words: str) -> Setting | None:
-    """The listed occasion that these words are most like, if they are much like any."""
+def guess_occasion(words: str) -> Guess:
+    """Even words that are like no one occasion are more like the smart ones or the casual ones."""
     if not encoder.is_available():
-        return None
+        return NO_GUESS
     examples = _occasion_examples()
     # Every such question is much like every other, so what they share is taken away.
     usual = examples.mean(axis=(0, 1))
     nearness = unit(unit(examples - usual).mean(axis=1)) @ unit(_encode(words) - usual)
-    return [*OCCASIONS.values()][nearness.argmax()] if nearness.max() > _NEAR_ENOUGH else None
+    if nearness.max() > _NEAR_ENOUGH:
+        return Guess([*OCCASIONS.values()][nearness.argmax()])
+    ideals = [occasion.polish.ideal if occasion.polish else 0 for occasion in OCCASIONS.values()]
+    is_smart = softmax(_SHARPNESS * nearness) @ ideals > _SMART
+    return Guess(stand_in=OCCASIONS["Smart casual"] if is_smart else occasions.PRACTICAL)
 
 
 def likeness_to(brief: Brief, photos: Floats, slots: Indices) -> Floats:
@@ -46,7 +53,7 @@ def prepare_settings() -> None:
     """Encode the settings' wording, which is kept on disk, so that no shopper waits for it."""
     if encoder.is_available():
         _occasion_examples()
-        for setting in (*occasions.SETTINGS, occasions.ANY_OCCASION, occasions.UNKNOWN_OCCASION):
+        for setting in (*occasions.SETTINGS, occasions.ANY_OCCASION, occasions.PRACTICAL):
             _directions(setting)
 
 

@@ -21,7 +21,7 @@ from recommender.outfits.dressing.kinds import (
     Slot,
 )
 from recommender.outfits.dressing.marks import NOTHING, Mark, marks_in
-from recommender.outfits.dressing.occasions import SETTING_WORDS
+from recommender.outfits.dressing.occasions import settings_in
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.dressing.shades import SHADE_WORDS, SHADES
 from recommender.outfits.wardrobe import StockedWardrobe
@@ -86,7 +86,7 @@ class Want:
 def wants_of(request: Request, stocked: StockedWardrobe) -> list[Want]:
     finder = _Finder(request, stocked)
     wants = [want for wish in request.wishes for want in finder.wants(wish)]
-    wants += [finder.label(name) for name in request.labels if not SETTING_WORDS.find(name)]
+    wants += [finder.label(name) for name in request.labels if not settings_in(name)]
     return _layered(wants, stocked)
 
 
@@ -207,7 +207,7 @@ def _kind_of(thing: Thing) -> Kind:
 
 
 def _is_setting(choice: Choice) -> bool:
-    return all(kind in ("occasion", "fit") and SETTING_WORDS.find(name) for kind, name in choice)
+    return all(kind in ("occasion", "fit") and settings_in(name) for kind, name in choice)
 
 
 def _layered(wants: list[Want], stocked: StockedWardrobe) -> list[Want]:

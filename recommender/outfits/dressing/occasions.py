@@ -21,6 +21,7 @@ class Setting:
 
     name: str
     words: str = ""
+    hints: str = ""
     refused: str = ""
     pictured: str = ""
     shoes: str = ""
@@ -47,7 +48,7 @@ def _read_setting(entry: dict[str, Any], base: Setting | None = None) -> Setting
             fields[f"{key}_slots"] = tuple(Slot[name.upper()] for name in listed(value))
         elif key != "based_on":
             fields[key] = Range(*value) if key in ("polish", "warmth") else value
-    return replace(base, **fields)  # type: ignore[arg-type]
+    return replace(base, **{"hints": ""} | fields)  # type: ignore[arg-type]
 
 
 def _read_settings(entries: list[dict[str, Any]]) -> dict[str, Setting]:
@@ -60,7 +61,7 @@ OCCASIONS = _read_settings(_TABLES["occasion"])
 WEATHERS = _read_settings(_TABLES["weather"])
 RAIN = _read_setting(_TABLES["rain"])
 ANY_OCCASION = _read_setting(_TABLES["any_occasion"])
-UNKNOWN_OCCASION = _read_setting(_TABLES["unknown_occasion"])
+PRACTICAL = _read_setting(_TABLES["practical_occasion"])
 ANY_WEATHER = _read_setting(_TABLES["any_weather"])
 MANNERS = _read_settings(_TABLES["manner"])
 SETTINGS = (*OCCASIONS.values(), *WEATHERS.values(), RAIN, *MANNERS.values())
@@ -68,9 +69,15 @@ SETTINGS = (*OCCASIONS.values(), *WEATHERS.values(), RAIN, *MANNERS.values())
 SETTING_WORDS = Phrases(
     {setting: setting.words for setting in SETTINGS},
     decoys="""hot pink, hot pants, cold shoulder, up to date, sun dress, court shoes, will work,
-        to match""",
+        to match, with a cold, got a cold, have a cold""",
 )
+HINTS = Phrases({occasion: occasion.hints for occasion in OCCASIONS.values()})
 REFUSED_WORDS = Phrases({manner: manner.refused for manner in MANNERS.values()})
+
+
+def settings_in(name: str) -> list[Setting]:
+    """Those that a look, a label or a value is named after."""
+    return SETTING_WORDS.find(name) or HINTS.find(name)
 
 
 def weather_at(celsius: float) -> Setting:

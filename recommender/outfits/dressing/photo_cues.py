@@ -56,6 +56,7 @@ _SPARKLY = ("sparkly sequinned clothing", "shiny metallic clothing")
 _SKIMPY = ("a crop top", "a strapless bustier", "see-through mesh clothing")
 _HEELS = ("high-heeled shoes", "high-heeled boots", "high-heeled sandals")
 _FLATS = ("flat shoes", "flat boots", "flat sandals", "trainers")
+_MATERNITY = ("maternity trousers with a belly panel",)
 _STURDY = ("cowboy boots", "hiking boots")
 _QUESTIONS = (
     Question(Mark.PATTERNED, _PATTERNS, _PLAIN, 0.012),
@@ -74,6 +75,7 @@ _QUESTIONS = (
     Question(Mark.MINI, _SHORT, _LONG, 0.003),
     Question(Mark.LONG, _LONG, _SHORT, 0.015),
     Question(Mark.RUGGED, _STURDY, (*_HEELS, *_FLATS, *_CLOTHS), 0.01),
+    Question(Mark.MATERNITY, _MATERNITY, tuple(PICTURED_KINDS.values()), 0.01),
     Question(Mark.HEELED, _HEELS, _FLATS, 0),
 )
 # A photo leans towards the first of each pair or the second.

@@ -6,8 +6,8 @@ from catalog.language.lexicon import STARTER
 from catalog.language.requests import read_request
 from recommender.outfits.dressing import occasions
 from recommender.outfits.dressing.appeal import suitability
-from recommender.outfits.dressing.brief import read_brief
-from recommender.outfits.prompt_pictures import nearest_occasion
+from recommender.outfits.dressing.brief import Guess, read_brief
+from recommender.outfits.prompt_pictures import guess_occasion
 from tests.outfits import basics, traits_of
 
 
@@ -32,6 +32,12 @@ def read(prompt, *guess):
         ("no heels wedding", ["Wedding"]),
         ("a date, nothing too formal", ["Dinner", "Not too formal"]),
         ("something comfy for a wedding", ["Wedding", "Comfortable"]),
+        ("minus 2 outside", ["Snow and ice"]),
+        ("for 10-12 people, 70 fahrenheit", ["Mild weather"]),
+        ("a work party", ["Party"]),
+        ("a birthday picnic", ["Casual"]),
+        ("my birthday", ["Party"]),
+        ("in bed with a cold", ["At home"]),
         ("not too dressy", ["Not too formal"]),
         ("something modest for work", ["Office", "Modest"]),
     ],
@@ -47,18 +53,18 @@ def test_a_limit_that_became_a_manner_is_neither_a_refusal_nor_unread():
 
 @pytest.mark.parametrize(
     ("prompt", "is_guessed"),
-    [("a regatta", True), ("a regatta party", False), ("jeans in the rain", False), ("", False)],
+    [("a luau", True), ("a luau party", False), ("jeans in the rain", False), ("", False)],
 )
 def test_only_words_with_no_other_meaning_are_guessed_at(prompt, is_guessed):
-    assert read(prompt, lambda words: occasions.OCCASIONS["Beach"]).is_guessed == is_guessed
+    assert read(prompt, lambda words: Guess(occasions.OCCASIONS["Beach"])).is_guessed == is_guessed
 
 
 @pytest.mark.parametrize(
     ("words", "name"),
-    [("weightlifting", "Sport"), ("vow renewal", "Wedding"), ("qwerty zxcv", None)],
+    [("weightlifting", "Sport"), ("renewing our vows", "Wedding"), ("qwerty zxcv", None)],
 )
 def test_the_encoder_places_an_occasion_that_is_not_listed(real_model, words, name):
-    assert nearest_occasion(words) == occasions.OCCASIONS.get(name)
+    assert guess_occasion(words).occasion == occasions.OCCASIONS.get(name)
 
 
 @pytest.mark.parametrize("setting", occasions.SETTINGS, ids=lambda setting: setting.name)

@@ -58,6 +58,12 @@ def test_the_weather_chooses_the_garments(stock, shopper):
     assert all("Coat" in values([outfit], "style") for outfit in dress(shopper, "snow"))
 
 
+def test_no_coat_is_worn_at_home(stock, shopper):
+    outfits = OutfitComposer(shopper, prompt="a cold day at home").outfits(3)
+    assert [outfit.missing for outfit in outfits] == [()] * 3
+    assert "Outerwear" not in values(dress(shopper, "a cold day at home"), "item")
+
+
 def test_named_garments_are_worn_and_refused_ones_are_not(stock, shopper):
     outfits = dress(shopper, "jeans for the office, nothing black")
     assert all("Jeans" in values([outfit], "style") for outfit in outfits)
