@@ -63,7 +63,7 @@ class Demands:
         self._has_prices = request.has_price and bool((stocked.prices[allowed] >= 0).any())
         is_for_total = self._has_prices and not request.is_price_each
         self.budget = _budget(request.lowest, request.highest) if is_for_total else ANY_PRICE
-        self.within_limits = allowed & self._within_limits()
+        self.within_limits = self._within_limits(allowed)
         self._asked_for = self._find_asked_for()
         self.plan = self._plan()
 
@@ -166,7 +166,7 @@ class Demands:
             frozenset((named | needed) - turned_down), frozenset(turned_down | needless), extras
         )
 
-    def _within_limits(self) -> Mask:
+    def _within_limits(self, allowed: Mask) -> Mask:
         request, stocked = self._request, self._stocked
         hidden = ~stocked.align(with_marks(request, stocked.snapshot))
         for refusal, shows in self._refused.items():

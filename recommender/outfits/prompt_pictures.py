@@ -1,5 +1,6 @@
 """What the image-text encoder makes of a prompt: the nearest occasion, and the photos like it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -18,7 +19,8 @@ _QUESTION = "what to wear for {}"
 _EXAMPLES = 5  # An occasion lies at the mean of its first phrases.
 _NEAR_ENOUGH = 0.32
 _SHARPNESS = 10
-_SMART = 0.55  # polish
+_HOT, _COLD = ("hot weather", "summer", "a heatwave"), ("cold weather", "winter", "snow")
+_CLEAR_WEATHER = 0.075
 _WITH_NO_OCCASION = 3  # how much more the shopper's own words then count
 
 
@@ -30,11 +32,12 @@ def guess_occasion(words: str) -> Guess:
     # Every such question is much like every other, so what they share is taken away.
     usual = examples.mean(axis=(0, 1))
     nearness = unit(unit(examples - usual).mean(axis=1)) @ unit(_encode(words) - usual)
-    if nearness.max() > _NEAR_ENOUGH:
-        return Guess([*OCCASIONS.values()][nearness.argmax()])
+    nearest = [*OCCASIONS.values()][nearness.argmax()] if nearness.max() > _NEAR_ENOUGH else None
     ideals = [occasion.polish.ideal if occasion.polish else 0 for occasion in OCCASIONS.values()]
-    is_smart = softmax(_SHARPNESS * nearness) @ ideals > _SMART
-    return Guess(stand_in=OCCASIONS["Smart casual"] if is_smart else occasions.PRACTICAL)
+    heat = _towards_heat() @ _encode(words)
+    weather = occasions.WEATHERS["Hot weather" if heat > 0 else "Cold weather"]
+    polish = float(softmax(_SHARPNESS * nearness) @ ideals)
+    return Guess(nearest, polish, weather if abs(heat) > _CLEAR_WEATHER else None)
 
 
 def likeness_to(brief: Brief, photos: Floats, slots: Indices) -> Floats:
@@ -53,15 +56,23 @@ def prepare_settings() -> None:
     """Encode the settings' wording, which is kept on disk, so that no shopper waits for it."""
     if encoder.is_available():
         _occasion_examples()
+        _towards_heat()
         for setting in (*occasions.SETTINGS, occasions.ANY_OCCASION, occasions.PRACTICAL):
             _directions(setting)
 
 
 def _occasion_examples() -> Floats:
     """(occasions, examples, width)"""
-    phrases = (words for o in OCCASIONS.values() for words in listed(o.words)[:_EXAMPLES])
-    vectors = encoder.encode_prompts([_QUESTION.format(words) for words in phrases])
-    return vectors.reshape(len(OCCASIONS), _EXAMPLES, -1)
+    phrases = [words for o in OCCASIONS.values() for words in listed(o.words)[:_EXAMPLES]]
+    return _encode_listed(phrases).reshape(len(OCCASIONS), _EXAMPLES, -1)
+
+
+def _towards_heat() -> Floats:
+    return unit(_encode_listed(_HOT).mean(axis=0) - _encode_listed(_COLD).mean(axis=0))
+
+
+def _encode_listed(phrases: Sequence[str]) -> Floats:
+    return encoder.encode_prompts([_QUESTION.format(words) for words in phrases])
 
 
 def _directions(setting: Setting) -> Floats | float:

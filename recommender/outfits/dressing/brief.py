@@ -14,14 +14,17 @@ _DEGREES = re.compile(
     r"(?P<minus>(?<![\w-])-|\bminus )?\b(?P<figure>\d{1,3})(?!\d)(?P<degrees> ?°| degrees?)?"
     r"(?: ?(?P<unit>[cf])(?:\b|elsius|ahrenheit))?"
 )
+_SMART = 0.55  # polish
+_AS_SMART = 0.6
 _HIGHEST_CELSIUS = 45  # A higher figure with no unit is Fahrenheit.
 
 
 class Guess(NamedTuple):
-    """The listed occasion that some words are much like, and what to wear if there is none."""
+    """What the encoder makes of words that name no occasion."""
 
-    occasion: Setting | None = None
-    stand_in: Setting = occasions.ANY_OCCASION
+    occasion: Setting | None = None  # the listed one that they are much like
+    polish: float | None = None  # how smart they sound
+    weather: Setting | None = None  # if they sound hot or cold, as a place's name can
 
 
 NO_GUESS = Guess()
@@ -32,9 +35,9 @@ class Brief:
     request: Request  # less the refusals and unread limits that became manners
     occasion: Setting | None = None
     is_guessed: bool = False  # The words name no listed occasion, and this is the nearest.
-    stand_in: Setting = occasions.ANY_OCCASION
     weather: Setting | None = None
     others: tuple[Setting, ...] = ()  # rain, and manners
+    guess: Guess = NO_GUESS
     says_more: bool = False  # than its settings and the vocabulary can
 
     @property
@@ -44,9 +47,16 @@ class Brief:
     @property
     def settings(self) -> list[Setting]:
         """Those named, and what stands in for an occasion or a weather that is not."""
-        occasion = self.occasion or self.stand_in
+        occasion = self.occasion or self._stand_in
         usual = occasions.WEATHERS.get(occasion.weather, occasions.ANY_WEATHER)
-        return [occasion, self.weather or usual, *self.others]
+        return [occasion, self.weather or self.guess.weather or usual, *self.others]
+
+    @property
+    def _stand_in(self) -> Setting:
+        if self.guess.polish is None:
+            return occasions.ANY_OCCASION
+        is_smart = self.guess.polish > _SMART
+        return occasions.OCCASIONS["Smart casual"] if is_smart else occasions.PRACTICAL
 
 
 def read_brief(request: Request, guess: Callable[[str], Guess] = lambda words: NO_GUESS) -> Brief:
@@ -70,9 +80,9 @@ def read_brief(request: Request, guess: Callable[[str], Guess] = lambda words: N
             refusals=tuple(refusal for refusal, manners in refused.items() if not manners),
             unread=tuple(words for words, manners in unread.items() if not manners),
         ),
-        occasion=named or guessed.occasion or hint,
+        occasion=named or guessed.occasion or _if_borne_out(hint, guessed),
         is_guessed=guessed.occasion not in (None, hint),
-        stand_in=guessed.stand_in,
+        guess=guessed,
         weather=_weather_in_degrees(request.words) or _first(occasions.WEATHERS, found),
         others=tuple(s for s in (occasions.RAIN, *occasions.MANNERS.values()) if s in found),
         says_more=says_more,
@@ -81,6 +91,13 @@ def read_brief(request: Request, guess: Callable[[str], Guess] = lambda words: N
 
 def _first(table: dict[str, Setting], found: Collection[Setting]) -> Setting | None:
     return next((setting for setting in table.values() if setting in found), None)
+
+
+def _if_borne_out(hint: Setting | None, guess: Guess) -> Setting | None:
+    """A book club is not a party, since it does not sound as smart as one."""
+    if hint and hint.polish and guess.polish is not None:
+        return hint if abs(hint.polish.ideal - guess.polish) < _AS_SMART else None
+    return hint
 
 
 def _weather_in_degrees(text: str) -> Setting | None:
