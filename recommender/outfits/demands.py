@@ -168,7 +168,7 @@ class Demands:
 
     def _within_limits(self, allowed: Mask) -> Mask:
         request, stocked = self._request, self._stocked
-        hidden = ~stocked.align(with_marks(request, stocked.snapshot))
+        hidden = ~(allowed & stocked.align(with_marks(request, stocked.snapshot)))
         for refusal, shows in self._refused.items():
             hidden |= shows | (self._traits.slots == _whole_slot(refusal))
         for setting, fares in self._suitability.items():

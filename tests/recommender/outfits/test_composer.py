@@ -308,6 +308,19 @@ def test_a_look_is_offered_for_the_occasion_in_its_name(look, shopper):
     assert set(dress(shopper, "for work")[0]) == set(look)
 
 
+@pytest.mark.parametrize("fault", [{"in_stock": False}, {"gender": "Male"}])
+def test_no_name_gets_a_look_past_what_may_be_suggested(look, shopper, fault):
+    Look.objects.update(name="Summer office")
+    change(Garment.objects.filter(pk=look[2].pk), **fault)
+    assert not any(look[2] in outfit for outfit in dress(shopper, "for work"))
+
+
+def test_a_kept_piece_that_has_sold_out_is_replaced(look, shopper):
+    change(Garment.objects.filter(pk=look[2].pk), in_stock=False)
+    [outfit] = OutfitComposer(shopper).outfits(1, keep=[look[0].pk, look[2].pk])
+    assert (look[0].pk in outfit.garment_ids, look[2].pk in outfit.garment_ids) == (True, False)
+
+
 def test_a_look_with_a_piece_sold_out_still_lends_the_rest(look, shopper):
     change(Garment.objects.filter(pk=look[2].pk), in_stock=False)
     first = dress(shopper, around=look[0].pk)[0]
