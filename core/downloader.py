@@ -1,8 +1,13 @@
 """Fetch addresses that came from a file or a form, without letting them reach our own network."""
 
+import io
+import os
 import time
 from collections import Counter
-from typing import IO, Any
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import IO, Any, TypeVar
 from urllib.parse import urlsplit
 
 import requests
@@ -11,6 +16,8 @@ from requests_hardened import Config, HTTPSession
 from requests_hardened.ip_filter import InvalidIPAddress
 
 from core.retries import wait_after
+
+T = TypeVar("T")
 
 TIMEOUTS = (5, 20)  # Seconds to connect, and between two reads.
 ATTEMPTS = 3
@@ -22,8 +29,8 @@ class DownloadFailed(Exception):
     """The message says why, in words for staff."""
 
 
-class _WorthRetrying(DownloadFailed):
-    pass
+class WorthRetrying(DownloadFailed):
+    """A fault that may pass."""
 
 
 class Downloader(HTTPSession):
@@ -40,6 +47,7 @@ class Downloader(HTTPSession):
             )
         )
         self.trust_env = False  # A proxy would resolve names past the guard; .netrc would leak.
+        self.verify = os.environ.get("SSL_CERT_FILE") or True  # as mail and Redis take it
         self.max_redirects = 5
         self.hooks["response"].append(_drop_redirect_body)
         self._max_bytes = max_bytes
@@ -48,30 +56,24 @@ class Downloader(HTTPSession):
 
     def download(self, url: str, file: IO[bytes]) -> None:
         """Write the address's content to `file`, trying again after faults that may pass."""
-        for failures in range(1, ATTEMPTS):
-            try:
-                return self._attempt(url, file)
-            except _WorthRetrying:
-                time.sleep(wait_after(failures, first_seconds=FIRST_RETRY_SECONDS).total_seconds())
-        return self._attempt(url, file)
+        with_retries(partial(self._attempt, url, file))
+
+    def exchange(self, method: str, url: str, **options: Any) -> tuple[requests.Response, bytes]:
+        """One request to an API, and its reply of whatever status. It follows no redirect."""
+        body = io.BytesIO()
+        with (
+            _explaining_failures(),
+            self.request(method, url, stream=True, allow_redirects=False, **options) as response,
+        ):
+            self._copy_body(response, body)
+        return response, body.getvalue()
 
     def _attempt(self, url: str, file: IO[bytes]) -> None:
         file.seek(0)
         file.truncate()
-        try:
-            with self._request(url) as response:
-                _check_status(response.status_code)
-                self._copy_body(response, file)
-        except InvalidIPAddress as error:
-            raise DownloadFailed("The address is on a private network.") from error
-        except requests.TooManyRedirects as error:
-            raise DownloadFailed("The address redirects too many times.") from error
-        except ValueError as error:
-            raise DownloadFailed("This is not a valid web address.") from error
-        except requests.exceptions.SSLError as error:
-            raise DownloadFailed("The server's certificate is not valid.") from error
-        except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
-            raise _WorthRetrying("The server did not answer, or broke off.") from error
+        with _explaining_failures(), self._request(url) as response:
+            _check_status(response.status_code)
+            self._copy_body(response, file)
 
     def _request(self, url: str) -> requests.Response:
         # Without this, a host that is down would cost three timeouts for each of its photos.
@@ -101,9 +103,34 @@ class Downloader(HTTPSession):
         file.seek(0)
 
 
+def with_retries(attempt: Callable[[], T]) -> T:
+    for failures in range(1, ATTEMPTS):
+        try:
+            return attempt()
+        except WorthRetrying:
+            time.sleep(wait_after(failures, first_seconds=FIRST_RETRY_SECONDS).total_seconds())
+    return attempt()
+
+
+@contextmanager
+def _explaining_failures() -> Iterator[None]:
+    try:
+        yield
+    except InvalidIPAddress as error:
+        raise DownloadFailed("The address is on a private network.") from error
+    except requests.TooManyRedirects as error:
+        raise DownloadFailed("The address redirects too many times.") from error
+    except ValueError as error:
+        raise DownloadFailed("This is not a valid web address.") from error
+    except requests.exceptions.SSLError as error:
+        raise DownloadFailed("The server's certificate is not valid.") from error
+    except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
+        raise WorthRetrying("The server did not answer, or broke off.") from error
+
+
 def _check_status(status: int) -> None:
     if status != 200:
-        failure = _WorthRetrying if status in (408, 429) or status >= 500 else DownloadFailed
+        failure = WorthRetrying if status in (408, 429) or status >= 500 else DownloadFailed
         raise failure(f"The server answered with error {status}.")
 
 
