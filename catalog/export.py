@@ -18,7 +18,7 @@ from core.tables.csv_output import csv_lines
 COLUMNS = (
     *("sku", "product", "name", "price", *ATTRIBUTES, "labels", "description", "link", "status"),
     *("audience", "in_stock", "sizes", "variants", "photos", "import_key"),
-    *("former_price", "tags", "collections", "store_id"),
+    *("former_price", "tags", "collections", "store_id", "basket"),
 )
 
 

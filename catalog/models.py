@@ -86,12 +86,13 @@ class Garment(Versioned):
     sku = models.TextField("SKU", unique=True)
     import_key = models.TextField(unique=True, editable=False)
     product = models.TextField(blank=True)
-    store_id = models.TextField("the store’s id of the product", blank=True)
+    store_id = models.TextField("the store’s id of the product", blank=True, db_index=True)
     name = models.TextField()
     description = models.TextField(blank=True)
     tags = models.TextField(blank=True)  # The shop's own, as "a|b".
     collections = models.TextField(blank=True)
     link = models.TextField(blank=True)
+    basket = models.TextField(blank=True, editable=False)  # Whose basket takes its variants' ids.
     status = models.CharField(max_length=12, choices=Status, default=Status.DRAFT)
     audience = models.CharField(max_length=12, choices=Audience, default=Audience.ADULT)
     photos = models.JSONField(default=list, blank=True)  # Content digests, cover first.
@@ -101,11 +102,12 @@ class Garment(Versioned):
     published_at = models.DateTimeField(null=True, blank=True, editable=False)
     new_until = models.DateTimeField(null=True, blank=True, editable=False)
 
-    # These six follow from the garment's variants. Only `catalog.stock` changes them.
+    # These seven follow from the garment's variants. Only `catalog.stock` changes them.
     price = _price_field()
     former_price = _price_field()
     in_stock = models.BooleanField(default=True)
     sizes = models.TextField(blank=True, help_text="The sizes in stock, as S|M|L.")
+    size_links = models.TextField(blank=True, editable=False)  # See `variants.SizeLink`.
     reduced_from = _price_field()  # By our own record, whereas `former_price` is the shop's word.
     reduced_until = models.DateTimeField(null=True, blank=True)
 
@@ -163,6 +165,7 @@ class Variant(Versioned):
     in_stock = models.BooleanField(default=True)
     # A size that the shop has dropped is out of stock, and is kept because orders name its sku.
     is_listed = models.BooleanField(default=True)
+    link_query = models.TextField(blank=True)  # It opens the garment's page on this variant.
 
     objects = VersionedQuerySet.as_manager()
 
@@ -237,7 +240,7 @@ _ROW_COUNTS = {
 
 class BatchQuerySet(models.QuerySet["Batch"]):
     def uncleared(self) -> BatchQuerySet:
-        """Discarded batches whose drafts have yet to be removed. The feed's new garments stay."""
+        """Discarded batches whose drafts have yet to be removed. A source's new garments stay."""
         has_entries = Exists(Entry.objects.filter(batch=OuterRef("pk")))
         return self.filter(has_entries, state=Batch.State.DISCARDED, holds_arrivals=False)
 
@@ -259,6 +262,9 @@ class Batch(FileJob):
         UPLOAD = "upload"
         COMMAND = "command"
         FEED = "feed", "Stock feed"
+        STORE = "store"
+
+    SCHEDULED = (Origin.FEED, Origin.STORE)
 
     name = models.TextField()
     origin = models.CharField(max_length=12, choices=Origin, default=Origin.UPLOAD)
@@ -297,6 +303,7 @@ class Batch(FileJob):
 
     # For a reading that nobody watches. See `catalog.batches.doubts`.
     is_whole_catalogue = models.BooleanField(default=False)
+    product_ids = models.JSONField(null=True, blank=True)  # Then it is whole only for these.
     doubts = models.JSONField(default=list, blank=True)  # Why it waits, or waited, for staff.
     loss = models.IntegerField(default=0)  # How many fewer garments it leaves on sale,
     shop_size = models.PositiveIntegerField(default=0)  # and of how many, if there are fewer.
@@ -313,7 +320,7 @@ class Batch(FileJob):
     @property
     def is_scheduled(self) -> bool:
         """Whether it comes from a source that is read again and again, with nobody watching."""
-        return self.origin == Batch.Origin.FEED
+        return self.origin in Batch.SCHEDULED
 
     def describe_rows(self) -> str:
         """What became of the file's rows, as a sentence."""
@@ -374,7 +381,7 @@ class Entry(models.Model):
 
 
 class Listing(models.Model):
-    """That a feed has listed a garment, which it may therefore retire."""
+    """That a feed or a store has listed a garment, which it may therefore retire."""
 
     source = models.CharField(max_length=12, choices=Batch.Origin)
     garment = models.ForeignKey(Garment, models.CASCADE, related_name="listings", db_index=False)

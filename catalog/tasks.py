@@ -33,9 +33,9 @@ def end_sales() -> None:
 
 @shared_task(name="sweep_batches")
 def sweep() -> None:
-    """Queue the batches whose message was lost or whose reader died. A feed is read anew."""
+    """Queue the batches whose message was lost or whose reader died. Others are read anew."""
     waiting = Batch.objects.filter(unclaimed(), state=Batch.State.READING)
-    for pk in waiting.exclude(origin=Batch.Origin.FEED).values_list("pk", flat=True):
+    for pk in waiting.exclude(origin__in=Batch.SCHEDULED).values_list("pk", flat=True):
         wake(read, pk)
     if Batch.objects.uncleared().exists():
         wake(clear)

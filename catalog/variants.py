@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from catalog.attributes import SEPARATOR
@@ -30,6 +30,15 @@ class StoredVariant(Struct, frozen=True, gc=False, array_like=True):
     quantity: int | None = None
     in_stock: bool = True
     is_listed: bool = True
+    link_query: str = ""
+
+
+class SizeLink(NamedTuple):
+    """How to reach a size that is in stock. A garment holds these, so that links need no query."""
+
+    size: str
+    store_id: str
+    query: str
 
 
 class StockChange(NamedTuple):
@@ -47,21 +56,36 @@ class Summary(NamedTuple):
     former_price: Decimal | None
     in_stock: bool
     sizes: str
+    size_links: str  # as JSON
 
 
 def summarise(variants: Sequence[StoredVariant]) -> Summary:
     """The price is the lowest that a shopper could pay now."""
     if len(variants) == 1:
         only = variants[0]
-        return Summary(only.price, only.former_price, only.in_stock, only.size * only.in_stock)
+        size, links = (only.size, _size_links(variants)) if only.in_stock else ("", "")
+        return Summary(only.price, only.former_price, only.in_stock, size, links)
     in_stock = [variant for variant in variants if variant.in_stock]
     offered = in_stock or [variant for variant in variants if variant.is_listed] or variants
     priced = [variant for variant in offered if variant.price is not None]
     cheapest = min(priced, key=lambda variant: variant.price or 0, default=StoredVariant())
     sizes = tuple(dict.fromkeys(variant.size for variant in in_stock if variant.size))
     return Summary(
-        cheapest.price, cheapest.former_price, bool(in_stock), SEPARATOR.join(in_size_order(sizes))
+        cheapest.price,
+        cheapest.former_price,
+        bool(in_stock),
+        SEPARATOR.join(in_size_order(sizes)),
+        _size_links(in_stock),
     )
+
+
+def _size_links(in_stock: Sequence[StoredVariant]) -> str:
+    links = [(v.size, v.store_id, v.link_query) for v in in_stock if v.store_id or v.link_query]
+    return json.encode(links).decode() if links else ""
+
+
+def read_size_links(text: str) -> list[SizeLink]:
+    return json.decode(text, type=list[SizeLink]) if text else []
 
 
 def first_variants(draft: GarmentDraft) -> list[StoredVariant]:
@@ -140,6 +164,7 @@ def revise(old: StoredVariant, given: VariantDraft, *, takes_codes: bool = False
         quantity if is_listed or buyable else 0,
         buyable and is_listed,
         is_listed,
+        given.link_query or old.link_query,
     )
 
 
@@ -165,7 +190,7 @@ def _revise_all(variants: list[StoredVariant], given: VariantDraft) -> list[Stor
     if is_same_price and given.former_price in (None, summary.former_price or summary.price):
         overall = VariantDraft(stock=stock)
     else:
-        overall = replace(given, stock=stock, is_listed=None, store_id="")
+        overall = replace(given, stock=stock, is_listed=None, store_id="", link_query="")
     return [revise(variant, overall) if variant.is_listed else variant for variant in variants]
 
 

@@ -121,7 +121,7 @@ def _names_only_some_sizes(draft: GarmentDraft, old: Stored) -> bool:
 
 
 def _facts(draft: GarmentDraft, old: Values) -> Iterator[tuple[str, Any]]:
-    for field in ("name", "description", "link", "store_id"):
+    for field in ("name", "description", "link", "basket", "store_id"):
         if text := getattr(draft, field):
             yield field, text
     for field in ("tags", "collections"):

@@ -34,6 +34,13 @@ def _is_many(count: int, total: int) -> bool:
     return count > total / 2 or count >= max(3, total / 10)
 
 
+def _is_many_of_the_shop(batch: Batch, count: int, total: int) -> bool:
+    """A store's reading may be of one product, and a fault in that must not hold up the next."""
+    if batch.origin != Batch.Origin.STORE:
+        return _is_many(count, total)
+    return count >= 3 and _is_many(count, max(total, Garment.objects.on_sale().count()))
+
+
 def _earlier(batch: Batch) -> BatchQuerySet:
     """The same source's readings that were applied, newest first."""
     readings = Batch.objects.filter(origin=batch.origin, state=Batch.State.PUBLISHED)
@@ -56,6 +63,8 @@ def _cut_off(batch: Batch) -> Iterator[str]:
 
 
 def _few_matches(batch: Batch) -> Iterator[str]:
+    if batch.product_ids is not None:
+        return
     entries = batch.entries.exclude(kind=Entry.Kind.LEFT_OUT)
     total, unknown = entries.count(), entries.filter(garment__batch=batch).count()
     known = total - unknown
@@ -72,14 +81,16 @@ def _many_bad_rows(batch: Batch) -> Iterator[str]:
     if not bad:
         return
     accepted = _earlier(batch).exclude(doubts=[]).first()
-    if _is_many(bad - (accepted.row_counts["left_out"] if accepted else 0), total):
+    if _is_many_of_the_shop(
+        batch, bad - (accepted.row_counts["left_out"] if accepted else 0), total
+    ):
         yield f"{bad:,} of its {total:,} rows cannot be used."
 
 
 def _wild_prices(batch: Batch) -> Iterator[str]:
     wild = batch.entries.filter(has_wild_price=True).count()
     known = batch.entries.filter(kind__in=[Entry.Kind.CHANGED, Entry.Kind.UNCHANGED]).count()
-    if wild >= _MANY_WILD_PRICES or _is_many(wild, known):
+    if wild >= _MANY_WILD_PRICES or _is_many_of_the_shop(batch, wild, known):
         yield (
             f"It would multiply or divide the price of {wild:,} of your garments by more than "
             f"{WILD_RATIO}, or set it to 0."
@@ -94,11 +105,13 @@ def _measure_loss(batch: Batch) -> None:
     batch.loss = selling_now.count() - changed.filter(will_sell).count()
     if batch.is_whole_catalogue:
         batch.loss += unlisted(batch).on_sale().count()
-    batch.shop_size = Garment.objects.on_sale().count() if batch.loss > 0 else 0
+    # A store says itself that a few garments have sold out, however small the shop.
+    least = _LEAST_WORRYING_LOSS if batch.origin == Batch.Origin.STORE else 1
+    batch.shop_size = Garment.objects.on_sale().count() if batch.loss >= least else 0
 
 
 def _shrinking(batch: Batch) -> Iterator[str]:
-    if batch.loss <= 0:
+    if not batch.shop_size:
         return
     recent, left = _recent_size(batch), batch.shop_size - batch.loss
     if left < recent / 2 or (left < recent * 2 / 3 and recent - left >= _LEAST_WORRYING_LOSS):

@@ -30,7 +30,7 @@ CHUNK_SIZE = 2000
 
 _STORED_FIELDS = (
     *("id", "sku", "import_key", "product", "store_id", "name", "description", "link", "tags"),
-    *("collections", "status", "audience", "batch_id", *ATTRIBUTES),
+    *("collections", "basket", "status", "audience", "batch_id", *ATTRIBUTES),
 )
 _decode = msgspec.json.Decoder().decode
 _NEW, _CHANGED, _UNCHANGED, _ = Entry.Kind.values

@@ -99,9 +99,15 @@ def unlisted(batch: Batch) -> GarmentQuerySet:
     garments = Garment.objects.filter(status=Garment.Status.PUBLISHED)
     if batch.is_scheduled:
         garments = garments.filter(listings__source=batch.origin)
+    garments = garments.filter(covered_by(batch))
     # The file cannot know of later arrivals.
     garments = garments.exclude(published_at__gt=batch.created_at)
     return garments.exclude(pk__in=batch.entries.values("garment"))
+
+
+def covered_by(batch: Batch) -> Q:
+    """The garments that a whole catalogue speaks for. A store's may be whole for a few products."""
+    return Q() if batch.product_ids is None else Q(store_id__in=batch.product_ids)
 
 
 def delete_files(batch: Batch) -> None:

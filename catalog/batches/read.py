@@ -40,11 +40,16 @@ from core.versions import bumping_at_the_end
 
 
 @collecting_garbage_rarely()
-def read_batch(*, batch: Batch, listener: Listener | None = None) -> None:
-    """Read a batch that this process has claimed, and release it in its next state."""
+def read_batch(
+    *, batch: Batch, reading: Reading | None = None, listener: Listener | None = None
+) -> None:
+    """Read a batch that this process has claimed, and release it in its next state.
+
+    A store has no file, and gives its `reading` instead.
+    """
     try:
         with batch.attempt():
-            findings = _read(batch, Progress(batch, listener))
+            findings = _read(batch, reading, Progress(batch, listener))
     except UnreadableFile as error:
         _fail(batch, error)
     else:
@@ -60,11 +65,13 @@ def stage_reading(
     with bumping_at_the_end():
         stamp = catalogue_stamp()
         stager = Stager(batch, reading)
-        if stager.has_garments:
+        # A store's reading of products that have all been deleted is empty, and right.
+        is_usable = stager.has_garments or batch.product_ids is not None
+        if is_usable:
             stager.stage(progress)
         is_undisturbed = stamp == catalogue_stamp()  # Its own writes show only after this block.
     _save_problems(batch, [*(row.problem for row in stager.bad_rows), *photo_problems])
-    if not stager.has_garments:
+    if not is_usable:
         batch.renew(row_counts=stager.findings()["row_counts"])
         raise UnreadableFile("No garment could be read from it.")
     compared_with = catalogue_stamp() if is_undisturbed else ""
@@ -75,7 +82,11 @@ def stage_reading(
     return stager.findings() | {"compared_with": compared_with}
 
 
-def _read(batch: Batch, progress: Progress) -> dict[str, Any]:
+def _read(batch: Batch, reading: Reading | None, progress: Progress) -> dict[str, Any]:
+    if reading:
+        return stage_reading(
+            batch=batch, reading=reading, upload=Upload(None, []), progress=progress
+        )
     progress("Reading the file")
     if batch.attempts == 1 and not batch.format:  # Staff may have changed the columns.
         drop_entries(batch=batch, keep=set())

@@ -26,7 +26,7 @@ from core.progress import Listener
 
 _GARMENT_FIELDS = (
     *("import_key", "sku", "product", "store_id", "name", "description", "link", "tags"),
-    *("collections", "status", "audience", "photos", "sources", "batch_id"),
+    *("collections", "basket", "status", "audience", "photos", "sources", "batch_id"),
     *Summary._fields,
     *ATTRIBUTES,
 )
@@ -163,7 +163,7 @@ class Stager:
     def _garment_row(self, draft: GarmentDraft, summary: Summary) -> tuple[Any, ...]:
         return (
             *(draft.key, draft.sku, draft.product, draft.store_id, draft.title, draft.description),
-            *(draft.link, draft.tags or "", draft.collections or ""),
+            *(draft.link, draft.tags or "", draft.collections or "", draft.basket),
             DRAFT if draft.status in ("", PUBLISHED) else draft.status,
             *(draft.audience, list(draft.photos), draft.sources, self._batch.pk, *summary),
             *map(draft.attributes.get, ATTRIBUTES, _BLANKS),

@@ -1,14 +1,14 @@
-"""A feed's new garments wait in one batch, which stays the same from reading to reading.
+"""A feed's or store's new garments wait in one batch, the same from reading to reading.
 
 If staff discard that batch, its drafts are kept out of sight, so that they are not offered again.
 """
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 
 from catalog.batches.changes import encode_draft
 from catalog.batches.entries import refresh_entries
-from catalog.batches.publish import discard_batch
+from catalog.batches.publish import covered_by, discard_batch
 from catalog.batches.stage import count_entries
 from catalog.formats.drafts import RETIRED, GarmentDraft
 from catalog.models import Batch, BatchQuerySet, Entry, Garment, GarmentQuerySet
@@ -23,8 +23,8 @@ def waiting_batch(origin: str) -> Batch | None:
 
 def declined_garments(origin: str) -> GarmentQuerySet:
     discarded = _holders(origin).filter(state=Batch.State.DISCARDED)
-    entries = Entry.objects.filter(batch__in=discarded)
-    return Garment.objects.filter(pk__in=entries.values("garment"), published_at=None)
+    entries = Entry.objects.filter(batch__in=discarded, garment=OuterRef("pk"))
+    return Garment.objects.filter(Exists(entries), published_at=None)
 
 
 def offer_declined_again(*, origin: str) -> None:
@@ -35,7 +35,8 @@ def offer_declined_again(*, origin: str) -> None:
 @transaction.atomic
 def leave_out_declined(*, reading: Batch) -> None:
     lock_catalogue()
-    _set_aside(reading, Q(garment__in=declined_garments(reading.origin)), "discarded")
+    declined = declined_garments(reading.origin).filter(pk=OuterRef("garment"))
+    _set_aside(reading, Q(Exists(declined)), "discarded")
 
 
 @transaction.atomic
@@ -52,13 +53,13 @@ def hold_arrivals(*, reading: Batch) -> int:
         holds_arrivals=True,
         currency=reading.currency,
     )
-    is_waiting = Q(garment__in=waiting.entries.values("garment"))
-    _update_waiting(waiting, reading)
-    _set_aside(reading, is_waiting & _NOT_YET_SHOWN, "waiting")
+    has_changed = _update_waiting(waiting, reading)
+    _set_aside(reading, Q(_is_in(waiting.entries.all())) & _NOT_YET_SHOWN, "waiting")
     unseen = reading.entries.filter(is_arrival=True)
     Garment.objects.filter(batch=reading, pk__in=unseen.values("garment")).update(batch=waiting)
     count = _set_aside(reading, Q(is_arrival=True), "waiting", into=waiting)
-    _recount(waiting)
+    if has_changed or count:
+        _recount(waiting)
     return count
 
 
@@ -67,8 +68,8 @@ def tidy_waiting_batch(*, origin: str) -> None:
     """Let go of what has been published in some other way, and of the batch once that is all."""
     lock_catalogue()
     if waiting := waiting_batch(origin):
-        waiting.entries.exclude(garment__published_at=None).delete()
-        _recount(waiting)
+        if waiting.entries.exclude(garment__published_at=None).delete()[0]:
+            _recount(waiting)
         if not waiting.entries.exists():
             discard_batch(batch=waiting)
 
@@ -77,16 +78,25 @@ def _holders(origin: str) -> BatchQuerySet:
     return Batch.objects.filter(origin=origin, holds_arrivals=True)
 
 
-def _update_waiting(waiting: Batch, reading: Batch) -> None:
+def _is_in(entries: QuerySet[Entry]) -> Exists:
+    return Exists(entries.filter(garment=OuterRef("garment")))
+
+
+def _update_waiting(waiting: Batch, reading: Batch) -> bool:
     """The entries stay, with staff's corrections, even for a garment that the reading lacks."""
     latest = reading.entries.filter(_NOT_YET_SHOWN)
     listed = waiting.entries.filter(garment__in=latest.values("garment"))
     same = latest.filter(garment=OuterRef("garment"))
-    listed.update(draft=Subquery(same.values("draft")), row=Subquery(same.values("row")), newer="")
+    count = listed.update(
+        draft=Subquery(same.values("draft")), row=Subquery(same.values("row")), newer=""
+    )
+    refresh_entries(listed)
     if reading.is_whole_catalogue:
-        missing = waiting.entries.exclude(garment__in=reading.entries.values("garment"))
-        missing.update(newer=encode_draft(GarmentDraft(status=RETIRED)))
-    refresh_entries(waiting.entries.all())
+        covered = waiting.entries.filter(garment__in=Garment.objects.filter(covered_by(reading)))
+        missing = covered.exclude(_is_in(reading.entries.all()))
+        count += missing.update(newer=encode_draft(GarmentDraft(status=RETIRED)))
+        refresh_entries(missing)
+    return count > 0
 
 
 def _set_aside(reading: Batch, which: Q, count_name: str, into: Batch | None = None) -> int:

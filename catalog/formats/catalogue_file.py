@@ -52,7 +52,7 @@ def read_catalogue(
     if own_export.recognises(table):
         reading = own_export.read(table, CellReader(lexicon))
     else:
-        reading = _read_variants(table, lexicon, mapping or {}, shop or ShopSettings())
+        reading = read_variants(table, lexicon, mapping or {}, shop or ShopSettings())
     for problem in problems:  # Its cells may be in any column.
         cells = tuple(every_row.loc[problem.row])
         reading.bad_rows.append(BadRow(problem, cells, cells))
@@ -75,9 +75,10 @@ def _find_sums(rows: pd.DataFrame) -> list[int]:
     return [row for row, *cells in last.itertuples() if _SUM.fullmatch(" ".join(cells).strip())]
 
 
-def _read_variants(
+def read_variants(
     table: Table, lexicon: Lexicon, mapping: Mapping[str, str], shop: ShopSettings
 ) -> Reading:
+    """A table with a row for each variant, from a file or from a store's API."""
     known = systems.recognise(table)
     columns = choose_catalogue_columns(table, known, mapping)
     if known:

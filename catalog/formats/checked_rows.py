@@ -56,10 +56,10 @@ class CheckedRows:
 
     def variants(self, sizes: Sequence[str]) -> list[VariantDraft]:
         """One for each row."""
-        fields = ("sku", "variant_id", "prices", "row_stock", "other_sku")
+        fields = ("sku", "variant_id", "prices", "row_stock", "other_sku", "link_query")
         return [
-            VariantDraft(sku, store_id, size, price, former, ends_at, stock, None, other_sku)
-            for size, sku, store_id, (price, former, ends_at), stock, other_sku in zip(
+            VariantDraft(sku, store_id, size, price, former, ends_at, stock, None, other_sku, query)
+            for size, sku, store_id, (price, former, ends_at), stock, other_sku, query in zip(
                 sizes, *(self.column(field).tolist() for field in fields), strict=True
             )
         ]

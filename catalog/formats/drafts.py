@@ -16,6 +16,8 @@ from catalog.language.hints import ADULT
 from core.tables.problems import RowProblem
 
 PUBLISHED, DRAFT, RETIRED = "published", "draft", "retired"
+# Whose basket takes a garment by its variants' store ids.
+SHOPIFY, WOOCOMMERCE, NO_BASKET = "shopify", "woocommerce", "none"
 
 IN_STOCK: Final = "in stock"
 SOLD_OUT: Final = "sold out"
@@ -35,6 +37,7 @@ class VariantDraft(Struct, frozen=True, gc=False, omit_defaults=True):
     stock: Stock | None = None
     is_listed: bool | None = None  # False if the shop has switched this size off.
     other_sku: str = ""  # One more code to recognise it by, such as a feed's MPN.
+    link_query: str = ""  # What opens the garment's page on it, such as "variant=12".
 
 
 class GarmentDraft(Struct, kw_only=True, gc=False, omit_defaults=True):
@@ -50,6 +53,7 @@ class GarmentDraft(Struct, kw_only=True, gc=False, omit_defaults=True):
     spare_name: str = ""  # For a new garment, where the source has no real name.
     description: str = ""
     link: str = ""
+    basket: str = ""
     tags: str | None = None  # "a|b". A blank says that there are none.
     collections: str | None = None
     photos: tuple[str, ...] = ()  # URLs or paths, cover first. Staging turns them into digests.

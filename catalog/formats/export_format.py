@@ -7,6 +7,8 @@ columns are the fields of `CATALOGUE_FIELDS` that the file has, and any of these
     colourway          the colour that tells a product's garments apart
     store_id           the store's id of the product; `variant_id` is that of the variant
     other_sku          one more code that the variant may be known by
+    link_query         what opens the garment's page on this very variant
+    basket             whose basket takes the variant's id
     short_name         the part of the name that says what the garment is
     product_sku        the product's own sku
     product_photos     photos of the product that no one variant claims
@@ -87,10 +89,10 @@ class Format:
         return arranged.drop(columns=unused, errors="ignore")
 
     def _read_options(self, file: Table, rows: pd.DataFrame) -> dict[str, pd.Series]:
-        if not self.options:
-            return {}
         columns = []
-        for name, value in zip(*(_numbered(file, part) for part in self.options), strict=False):
+        for name, value in zip(
+            *(numbered(file, part) for part in self.options or ()), strict=False
+        ):
             names = file.get(*name)
             if "product" in rows:  # Some systems name the options on a product's first row only.
                 names = first_filled(names, spread(names, rows["product"]))
@@ -103,12 +105,12 @@ class Format:
 def _present(file: Table, headers: str) -> Iterator[str]:
     for header in headers.split(","):
         if "{n}" in header:
-            yield from (found for (found,) in _numbered(file, header))
+            yield from (found for (found,) in numbered(file, header))
         elif file.has(header):
             yield header
 
 
-def _numbered(file: Table, headers: str) -> Iterator[list[str]]:
+def numbered(file: Table, headers: str) -> Iterator[list[str]]:
     spellings = (headers.replace("{n}", str(number)).split(",") for number in count(1))
     return takewhile(lambda spelt: file.has(*spelt), spellings)
 

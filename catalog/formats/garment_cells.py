@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections.abc import Iterable
 from urllib.parse import urljoin
 
 from catalog.attributes import join_values
@@ -26,6 +27,10 @@ def read_list(text: str) -> str:
     return join_values(filter(None, names))
 
 
+def write_list(names: Iterable[str]) -> str:
+    return ", ".join(name.replace(",", "\\,") for name in names)
+
+
 def read_photos(text: str) -> tuple[str, ...]:
     if text.startswith("[") and text.endswith("]"):  # a list, as scripts write it
         text = "|".join(re.findall(r"""["']([^"']+)["']""", text))
@@ -43,6 +48,12 @@ def read_link(text: str, shop_address: str) -> str:
         address = shop_address if "://" in shop_address else "https://" + shop_address
         return read_link(urljoin(address.rstrip("/") + "/", "." + text), "")
     return ""
+
+
+def query_on_page(link: str, other_link: str) -> str:
+    """A link's query, if it leads to the same page as the other."""
+    page, _, query = link.partition("#")[0].partition("?")
+    return query.replace(" ", "%20") if page == other_link.partition("?")[0] else ""
 
 
 def plain_text(text: str) -> str:

@@ -47,7 +47,7 @@ def option_field(name: str) -> str:
 
 def read_options(options: pd.Series) -> dict[str, pd.Series]:
     """A column for each field, from a tuple of options a row. There is always one of sizes."""
-    read = map_distinct(options, _read_row).tolist()
+    read = map_distinct(options, read_row_options).tolist()
     fields = sorted({"size", *(field for row in read for field in row)})
     return {
         field: pd.Series([row.get(field, "") for row in read], options.index, object)
@@ -59,7 +59,7 @@ def options_column(rows: Iterable[Iterable[Option]], index: pd.Index) -> pd.Seri
     return pd.Series(map(tuple, rows), index, object)
 
 
-def _read_row(options: tuple[Option, ...]) -> dict[str, str]:
+def read_row_options(options: tuple[Option, ...]) -> dict[str, str]:
     found: dict[str, str] = {}
     # "Colour" counts before "Thread colour".
     for name, value in sorted(options, key=lambda option: not option_field(option[0])):

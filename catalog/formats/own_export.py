@@ -36,7 +36,7 @@ NAME = "Stylist"
 _FIELDS = (
     *("import_key", "sku", "product", "store_id", "name", "description", "link", "photos"),
     *("status", "audience", "tags", "collections", "price", "former_price", "in_stock", "sizes"),
-    *("variants", *ATTRIBUTES),
+    *("basket", "variants", *ATTRIBUTES),
 )
 
 
@@ -52,6 +52,7 @@ class ExportedVariant(msgspec.Struct, omit_defaults=True):
     sale_ends_at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
     quantity: Annotated[int, msgspec.Meta(ge=0, le=MAX_QUANTITY)] | None = None
     is_listed: bool = True
+    link_query: str = ""
 
     def __post_init__(self) -> None:
         for amount in (self.price, self.former_price):
@@ -71,7 +72,7 @@ class ExportedVariant(msgspec.Struct, omit_defaults=True):
         )
         return VariantDraft(
             self.sku, self.store_id, self.size, price, former or price, self.sale_ends_at, stock,
-            self.is_listed,
+            self.is_listed, link_query=self.link_query,
         )  # fmt: skip
 
 
@@ -121,6 +122,7 @@ def _draft(
         name=cell("name"),
         description=cell("description"),
         link=read_link(cell("link"), ""),
+        basket=cell("basket"),
         tags=cells.get("tags"),
         collections=cells.get("collections"),
         photos=tuple(split_values(cell("photos"))),

@@ -76,6 +76,7 @@ class VariantGroups:
         readers: dict[str, Callable[[str], Any]] = {
             "colourway": str,
             "store_id": str,
+            "basket": str,
             "tags": read_list,
             "collections": read_list,
             "other_keys": lambda cell: tuple(dict.fromkeys(cell.splitlines())),
@@ -96,6 +97,7 @@ class VariantGroups:
         sizes, statuses = self._each("size", read_sizes), self._checked.statuses
         by_row = self._checked.variants([found[0] if found else "" for found in sizes])
         has_options, adds_up = is_system_export and "size" in self._rows, "location" in self._rows
+        links = self._column("link").tolist()
         for draft, rows in zip(drafts, members, strict=True):
             if len(rows) == 1 and not sizes[rows[0]]:
                 draft.status, draft.variants = statuses[rows[0]], (by_row[rows[0]],)
@@ -103,9 +105,12 @@ class VariantGroups:
                 continue
             said = [statuses[row] for row in rows]
             draft.status = PUBLISHED if PUBLISHED in said else said[0]
-            variants = []
+            variants, has_own_links = [], links[rows[0]] != links[rows[-1]]
             for row, status in zip(rows, said, strict=True):
                 variant = by_row[row]
+                if has_own_links:
+                    query = garment_cells.query_on_page(links[row], links[rows[0]])
+                    variant = replace(variant, link_query=variant.link_query or query)
                 if status and draft.status != DRAFT:
                     variant = replace(variant, is_listed=status == PUBLISHED)
                 variants += [variant] if len(sizes[row]) < 2 else _each_size(variant, sizes[row])

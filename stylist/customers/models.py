@@ -81,6 +81,7 @@ class OrderLine(models.Model):
                 name="order_line_kept_once",
             )
         ]
+        indexes = [models.Index(fields=["order_number"], name="order_line_by_number")]
 
     def __str__(self) -> str:
         return f"{self.shopper} bought {self.garment}"

@@ -169,6 +169,10 @@ def _distance(old: Line, new: Line) -> timedelta | None:
     return abs(new.at - old.at) if _times_agree(old, old.at, new, new.at) else None
 
 
+def are_of_one_time(one: Line, other: Line) -> bool:
+    return bool(one.at and other.at and _times_agree(one, one.at, other, other.at))
+
+
 def _sizes_agree(one: Line, other: Line) -> bool:
     return one.size == other.size or not (one.size and other.size)
 

@@ -40,15 +40,32 @@ def apply_order_lines(*, lines: Sequence[Line]) -> int:
     lines = [line for line in lines if line.email in ids]
     returns = _store_returns(ids, [line for line in lines if line.quantity < 0])
     standing = _store_sales(ids, lines, returns)
-    telling = tell_of_taste({garment for _, garment in standing})
-    latest = {
-        (ids[email], garment): _latest_kept(sales)
-        for (email, garment), sales in standing.items()
-        if garment in telling
-    }
-    record_purchases(latest=latest)
+    _record_likes(ids, standing)
     gone = {key for key, sales in standing.items() if not any(sale.is_kept for sale in sales)}
     return sum(line.is_kept for line in lines if (line.email, line.garment_id) in gone)
+
+
+@transaction.atomic
+def replace_order_lines(*, stale: Mapping[int, Line], lines: Sequence[Line]) -> None:
+    """For a source that knows better than what is held. `stale` are held lines by their ids."""
+    for pks in in_chunks(list(stale), _IDS_A_QUERY):
+        OrderLine.objects.filter(pk__in=pks).delete()
+    apply_order_lines(lines=lines)
+    if bereft := _by_key(stale.values()).keys() - _by_key(lines).keys():
+        ids = ids_by(Shopper.objects.all(), "user__email", {email for email, _ in bereft})
+        held = _held(OrderLine, _SALE_FIELDS, Line, ids)
+        _record_likes(ids, {key: list(held[key].values()) for key in bereft if key[0] in ids})
+
+
+def lines_of_orders(numbers: Iterable[str]) -> dict[str, dict[int, Line]]:
+    """The held lines with each of these order numbers, by their ids."""
+    found: dict[str, dict[int, Line]] = defaultdict(dict)
+    stored = OrderLine.objects.values_list("pk", "shopper__user__email", *_SALE_FIELDS)
+    for some in in_chunks(list(numbers), _IDS_A_QUERY):
+        for pk, *values in stored.filter(order_number__in=some):
+            line = Line._make(values)
+            found[line.order_number][pk] = line
+    return found
 
 
 def tell_of_taste(garment_ids: Iterable[int]) -> set[int]:
@@ -56,6 +73,16 @@ def tell_of_taste(garment_ids: Iterable[int]) -> set[int]:
     adult = Garment.objects.filter(audience=Garment.Audience.ADULT).values_list("pk", flat=True)
     chunks = in_chunks(list(garment_ids), _IDS_A_QUERY)
     return {pk for chunk in chunks for pk in adult.filter(pk__in=chunk)}
+
+
+def _record_likes(ids: Mapping[str, int], standing: Mapping[_Key, list[Line]]) -> None:
+    telling = tell_of_taste({garment for _, garment in standing})
+    latest = {
+        (ids[email], garment): _latest_kept(sales)
+        for (email, garment), sales in standing.items()
+        if garment in telling
+    }
+    record_purchases(latest=latest)
 
 
 def _store_returns(ids: Mapping[str, int], lines: Sequence[Line]) -> dict[_Key, list[Line]]:

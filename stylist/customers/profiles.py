@@ -14,6 +14,8 @@ from stylist.accounts.models import User
 from stylist.customers.consent import find_deleted
 from stylist.customers.models import Customer
 
+_MAX_NAME_LENGTH = 100
+
 
 class CustomerRecord(NamedTuple):
     """What a file or a store says of one customer. A blank says nothing."""
@@ -24,6 +26,10 @@ class CustomerRecord(NamedTuple):
     store_id: str = ""
     gender: str = ""
     birth_year: int | None = None
+
+
+def read_first_name(text: str) -> str:
+    return " ".join(text.split())[:_MAX_NAME_LENGTH] if any(map(str.isalpha, text)) else ""
 
 
 @transaction.atomic

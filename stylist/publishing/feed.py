@@ -10,26 +10,21 @@ from django.db.models import Max, Q
 from django.utils import timezone
 
 from catalog.batches import loose_photos
-from catalog.batches.doubts import RECENT, note_doubts
+from catalog.batches.doubts import RECENT
 from catalog.batches.publish import clear_discarded, discard_batch
 from catalog.batches.read import read_batch
-from catalog.batches.start import remember_columns, start_claimed, supersede_earlier
-from catalog.batches.waiting_arrivals import (
-    hold_arrivals,
-    leave_out_declined,
-    offer_declined_again,
-    tidy_waiting_batch,
-)
+from catalog.batches.start import remember_columns, start_claimed
+from catalog.batches.waiting_arrivals import offer_declined_again
 from catalog.models import Batch, Feed, Listing
 from core.jobs import keep_lease, wake
 from stylist.mail.account_mail import notify_staff
 from stylist.publishing import tasks
-from stylist.publishing.publish_and_mail import publish_batch, shop_fields
+from stylist.publishing.publish_and_mail import shop_fields
+from stylist.publishing.readings import WAITING, take_in
 
 logger = logging.getLogger(__name__)
 
 STALE_AFTER = timedelta(days=7)
-WAITING = "Its last reading is waiting for you."
 
 _FEED = Batch.Origin.FEED
 
@@ -92,30 +87,6 @@ def read_feed_if_due() -> None:
     else:
         feed.release(error="", succeeded_at=timezone.now())
     _forget_old_readings()
-
-
-def take_in(*, batch: Batch, arrivals: str) -> str:
-    """Apply a reading that has been staged, unless it is in doubt. Returns why not, or a blank."""
-    if batch.state not in (Batch.State.REVIEW, Batch.State.MAPPING):
-        return batch.error
-    supersede_earlier(batch=batch)
-    if batch.state == Batch.State.MAPPING:
-        return f"{WAITING} {batch.error}"
-    leave_out_declined(reading=batch)
-    note_doubts(batch=batch)
-    if batch.doubts:
-        return " ".join([WAITING, *batch.doubts])
-    with transaction.atomic():
-        unseen = hold_arrivals(reading=batch) if arrivals == Feed.Arrivals.REVIEW else 0
-        notify = arrivals == Feed.Arrivals.NOTIFY
-        publish_batch(batch=batch, notify=notify)
-        if unseen:
-            notify_staff(
-                "New garments are waiting for review",
-                f"The stock feed brought {unseen:,} more. They are on the Uploads page.",
-            )
-    tidy_waiting_batch(origin=batch.origin)
-    return ""
 
 
 def stock_warning() -> str | None:

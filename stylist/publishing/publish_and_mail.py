@@ -31,8 +31,9 @@ def publish_batch(*, batch: Batch, notify: bool, is_whole_catalogue: bool = Fals
     if notify and batch.arrivals().exists():
         announce_batch(batch=batch)
     if batch.doubts:  # Staff have accepted a reading that was held.
-        Feed.objects.update(error="", succeeded_at=batch.published_at)
         tidy_waiting_batch(origin=batch.origin)
+        if batch.origin == Batch.Origin.FEED:
+            Feed.objects.update(error="", succeeded_at=batch.published_at)
     return True
 
 

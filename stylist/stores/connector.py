@@ -1,7 +1,7 @@
 """What the sync asks of a store, and the plain records that it gets back."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -78,8 +78,6 @@ class Connector(ABC):
     A `since` of None asks for everything. A `place` is one that an earlier page gave, or a blank.
     """
 
-    # Field -> header, for what the API tells beyond the store's CSV export.
-    FURTHER_COLUMNS: ClassVar[Mapping[str, str]]
     SIGNATURE_HEADER: ClassVar[str]
 
     def __init__(self, store: Store) -> None:

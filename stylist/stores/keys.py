@@ -11,7 +11,10 @@ from django.utils.crypto import salted_hmac
 
 
 class KeysAreLost(Exception):
-    """They were encrypted with a signing key that the shop no longer has."""
+    def __init__(self) -> None:
+        super().__init__(
+            "The store's keys were encrypted with a signing key that is gone. Enter them again."
+        )
 
 
 @dataclass(frozen=True, repr=False)

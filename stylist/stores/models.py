@@ -1,6 +1,7 @@
 """The connected store, how far it has been read, and what it is known to hold."""
 
-from datetime import timedelta
+from collections import Counter
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -8,13 +9,14 @@ from django.utils import timezone
 
 from catalog.models import Feed
 from core.jobs import ReportingJob
-from stylist.stores.keys import Keys, decrypt
+from stylist.stores.keys import Keys, decrypt, encrypt
 
 
 class Store(ReportingJob):
     """The shop's one store. Nothing of it is taken in until staff have confirmed it."""
 
     LEASE = timedelta(minutes=1)
+    LONGEST_WAIT = timedelta(minutes=15)  # between two syncs, while they fail
 
     class Platform(models.TextChoices):
         SHOPIFY = "shopify", "Shopify"
@@ -44,6 +46,7 @@ class Store(ReportingJob):
     due_at = models.DateTimeField(default=timezone.now)
     succeeded_at = models.DateTimeField(null=True, blank=True)
     error = models.TextField(blank=True)
+    told_at = models.DateTimeField(null=True, blank=True)  # When staff were last mailed an error.
     failures = models.PositiveIntegerField(default=0)  # in a row
     webhooks_checked_at = models.DateTimeField(null=True, blank=True)
     webhook_problem = models.TextField(blank=True)
@@ -59,10 +62,22 @@ class Store(ReportingJob):
     def connected(cls) -> "Store | None":
         return cls.objects.filter(is_confirmed=True).first()
 
+    def claim_if_due(self) -> bool:
+        """A sync whose process died is taken up at once, and so is one due after a wrong clock."""
+        now = timezone.now()
+        is_waiting = models.Q(due_at__gt=now, due_at__lte=now + 2 * self.LONGEST_WAIT, lease=None)
+        return Store.objects.filter(~is_waiting, is_confirmed=True).exists() and self.claim()
+
     @property
     def keys(self) -> Keys:
         """Raises KeysAreLost."""
         return decrypt(self.encrypted_keys)
+
+    def keep_keys(self, keys: Keys) -> None:
+        """Encrypt them with the present signing key, unless staff have entered others meanwhile."""
+        row = Store.objects.filter(encrypted_keys=self.encrypted_keys)
+        self.encrypted_keys = encrypt(keys)
+        row.update(encrypted_keys=self.encrypted_keys)
 
 
 class Part(models.TextChoices):
@@ -73,6 +88,8 @@ class Part(models.TextChoices):
 
 class Bookmark(models.Model):
     """How far one part of the store has been read."""
+
+    MOST_CAUSES = 20
 
     store = models.ForeignKey(Store, models.CASCADE, related_name="bookmarks")
     part = models.CharField(max_length=9, choices=Part, primary_key=True)
@@ -91,6 +108,24 @@ class Bookmark(models.Model):
 
     def __str__(self) -> str:
         return self.part
+
+    def begin(self, *, is_full: bool) -> None:
+        self.started_at, self.is_full, self.place = timezone.now(), is_full, ""
+        if is_full:
+            self.count, self.left_out = 0, {}
+
+    def advance(self, place: str, count: int, left_out: Counter[str]) -> None:
+        self.place = place
+        if self.is_full:
+            self.count += count
+            self.left_out = dict((left_out + Counter(self.left_out)).most_common(self.MOST_CAUSES))
+        self.save()
+
+    def finish(self, *, read_up_to: datetime) -> None:
+        self.read_up_to, self.started_at, self.place = read_up_to, None, ""
+        if self.is_full:
+            self.compared_at = timezone.now()
+        self.save()
 
 
 class StoreProduct(models.Model):

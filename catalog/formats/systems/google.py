@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 import pandas as pd
 
-from catalog.formats.drafts import garment_key
+from catalog.formats.drafts import SHOPIFY, WOOCOMMERCE, garment_key
 from catalog.formats.export_format import Format
 from catalog.formats.size_cells import as_one_size
 from core.tables.columns import header_key
@@ -45,6 +45,8 @@ _CATEGORY_NAMES = {
 # How Shopify's and WooCommerce's own feeds spell their ids, and Shopify its links.
 _SHOPIFY_ID = re.compile(r"shopify_[a-z]{2}_(\d+)(?:_(\d+))?", re.I)
 _PLAIN_ID = re.compile(r"(?:gla_|woocommerce_gpf_|wc_post_id_)?(\d+)")
+_SHOPIFY_VARIANT = re.compile(r"^shopify_\w\w_\d+_\d|/products/.*[?&]variant=\d{10}", re.I)
+_WOOCOMMERCE_ID = re.compile(r"(?:gla|woocommerce_gpf|wc_post_id)_\d+ ")
 _VARIANT_IN_LINK = re.compile(r"[?&]variant=(\d+)")
 _HANDLE_IN_LINK = re.compile(r"/products/([^/?#]+)")
 
@@ -63,6 +65,7 @@ def _arrange(fields: Table, file: Table) -> pd.DataFrame:
         map_distinct(links, lambda link: _first_group(_VARIANT_IN_LINK.search(link))),
         _captured(ids, _PLAIN_ID),
     )
+    rows["basket"] = map_distinct(ids + " " + links, _basket)
     rows = rows.assign(**_keys_by_handle(rows, links, fields.get("colour")))
     if "stock" in rows and "availability" in rows:  # Feeds give 0 for stock that is not counted.
         rows["stock"] = rows["stock"].mask(rows["stock"].str.match(r"-|0*$"), "")
@@ -92,6 +95,12 @@ def _keys_by_handle(
         "key": handles.where(is_own & (products != rows.get("sku", "")), ""),
         "other_keys": (coloured + "\n" + handles).where(handles != "", ""),
     }
+
+
+def _basket(id_and_link: str) -> str:
+    if _SHOPIFY_VARIANT.search(id_and_link):
+        return SHOPIFY
+    return WOOCOMMERCE if _WOOCOMMERCE_ID.match(id_and_link) else ""
 
 
 def _captured(cells: pd.Series, pattern: re.Pattern[str], group: int = 1) -> pd.Series:

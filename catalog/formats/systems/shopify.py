@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 import pandas as pd
 
+from catalog.formats.drafts import SHOPIFY
 from catalog.formats.export_format import ANY_OTHER, Format
 from catalog.formats.options import option_field
 from catalog.formats.row_structures import add_up_stock
@@ -38,6 +39,9 @@ def _arrange_products(fields: Table, file: Table) -> pd.DataFrame:
             rows[field] = first_filled(*in_order)
     if "link" not in rows:
         rows["link"] = map_distinct(handles, lambda handle: f"/products/{quote(handle)}")
+    if "variant_id" in rows:  # Shopify's own export has none, but Matrixify's and its API do.
+        ids = rows["variant_id"]
+        rows["link_query"], rows["basket"] = ("variant=" + ids).where(ids != "", ""), SHOPIFY
     if "product_photos" in rows:
         images = rows["product_photos"]
         rows["photos"] = join_lines(fields.get("photos"), _photos_by_alt_text(file, images, rows))

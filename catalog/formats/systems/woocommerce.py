@@ -5,11 +5,14 @@ its English, German, French, Spanish, Italian and Dutch translations, old and ne
 """
 
 import re
+import unicodedata
+from urllib.parse import quote
 
 import pandas as pd
 
 from catalog.attributes import ATTRIBUTES
-from catalog.formats.export_format import Format
+from catalog.formats.drafts import NO_BASKET, WOOCOMMERCE
+from catalog.formats.export_format import Format, numbered
 from catalog.formats.garment_cells import slug
 from catalog.formats.row_structures import fold_parents
 from catalog.language.hints import NOT_CLOTHING
@@ -51,6 +54,7 @@ _COLUMNS = {
     "brand": "Brands, Marken, Marques, Marcas, Marchi, Merken",
     "photos": "Images, Bilder, Imágenes, Immagine, Immagini, Afbeeldingen",
     "link": "External URL, Externe URL, URL externe, URL externa, URL esterno, URL esterna",
+    "link_query": "Link query",  # Only its API gives this.
 }
 _OPTIONS = (
     """Attribute {n} name, Attribut {n} Name, Nom de l'attribut {n}, Nombre del atributo {n}, Nome
@@ -59,6 +63,8 @@ _OPTIONS = (
     atributo {n}, Valore dell'attributo {n}, Attributo {n} valuta(e), Attribuut {n} waarde(n),
     Waarde eigenschap {n}""",
 )
+_IS_GLOBAL = """Attribute {n} global, Attribut {n} Global, Atributo global {n}, Attributo {n} globale,
+    Attribuut {n} globaal, Globale eigenschap {n}"""
 
 
 def is_export(file: Table) -> bool:
@@ -92,10 +98,46 @@ def _arrange(fields: Table, file: Table) -> pd.DataFrame:
     message = "Its parent product “" + references + "” is not in the file."
     message = message.mask(references == "", "It is a variation, but names no parent product.")
     rows["problem"] = message.where(is_variation & (parents == 0), "")
+    query, is_open = _read_choices(file)
+    if "link_query" not in rows:
+        rows["link_query"] = query.where(is_variation, "")
+    # A basket link names a variation by its id alone, which leaves an "Any size" undecided.
+    is_unaddable = types.str.contains("external|grouped") | (is_variation & is_open)
+    is_unaddable |= parents.isin(set(parents[is_unaddable]) - {0})
+    rows["basket"] = (fields.blank() + WOOCOMMERCE).mask(is_unaddable, NO_BASKET)
     rows = fold_parents(rows, parents)
     if "price" in rows:  # WooCommerce sells nothing that has no price.
         rows["availability"] = Table(rows).get("availability").mask(rows["is_priced"] == "", "0")
     return rows
+
+
+def _read_choices(file: Table) -> tuple[pd.Series, pd.Series]:
+    """The query that picks each row's attributes, and whether it leaves any of them open."""
+    queries, is_open = file.blank(), file.blank() != ""
+    pairs = zip(*(numbered(file, headers) for headers in _OPTIONS), strict=False)
+    for number, (name, value) in enumerate(pairs, 1):
+        names, values = file.get(*name), file.get(*value)
+        marks = file.get(*_IS_GLOBAL.replace("{n}", str(number)).split(","))
+        choices = pd.Series(zip(names, values, marks, strict=True), names.index, object)
+        queries = queries + map_distinct(choices, lambda choice: _choice_query(*choice))
+        is_open = is_open | ((names != "") & (values == ""))
+    return queries.str.lstrip("&"), is_open
+
+
+def _choice_query(name: str, value: str, is_global: str) -> str:
+    """A shared attribute goes by slugs, and a product's own by its words. If in doubt, both."""
+    if not (name and value):
+        return ""
+    key = quote(_url_slug(name))
+    shared = f"&attribute_pa_{key}={quote(_url_slug(value))}"
+    own = f"&attribute_{key}=" + quote(value.replace("\\,", ","), safe="")
+    return {"1": shared, "0": own}.get(is_global, shared + own)
+
+
+def _url_slug(text: str) -> str:
+    """As WordPress makes one, unless staff have typed another."""
+    letters = unicodedata.normalize("NFKD", text.replace("ß", "ss"))
+    return slug(re.sub(r"[\u0300-\u036f'’,]", "", letters))
 
 
 def _list_values(cell: str) -> str:

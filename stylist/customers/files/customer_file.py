@@ -21,12 +21,11 @@ from stylist.customers.files.email_column import DELETED, read_email
 from stylist.customers.files.layout import Layout
 from stylist.customers.files.table_file import REPEATED, TableFile, in_steps, values_of
 from stylist.customers.models import ConsentOrigin, Frequency, Subscription
-from stylist.customers.profiles import CustomerRecord, apply_customers
+from stylist.customers.profiles import CustomerRecord, apply_customers, read_first_name
 
 SUBSCRIBED, NOT_SUBSCRIBED = "Subscribed", "Not subscribed"
 
 _MAX_AGE = 120
-_MAX_NAME_LENGTH = 100
 _OWN_GENDERS = {
     header_key(word): value for value, label in Gender.choices for word in (value, label)
 }
@@ -107,17 +106,13 @@ def _restore_less_mail(people: pd.DataFrame, ids: dict[str, int]) -> None:
 
 def _read_details(table: Table) -> dict[str, pd.Series]:
     return {
-        "first_name": map_distinct(table.get("first_name"), _read_name),
+        "first_name": map_distinct(table.get("first_name"), read_first_name),
         "tags": map_distinct(
             table.get("tags"), _read_tags if table.has("tags") else lambda _: None
         ),
         "store_id": map_distinct(table.get("store_id"), _read_store_id),
         "gender": map_distinct(table.get("gender"), _read_gender),
     }
-
-
-def _read_name(text: str) -> str:
-    return " ".join(text.split())[:_MAX_NAME_LENGTH] if any(map(str.isalpha, text)) else ""
 
 
 def _read_tags(text: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from typing import NamedTuple
 
 from catalog.attributes import split_values
@@ -36,14 +37,18 @@ class _Colours(NamedTuple):
 class GarmentFinder:
     """Knows every garment, since one that is retired or sold out was bought all the same."""
 
-    def __init__(self) -> None:
+    def __init__(self, among: Collection[int] | None = None) -> None:
+        """`among` are the ids of the only garments that may be meant, if those are known."""
         self._lexicon = current_lexicon()
         self._by_sku: dict[str, int] = {}
         self._by_code: defaultdict[str, set[int]] = defaultdict(set)
         self._by_name: defaultdict[str, set[int]] = defaultdict(set)
         self._colours: dict[int, _Colours] = {}
-        garments = Garment.objects.values_list("pk", "sku", "import_key", "name", "colour")
-        for pk, sku, key, name, colour in garments.iterator():
+        garments, variants = Garment.objects.all(), Variant.objects.order_by("-is_listed", "pk")
+        if among is not None:
+            garments, variants = garments.filter(pk__in=among), variants.filter(garment__in=among)
+        described = garments.values_list("pk", "sku", "import_key", "name", "colour")
+        for pk, sku, key, name, colour in described.iterator():
             self._by_sku[sku] = pk
             self._by_code[_loosely(sku)].add(pk)
             self._by_code[_loosely(key)].add(pk)
@@ -55,8 +60,7 @@ class GarmentFinder:
         self._variants: defaultdict[int, list[tuple[str, Found]]] = defaultdict(list)
         self._listed: set[tuple[str, int]] = set()
         fields = ("garment", "pk", "size", "sku", "store_id", "is_listed")
-        variants = Variant.objects.order_by("-is_listed", "pk").values_list(*fields)
-        for garment, pk, size, sku, store_id, is_listed in variants.iterator():
+        for garment, pk, size, sku, store_id, is_listed in variants.values_list(*fields).iterator():
             found, code = Found(garment, pk, size), _loosely(sku)
             self._variants[garment].append((code, found))
             self._by_code[code].add(garment)

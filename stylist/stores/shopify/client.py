@@ -86,7 +86,9 @@ class Client:
         url = f"{self._store.address}/admin/oauth/access_token"
         grant = _read(self._session.send("POST", url, data=form))
         expires_at = now + timedelta(seconds=grant["expires_in"])
-        self._store.keep_keys(replace(keys, token=grant["access_token"], token_expires_at=expires_at))
+        self._store.keep_keys(
+            replace(keys, token=grant["access_token"], token_expires_at=expires_at)
+        )
         return grant["access_token"]
 
 

@@ -9,7 +9,7 @@ from stylist.customers.models import Consent
 from stylist.stores.api_session import StoreError, convert
 from stylist.stores.connector import Connector, Customer, Findings, Order, Page, Product
 from stylist.stores.models import Part, Store
-from stylist.stores.shopify import queries, records
+from stylist.stores.shopify import queries
 from stylist.stores.shopify.client import Client, Refusal
 from stylist.stores.shopify.nodes import Node, NodeReader, global_id
 from stylist.stores.shopify.queries import Selection
@@ -38,7 +38,6 @@ _LOOPBACK = re.compile(r"https?://(?:127\.0\.0\.1|localhost|\[::1\])(?::\d{1,5})
 
 
 class Shopify(Connector):
-    FURTHER_COLUMNS = records.FURTHER_COLUMNS
     SIGNATURE_HEADER = "X-Shopify-Hmac-Sha256"
 
     def __init__(self, store: Store) -> None:
@@ -146,7 +145,11 @@ class Shopify(Connector):
             logger.warning("Shopify would not take one sign-up.")
 
     def _find_customer(self, answer: Customer) -> Customer | None:
-        by = {"id": global_id("Customer", answer.id)} if answer.id else {"emailAddress": answer.email}
+        by = (
+            {"id": global_id("Customer", answer.id)}
+            if answer.id
+            else {"emailAddress": answer.email}
+        )
         node = self._client.query(queries.FIND_CUSTOMER, by=by)["customerByIdentifier"]
         return convert(node, ShopifyCustomer).record() if node else None
 

@@ -47,7 +47,9 @@ class NodeReader:
     def by_id(self, selection: Selection, ids: Sequence[str]) -> Iterator[Node]:
         for some in in_chunks(ids, selection.at_first):
             gids = [global_id(selection.type, number) for number in some]
-            for node in filter(None, self._client.query(selection.by_id_query(), ids=gids)["nodes"]):
+            for node in filter(
+                None, self._client.query(selection.by_id_query(), ids=gids)["nodes"]
+            ):
                 yield self._complete(node, selection)
 
     def in_bulk(self, root: str, selection: Selection, place: str = "") -> Iterator[Page[Node]]:
@@ -123,7 +125,9 @@ class _BulkResult:
         children = [self._read(offset) for offset in self._children.get(node["id"], ())]
         for name, inner in selection.lists.items():
             prefix = global_id(inner.type, "")
-            node[name] = [self._with_lists(c, inner) for c in children if c["id"].startswith(prefix)]
+            node[name] = [
+                self._with_lists(c, inner) for c in children if c["id"].startswith(prefix)
+            ]
         return node
 
     def _read(self, offset: int) -> Node:

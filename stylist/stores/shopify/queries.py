@@ -23,7 +23,9 @@ class Selection:
 
     @property
     def in_bulk(self) -> str:
-        lists = (f"{name} {{ edges {{ node {{ {of.in_bulk} }} }} }}" for name, of in self.lists.items())
+        lists = (
+            f"{name} {{ edges {{ node {{ {of.in_bulk} }} }} }}" for name, of in self.lists.items()
+        )
         return " ".join(["id", self.fields, *lists])
 
     @property
@@ -109,7 +111,9 @@ START_BULK = f"""mutation($query: String!) {{
 }}"""
 BULK_STATUS = "query($id: ID!) { bulkOperation(id: $id) { status errorCode objectCount url } }"
 
-WEBHOOKS = "query($uri: String!) { webhookSubscriptions(first: 100, uri: $uri) { nodes { id topic } } }"
+WEBHOOKS = (
+    "query($uri: String!) { webhookSubscriptions(first: 100, uri: $uri) { nodes { id topic } } }"
+)
 ADD_WEBHOOK = f"""mutation($topic: WebhookSubscriptionTopic!, $uri: String!) {{
     webhookSubscriptionCreate(topic: $topic, webhookSubscription: {{uri: $uri}}) {{ {_ERRORS} }}
 }}"""
@@ -118,7 +122,9 @@ REMOVE_WEBHOOK = f"mutation($id: ID!) {{ webhookSubscriptionDelete(id: $id) {{ {
 FIND_CUSTOMER = f"""query($by: CustomerIdentifierInput!) {{
     customerByIdentifier(identifier: $by) {{ {CUSTOMER.in_pages} }}
 }}"""
-ADD_CUSTOMER = f"mutation($input: CustomerInput!) {{ customerCreate(input: $input) {{ {_ERRORS} }} }}"
+ADD_CUSTOMER = (
+    f"mutation($input: CustomerInput!) {{ customerCreate(input: $input) {{ {_ERRORS} }} }}"
+)
 SET_CONSENT = f"""mutation($input: CustomerEmailMarketingConsentUpdateInput!) {{
     customerEmailMarketingConsentUpdate(input: $input) {{ {_ERRORS} }}
 }}"""

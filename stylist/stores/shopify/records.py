@@ -15,13 +15,16 @@ from stylist.customers.order_lines import ZERO
 from stylist.stores.connector import Customer, Order, OrderItem, Product
 from stylist.stores.shopify.nodes import plain_id
 
-FURTHER_COLUMNS = {"availability": "Available for sale"}
-
 # Shopify says NOT_SUBSCRIBED of someone who was never asked, which is no refusal.
 _CONSENTS = {
     "SUBSCRIBED": Consent.GIVEN.value,
     "UNSUBSCRIBED": Consent.UNSUBSCRIBED.value,
     "INVALID": Consent.BOUNCED.value,
+}
+_SOLD_OUT = {
+    "Variant Inventory Qty": "0",
+    "Variant Inventory Tracker": "shopify",
+    "Variant Inventory Policy": "deny",
 }
 
 
@@ -73,9 +76,10 @@ class _Variant(_Reference):
             "Variant Inventory Qty": str(self.inventory_quantity or 0),
             "Variant Inventory Tracker": "shopify" if self.inventory_item.tracked else "",
             "Variant Inventory Policy": self.inventory_policy,
-            "Available for sale": "yes" if self.available_for_sale else "no",
             "Variant Image": next((m.image.url for m in self.media if m.image), ""),
         }
+        if not self.available_for_sale:  # as when all its stock is where no online order reaches
+            row |= _SOLD_OUT
         for number, option in enumerate(self.selected_options, 1):
             row |= {f"Option{number} Name": option.name, f"Option{number} Value": option.value}
         return row
@@ -121,7 +125,9 @@ class ShopifyProduct(_Reference):
         blank: dict[str, str] = {}
         rows = [
             {"Handle": self.handle, **product, **variant, **image}
-            for product, variant, image in zip_longest([self._row()], variants, images, fillvalue=blank)
+            for product, variant, image in zip_longest(
+                [self._row()], variants, images, fillvalue=blank
+            )
         ]
         changed_at = max([self.updated_at, *(variant.updated_at for variant in self.variants)])
         return Product(plain_id(self.id), self.title, changed_at, rows)

@@ -38,7 +38,9 @@ class Client:
 
     def call(self, method: str, route: str, body: Any = None, **params: Any) -> Reply:
         keys, url = self._store.keys, f"{self._store.address}/wp-json/{route}"
-        reply = self._session.send(method, url, params=params, json=body, auth=(keys.key, keys.secret))
+        reply = self._session.send(
+            method, url, params=params, json=body, auth=(keys.key, keys.secret)
+        )
         if reply.status == 404:
             raise NotFound(_NOT_HERE)
         if reply.status in (401, 403):
@@ -56,7 +58,12 @@ class Client:
     def pages(self, name: str, kind: type[S], first: int = 1, **params: Any) -> Iterator[list[S]]:
         """In order of id, so that an object that is changed or added meanwhile moves no other."""
         fields = ",".join(kind.__struct_fields__)
-        params = {"orderby": "id", "order": "asc", "per_page": PAGE_SIZE, "_fields": fields} | params
+        params = {
+            "orderby": "id",
+            "order": "asc",
+            "per_page": PAGE_SIZE,
+            "_fields": fields,
+        } | params
         for number in count(first):
             reply = self.call("GET", f"wc/v3/{name}", page=number, **params)
             yield (members := convert(reply.json(), list[kind]))  # type: ignore[valid-type]

@@ -14,7 +14,6 @@ from msgspec import Struct
 from stylist.stores.api_session import StoreError
 from stylist.stores.connector import Connector, Customer, Findings, Order, Page, Product
 from stylist.stores.models import Part, Store
-from stylist.stores.woocommerce import records
 from stylist.stores.woocommerce.client import Client, NotFound, Refused
 from stylist.stores.woocommerce.records import (
     TRASH,
@@ -43,7 +42,6 @@ class _Webhook(Struct):
 
 
 class WooCommerce(Connector):
-    FURTHER_COLUMNS = records.FURTHER_COLUMNS
     SIGNATURE_HEADER = "X-WC-Webhook-Signature"
 
     def __init__(self, store: Store) -> None:
@@ -88,13 +86,17 @@ class WooCommerce(Connector):
         else:
             found = self._client.having("products", WooProduct, "include", map(int, ids))
         products = {product.id: product for product in found}
-        variations = self._variations([pk for pk, product in products.items() if product.is_variable])
+        variations = self._variations(
+            [pk for pk, product in products.items() if product.is_variable]
+        )
         return [p.record(variations[p.id], self._category_paths) for p in products.values()]
 
     def read_customers(self, since: datetime | None, place: str) -> Iterator[Page[Customer]]:
         """Customers cannot be listed by change, so between full readings only new ones are seen."""
         first = int(place or 1)
-        pages = self._client.pages("customers", WooCustomer, first, order="desc" if since else "asc")
+        pages = self._client.pages(
+            "customers", WooCustomer, first, order="desc" if since else "asc"
+        )
         for number, page in enumerate(pages, first):
             new = [customer for customer in page if not (since and customer.joined_before(since))]
             yield Page([customer.record() for customer in new], str(number + 1))
@@ -114,14 +116,18 @@ class WooCommerce(Connector):
 
     @property
     def webhook_secret(self) -> str:
-        return salted_hmac("stores.webhooks", "", self.store.keys.secret, algorithm="sha256").hexdigest()
+        return salted_hmac(
+            "stores.webhooks", "", self.store.keys.secret, algorithm="sha256"
+        ).hexdigest()
 
     def add_webhooks(self, url: str) -> None:
         ours = self._webhooks(url)
         working = {"status": "active", "secret": self.webhook_secret}
         missing = [topic for topic in TOPICS if topic not in {webhook.topic for webhook in ours}]
         self._change_webhooks(
-            create=[working | {"name": "Stylist", "topic": t, "delivery_url": url} for t in missing],
+            create=[
+                working | {"name": "Stylist", "topic": t, "delivery_url": url} for t in missing
+            ],
             update=[{"id": webhook.id, **working} for webhook in ours],
         )
 
@@ -129,7 +135,9 @@ class WooCommerce(Connector):
         self._change_webhooks(delete=[webhook.id for webhook in self._webhooks(url)])
 
     def _webhooks(self, url: str) -> list[_Webhook]:
-        return [hook for hook in self._client.every("webhooks", _Webhook) if hook.delivery_url == url]
+        return [
+            hook for hook in self._client.every("webhooks", _Webhook) if hook.delivery_url == url
+        ]
 
     def _change_webhooks(self, **changes: list[Any]) -> None:
         try:
@@ -144,10 +152,14 @@ class WooCommerce(Connector):
         # Only the edit context tells a variation's own photo from its product's.
         found = defaultdict(list)
         try:
-            listed = self._client.having("variations", Variation, "parent", product_ids, context="edit")
+            listed = self._client.having(
+                "variations", Variation, "parent", product_ids, context="edit"
+            )
         except NotFound:  # before WooCommerce 10.3
             for pk in product_ids:
-                found[pk] = self._client.every(f"products/{pk}/variations", Variation, context="edit")
+                found[pk] = self._client.every(
+                    f"products/{pk}/variations", Variation, context="edit"
+                )
             return found
         for variation in {variation.id: variation for variation in listed}.values():
             found[variation.parent_id].append(variation)
@@ -158,7 +170,9 @@ class WooCommerce(Connector):
         try:
             listed = self._client.having("refunds", Refund, "include", order_ids)
         except NotFound:  # before WooCommerce 9.0
-            listed = [r for o in orders for r in self._client.every(f"orders/{o.id}/refunds", Refund)]
+            listed = [
+                r for o in orders for r in self._client.every(f"orders/{o.id}/refunds", Refund)
+            ]
         found = defaultdict(list)
         for refund in listed:
             found[order_ids.get(refund.id, 0)].append(refund)
@@ -171,7 +185,11 @@ class WooCommerce(Connector):
 
         def path(category: Category, levels: int = _MOST_CATEGORY_LEVELS) -> str:
             parent = categories.get(category.parent)
-            return f"{path(parent, levels - 1)} > {category.name}" if parent and levels else category.name
+            return (
+                f"{path(parent, levels - 1)} > {category.name}"
+                if parent and levels
+                else category.name
+            )
 
         return {pk: path(category) for pk, category in categories.items()}
 

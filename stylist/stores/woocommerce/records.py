@@ -19,7 +19,6 @@ from stylist.customers.files.order_formats import STATUSES, Status
 from stylist.customers.order_lines import ZERO
 from stylist.stores.connector import Customer, Order, OrderItem, Product
 
-FURTHER_COLUMNS = {"former_price": "Former price", "link_query": "Link query"}
 TRASH = "trash"
 
 _AVAILABILITY = {"instock": "1", "outofstock": "0", "onbackorder": "backorder"}
@@ -65,6 +64,7 @@ class _Offer(Change, kw_only=True):
     permalink: str
     price: _Price  # What is paid today. `sale_price` stays filled outside its dates.
     regular_price: _Price
+    on_sale: bool
     purchasable: bool
     virtual: bool
     manage_stock: bool | str  # "parent" where a product counts its variations together
@@ -73,8 +73,9 @@ class _Offer(Change, kw_only=True):
     backorders: str
     attributes: list[_Attribute]
 
-    def row(self, kind: str) -> dict[str, str]:
+    def row(self, kind: str, attributes: Sequence[_Attribute]) -> dict[str, str]:
         is_counted = self.manage_stock is True and self.stock_quantity is not None
+        is_reduced = self.on_sale and _cell(self.price) != _cell(0)
         is_offered = self.purchasable or kind == "external"
         availability = _AVAILABILITY.get(self.stock_status, self.stock_status)
         row = {
@@ -82,13 +83,13 @@ class _Offer(Change, kw_only=True):
             "Type": f"{kind}, virtual" if self.virtual else kind,
             "SKU": self.sku,
             "Published": "1" if self.status == "publish" else "0",
-            "Regular price": _cell(self.price),
-            "Former price": _cell(self.regular_price),
+            "Regular price": _cell(self.regular_price if is_reduced else self.price),
+            "Sale price": _cell(self.price) if is_reduced else "",
             "In stock?": availability if is_offered else "0",
             "Stock": str(int(self.stock_quantity or 0)) if is_counted else "",
             "Backorders allowed?": self.backorders,
         }
-        for number, attribute in enumerate(self.attributes, 1):
+        for number, attribute in enumerate(attributes, 1):
             values = map(html.unescape, attribute.options or [attribute.option])
             row[f"Attribute {number} name"] = html.unescape(attribute.name)
             row[f"Attribute {number} value(s)"] = write_list(values)
@@ -117,7 +118,7 @@ class WooProduct(_Offer, kw_only=True):
 
     def record(self, variations: Sequence[Variation], paths: Mapping[int, str]) -> Product:
         """`paths` has each category's name with those of its parents."""
-        own = self.row(self.type) | {
+        own = self.row(self.type, self.attributes) | {
             "Name": self.name,
             "Parent": "",
             "Description": self.description,
@@ -131,13 +132,18 @@ class WooProduct(_Offer, kw_only=True):
             "Link query": "",
         }
         if variations:  # These would be inherited by a variation that has no price, or is not sold.
-            own |= {"Regular price": "", "Former price": ""}
+            own |= {"Regular price": "", "Sale price": ""}
         rows = [own, *map(self._variation_row, variations)]
         return Product(str(self.id), html.unescape(self.name), self.changed_at, rows)
 
     def _variation_row(self, variation: Variation) -> dict[str, str]:
         pairs = urlsplit(variation.permalink).query.split("&")
-        return variation.row("variation") | {
+        # An "Any size" variation leaves that attribute out, where the export has it blank.
+        named = {attribute.name for attribute in variation.attributes}
+        left_open = [
+            _Attribute(a.name) for a in self.attributes if a.variation and a.name not in named
+        ]
+        return variation.row("variation", [*variation.attributes, *left_open]) | {
             "Parent": f"id:{self.id}",
             "SKU": "" if variation.sku == self.sku else variation.sku,  # It is only inherited.
             "Images": variation.image.src if variation.image else "",
@@ -181,12 +187,17 @@ class _LineItem(Struct):
         return self.total + self.total_tax * with_tax
 
     def refunds(self, item_id: int) -> bool:
-        return any(m.key == "_refunded_item_id" and str(m.value) == str(item_id) for m in self.meta_data)
+        return any(
+            m.key == "_refunded_item_id" and str(m.value) == str(item_id) for m in self.meta_data
+        )
 
     def naming(self) -> Naming:
         """The line, not the variation, holds the size that was chosen for an "Any size"."""
         chosen = tuple(
-            (html.unescape(str(m.display_key or m.key)), html.unescape(str(m.display_value or m.value)))
+            (
+                html.unescape(str(m.display_key or m.key)),
+                html.unescape(str(m.display_value or m.value)),
+            )
             for m in self.meta_data
             if not m.key.startswith("_")
         )
@@ -206,7 +217,6 @@ class Refund(Struct):
     line_items: list[_LineItem]
     shipping_lines: list[Any] = []
     fee_lines: list[Any] = []
-    parent_id: int = 0
 
     @property
     def names_nothing(self) -> bool:
@@ -243,7 +253,9 @@ class WooOrder(Struct):
             at=_in_utc(self.date_created_gmt),
             customer_id=str(self.customer_id or ""),
             email=self.billing.email or "",
-            status=Status.UNPAID if self.status == TRASH else STATUSES.get(self.status) or self.status,
+            status=Status.UNPAID
+            if self.status == TRASH
+            else STATUSES.get(self.status) or self.status,
             items=[self._item(line, returned, is_in_currency) for line in self.line_items],
             total=self.total,
             unexplained_refund=unexplained,
@@ -265,9 +277,9 @@ class WooOrder(Struct):
 def _cell(price: _Price) -> str:
     """Prices less tax are often stored with many decimals."""
     try:
-        return f"{float(price or ''):.2f}"
+        return "" if price is None else f"{float(price):.2f}"
     except ValueError:
-        return "0" if price == 0 else str(price or "")
+        return str(price)
 
 
 def _in_utc(moment: datetime | None) -> datetime | None:
