@@ -66,10 +66,14 @@ def parse_size(label: str) -> tuple[Size, ...]:
     return (*_letter_sizes(text), *_number_sizes(numbers))
 
 
+def is_one_size(label: str) -> bool:
+    return bool(_ONE_SIZE.search(label.lower()))
+
+
 def match_size(wanted: str, stocked: Iterable[str]) -> Match:
     theirs, best = parse_size(wanted), Match.OTHER_SYSTEM
     for label in stocked:
-        if _ONE_SIZE.search(label.lower()):
+        if is_one_size(label):
             return Match.FITS
         for own, size in product(theirs, parse_size(label)):
             if size.shares_system_with(own):

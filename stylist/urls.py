@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("stylist.api.urls")),
     path("", include("stylist.web.urls")),
     path("", include("stylist.mail.urls")),
+    path("", include("stylist.stores.urls")),
     path("", include("stylist.operations.urls")),
     path("staff/", include("stylist.staff.urls")),
     path("admin/", admin.site.urls),

@@ -18,6 +18,7 @@ from stylist.mail.links import token_for, unsubscribe_url, utm_campaign
 from stylist.mail.message import Message, Sender, one_line
 from stylist.mail.models import Mailing
 from stylist.mail.prerendered import Prerendered, placeholder
+from stylist.shop.links import LINK_FIELDS
 from stylist.shop.models import DEFAULT_CAMPAIGN, Shop
 
 
@@ -52,7 +53,7 @@ class MessageWriter:
         self._frames: dict[tuple[str, bool, bool, bool], Prerendered] = {}
 
     def load(self, garment_ids: Iterable[int]) -> None:
-        garments = Garment.objects.only("name", "photos", "link", "status", *Garment.PRICE_FIELDS)
+        garments = Garment.objects.only("name", "photos", "status", *LINK_FIELDS, *Garment.PRICE_FIELDS)
         self.add(garments.in_bulk(set(garment_ids) - self.cards.keys()).values())
 
     def add(self, garments: Iterable[Garment]) -> None:

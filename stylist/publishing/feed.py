@@ -105,7 +105,7 @@ def stock_warning() -> str | None:
         return None
     return (
         f"Prices and stock were last updated {age.days} days ago, so shoppers may be shown garments"
-        " that have sold out. Upload a new export, or set up a stock feed."
+        " that have sold out. Connect your store, upload a new export, or set up a stock feed."
     )
 
 

@@ -44,6 +44,7 @@ TASKS: dict[str, tuple[str, int | None]] = {
     "clear_discarded_batches": ("bulk", None),
     "advance_customer_upload": ("bulk", None),
     "work_on_mailings": ("bulk", None),
+    "sync_store": ("bulk", 5),
     "index_words": ("bulk", 30),
     "end_sales": ("bulk", 60),
     "read_feed": ("bulk", 300),

@@ -1,7 +1,7 @@
 import hashlib
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import Self
-from urllib.parse import urlencode, urlsplit
 from zoneinfo import ZoneInfo
 
 from babel.numbers import format_currency
@@ -11,6 +11,7 @@ from django.db import models
 from django.urls import reverse
 
 from catalog.models import Garment
+from stylist.shop.links import Sizes, basket_link, page_link
 
 DEFAULT_CAMPAIGN = "suggestions"  # The utm_campaign of a link that is in no mailing.
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -111,17 +112,14 @@ class Shop(SingleRow):
             currency_digits=not is_whole,
         )
 
-    def link_to(self, garment: Garment, medium: str, campaign: str = DEFAULT_CAMPAIGN) -> str:
-        """The garment's page in the online shop, tagged for the shop's analytics."""
-        try:
-            link = urlsplit(garment.link)
-        except ValueError:
-            return ""
-        if link.scheme not in {"http", "https"}:
-            return ""
-        kept = [pair for pair in link.query.split("&") if pair and not pair.startswith("utm_")]
-        tags = {"utm_source": "stylist", "utm_medium": medium, "utm_campaign": campaign}
-        return link._replace(query="&".join([*kept, urlencode(tags)])).geturl()
+    def link_to(
+        self, garment: Garment, medium: str, campaign: str = DEFAULT_CAMPAIGN, *, sizes: Sizes = {}
+    ) -> str:
+        """The garment's page in the online shop, in its colour and in the shopper's size."""
+        return page_link(garment, sizes, _analytics_tags(medium, campaign))
+
+    def link_to_basket(self, garment: Garment, store_ids: Sequence[str]) -> str:
+        return basket_link(garment, store_ids, self.website, _analytics_tags("web", "outfit"))
 
 
 class Visit(models.Model):
@@ -135,3 +133,7 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return f"Visit of {self.user}"
+
+
+def _analytics_tags(medium: str, campaign: str) -> dict[str, str]:
+    return {"utm_source": "stylist", "utm_medium": medium, "utm_campaign": campaign}

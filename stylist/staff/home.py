@@ -13,6 +13,8 @@ from stylist.mail.weekly_schedule import next_weekly_time
 from stylist.operations.heartbeats import silent_processes
 from stylist.publishing.feed import stock_warning
 from stylist.staff.checklist import TICKED_BY_STAFF, Checklist, tick_step
+from stylist.stores.health import store_warning
+from stylist.stores.models import Store
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
@@ -30,6 +32,8 @@ def home(request: Request) -> HttpResponse:
         "mail_domain": settings.DEFAULT_FROM_EMAIL.rpartition("@")[2],
         "mail_warnings": mail_warnings() if settings.MAIL_IS_CONFIGURED else [],
         "stock_warning": stock_warning(),
+        "store_warning": store_warning(),
+        "has_store": Store.connected(),
         "silent_processes": silent_processes(),
         "on_sale": Garment.objects.on_sale().count(),
         "shoppers": Shopper.objects.count(),

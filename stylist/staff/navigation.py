@@ -37,6 +37,7 @@ TABS = {
     },
     "Settings": {
         "Shop": "staff_shop",
+        "Store": "staff_store",
         "On your shop’s pages": "staff_embed",
         "API keys": "staff_api_keys",
         "Colleagues": "staff_colleagues",

@@ -23,4 +23,5 @@ urlpatterns = [
     path("", include("stylist.staff.labels.urls")),
     path("", include("stylist.staff.mail.urls")),
     path("", include("stylist.staff.results.urls")),
+    path("", include("stylist.staff.store.urls")),
 ]

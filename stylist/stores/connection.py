@@ -9,8 +9,10 @@ from django.utils import timezone
 
 from catalog.batches.publish import discard_batch
 from catalog.batches.waiting_arrivals import offer_declined_again
+from catalog.history.changes import note_status_changes
 from catalog.links import move_links
 from catalog.models import Batch, Garment, GarmentQuerySet, Listing
+from catalog.stock import lock_catalogue
 from core.jobs import wake
 from stylist.publishing.feed import remove_feed
 from stylist.shop.models import Shop
@@ -18,7 +20,7 @@ from stylist.stores import tasks
 from stylist.stores.api_session import StoreError
 from stylist.stores.health import held_reading
 from stylist.stores.keys import Keys, KeysAreLost, encrypt
-from stylist.stores.models import Part, Store
+from stylist.stores.models import Bookmark, Part, Store
 from stylist.stores.platforms import CONNECTORS, connect_to
 from stylist.stores.webhooks import webhook_url
 
@@ -80,11 +82,18 @@ def offer_discarded_again(*, store: Store) -> None:
 
 def garments_not_in_store() -> GarmentQuerySet:
     """On sale from an earlier file or feed. No sync keeps their prices and stock current."""
+    if not Bookmark.objects.filter(part=Part.PRODUCTS).exists():  # It has yet to be read.
+        return Garment.objects.none()
     return Garment.objects.on_sale().exclude(listings__source=_STORE)
 
 
+@transaction.atomic
 def retire_garments_not_in_store() -> int:
-    return garments_not_in_store().update(status=Garment.Status.RETIRED)
+    lock_catalogue()
+    ids = list(garments_not_in_store().values_list("pk", flat=True))
+    garments_not_in_store().update(status=Garment.Status.RETIRED)
+    note_status_changes(ids, timezone.now())
+    return len(ids)
 
 
 def disconnect_store(*, store: Store) -> None:

@@ -63,8 +63,8 @@ _OPTIONS = (
     atributo {n}, Valore dell'attributo {n}, Attributo {n} valuta(e), Attribuut {n} waarde(n),
     Waarde eigenschap {n}""",
 )
-_IS_GLOBAL = """Attribute {n} global, Attribut {n} Global, Atributo global {n}, Attributo {n} globale,
-    Attribuut {n} globaal, Globale eigenschap {n}"""
+_IS_GLOBAL = """Attribute {n} global, Attribut {n} Global, Atributo global {n},
+    Attributo {n} globale, Attribuut {n} globaal, Globale eigenschap {n}"""
 
 
 def is_export(file: Table) -> bool:

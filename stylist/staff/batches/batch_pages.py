@@ -175,7 +175,10 @@ def discard(request: Request, pk: int) -> HttpResponse:
     if not discard_batch(batch=(batch := get_object_or_404(Batch, pk=pk))):
         return redirect("batches:detail", pk)
     if batch.holds_arrivals:
-        messages.success(request, "They were discarded, and the feed will not bring them again.")
+        source = batch.get_origin_display().lower()
+        messages.success(
+            request, f"They were discarded, and the {source} will not bring them again."
+        )
     else:
         messages.success(request, "The upload was discarded. Nothing in the shop has changed.")
     return redirect("batches:list")

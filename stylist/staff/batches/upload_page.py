@@ -23,6 +23,7 @@ from catalog.models import Batch
 from core.tables.csv_output import csv_lines
 from stylist.publishing.feed import stock_warning
 from stylist.publishing.publish_and_mail import shop_fields
+from stylist.stores.health import store_warning
 from stylist.web.access import staff_required
 from stylist.web.downloads import csv_download
 from stylist.web.request import Request
@@ -93,13 +94,14 @@ def _receive(request: Request) -> HttpResponse:
 
 def _page(request: Request, error: str = "") -> HttpResponse:
     batches = Batch.objects.exclude(state=Batch.State.DISCARDED).order_by("-pk")
-    # Of the feed's many readings, only those that brought garments or wait for staff are news.
+    # Of a source's many readings, only those that brought garments or wait for staff are news.
     waiting = Q(state__in=[Batch.State.MAPPING, Batch.State.REVIEW])
-    batches = batches.filter(~Q(origin=Batch.Origin.FEED) | Q(created_count__gt=0) | waiting)
+    batches = batches.filter(~Q(origin__in=Batch.SCHEDULED) | Q(created_count__gt=0) | waiting)
     context = {
         "page": Paginator(batches, 20).get_page(request.GET.get("page")),
         "error": error,
         "warning": stock_warning(),
+        "store_warning": store_warning(),
         "max_bytes": MAX_UPLOAD_BYTES,
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
     }

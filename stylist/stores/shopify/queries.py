@@ -45,11 +45,14 @@ class Selection:
         return f"query($search: String, $after: String) {{ {root}({arguments}) {self.page} }}"
 
     def by_id_query(self) -> str:
-        return f"query($ids: [ID!]!) {{ nodes(ids: $ids) {{ ... on {self.type} {{ {self.in_pages} }} }} }}"
+        return f"query($ids: [ID!]!) {{ nodes(ids: $ids) {self._of_type(self.in_pages)} }}"
 
     def rest_of_list_query(self, name: str) -> str:
         rest = f"{name}(first: 100, after: $after) {self.lists[name].page}"
-        return f"query($id: ID!, $after: String) {{ node(id: $id) {{ ... on {self.type} {{ {rest} }} }} }}"
+        return f"query($id: ID!, $after: String) {{ node(id: $id) {self._of_type(rest)} }}"
+
+    def _of_type(self, fields: str) -> str:
+        return f"{{ ... on {self.type} {{ {fields} }} }}"
 
 
 _PHOTO = "alt ... on MediaImage { image { url } }"
@@ -78,8 +81,9 @@ VARIANT_CHANGE = Selection("ProductVariant", "updatedAt product { id }", at_firs
 CUSTOMER = Selection("Customer", f"firstName tags {_ADDRESS}", at_first=100)
 ORDER = Selection(
     "Order",
-    f"""name email processedAt cancelledAt test displayFinancialStatus currencyCode customer {{ id }}
-    totalPriceSet {_MONEY} totalRefundedSet {_MONEY} totalRefundedShippingSet {_MONEY}""",
+    f"""name email processedAt cancelledAt test displayFinancialStatus currencyCode
+    customer {{ id }} totalPriceSet {_MONEY} totalRefundedSet {_MONEY}
+    totalRefundedShippingSet {_MONEY}""",
     at_first=10,
     lists={
         "lineItems": Selection(

@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from django import template
@@ -10,6 +10,9 @@ from django.utils.safestring import SafeString
 
 from catalog.models import Garment
 from catalog.photos.storage import photo_url
+from recommender.suggestions import sizes_of
+from stylist.shop.basket import Basket
+from stylist.shop.links import Sizes
 
 register = template.Library()
 
@@ -30,7 +33,22 @@ def price(context: RequestContext, garment: Garment) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def shop_link(context: RequestContext, garment: Garment) -> str:
-    return context["shop"].link_to(garment, "web")
+    return context["shop"].link_to(garment, "web", sizes=_sizes_for(context, [garment]))
+
+
+@register.simple_tag(takes_context=True)
+def basket_of(context: RequestContext, garments: Sequence[Garment]) -> Basket:
+    return Basket.of(garments, context["shop"], _sizes_for(context, garments))
+
+
+def _sizes_for(context: RequestContext, garments: Sequence[Garment]) -> Sizes:
+    """The shopper's, worked out once for a page and only if a link can use them."""
+    request = context["request"]
+    if not (hasattr(request, "shopper") and any(garment.size_links for garment in garments)):
+        return {}
+    if not hasattr(request, "shoppers_sizes"):
+        [request.shoppers_sizes] = sizes_of([request.shopper])
+    return request.shoppers_sizes
 
 
 @register.simple_tag

@@ -1,0 +1,1 @@
+"""Connecting the store, and seeing how it is doing."""
