@@ -2,12 +2,12 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN := .venv/bin
 
-.PHONY: demo test lint requirements
+.PHONY: demo test lint requirements shopify-schema
 
 demo: .venv/.runtime
 	@exec $(BIN)/python manage.py demo --port $(PORT)
 
-test: .venv/.dev
+test: .venv/.dev shopify-schema
 	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/.dev
@@ -24,6 +24,13 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 requirements: .venv/.dev
 	$(COMPILE) --output-file requirements.txt
 	$(COMPILE) --extra dev --constraint requirements.txt --output-file requirements-dev.txt
+
+# Tests run every Shopify query against Shopify's own schema. Without npm, they are skipped.
+SHOPIFY_PACKAGE := 1.16.0
+shopify-schema: .venv/shopify/shopify-dev-mcp-$(SHOPIFY_PACKAGE).tgz
+.venv/shopify/shopify-dev-mcp-%.tgz: | $(BIN)/python
+	@rm -rf $(@D) && mkdir $(@D)
+	-cd $(@D) && npm pack --silent @shopify/dev-mcp@$*
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Stylist needs Python 3.11 or later.")'

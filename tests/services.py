@@ -43,6 +43,10 @@ def require_program(name):
     """Return the program's path. Without it the test is skipped, or fails when CI=true."""
     if path := find_program(name):
         return path
+    return do_without(name)
+
+
+def do_without(name):
     give_up = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
     return give_up(f"{name} is not installed")
 

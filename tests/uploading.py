@@ -59,8 +59,8 @@ def stage(path, *, listener=None, **fields):
 class Site(ThreadingHTTPServer):
     """`pages` maps a path to its content, or to a function that answers through the handler."""
 
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, handler=None):
+        super().__init__(("127.0.0.1", 0), handler or PageHandler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.pages = {}
         self.hits = Counter()
@@ -77,7 +77,7 @@ class Site(ThreadingHTTPServer):
         """Clients hang up on purpose in these tests."""
 
 
-class _Handler(BaseHTTPRequestHandler):
+class PageHandler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.hits[self.path] += 1
         page = self.server.pages.get(self.path)

@@ -50,7 +50,7 @@ class Basket:
 def _piece(garment: Garment, sizes: Sizes, chosen: str | None) -> Piece:
     """Nobody is sent to pay for a size that was guessed from several, or is merely the last."""
     offered = basket_sizes(garment) if garment.status == Garment.Status.PUBLISHED else []
-    order = in_size_order(tuple(dict.fromkeys(link.size for link in offered)))
+    order = list(in_size_order(tuple(link.size for link in offered)))
     offered.sort(key=lambda link: order.index(link.size))
     if chosen is not None:
         suited = [link for link in offered if link.store_id == chosen]

@@ -113,10 +113,15 @@ class Shop(SingleRow):
         )
 
     def link_to(
-        self, garment: Garment, medium: str, campaign: str = DEFAULT_CAMPAIGN, *, sizes: Sizes = {}
+        self,
+        garment: Garment,
+        medium: str,
+        campaign: str = DEFAULT_CAMPAIGN,
+        *,
+        sizes: Sizes | None = None,
     ) -> str:
         """The garment's page in the online shop, in its colour and in the shopper's size."""
-        return page_link(garment, sizes, _analytics_tags(medium, campaign))
+        return page_link(garment, sizes or {}, _analytics_tags(medium, campaign))
 
     def link_to_basket(self, garment: Garment, store_ids: Sequence[str]) -> str:
         return basket_link(garment, store_ids, self.website, _analytics_tags("web", "outfit"))
