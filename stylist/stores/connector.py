@@ -69,7 +69,7 @@ class Order(NamedTuple):
 class Page(Generic[T]):
     records: Sequence[T]
     place: str  # Where a reading goes on from, once these records are stored.
-    may_pause: bool = True  # False if going on later would repeat a large download.
+    may_pause: bool = True  # False at the end, or if going on later would repeat a large download.
 
 
 class Connector(ABC):

@@ -131,7 +131,9 @@ class _Run:
         `take` gives a cause for each thing that it leaves out.
         """
         began = timezone.now()
-        if not bookmark.started_at or (self._is_full and not bookmark.is_full):
+        # A store forgets its cursors, so an old place may never work again.
+        is_under_way = bookmark.started_at and began - bookmark.started_at < COMPARE_EVERY
+        if not is_under_way or (self._is_full and not bookmark.is_full):
             bookmark.begin(is_full=self._is_comparison_due(bookmark))
         step = f"Reading the {bookmark.part}"
         for page in read(None if bookmark.is_full else bookmark.read_up_to, bookmark.place):

@@ -56,7 +56,7 @@ class GarmentFinder:
             colourway = key.partition("/")[2] if key != sku or "/" not in sku else ""
             self._colours[pk] = _Colours(colourway, split_values(colour))
 
-        self._by_store_id: dict[str, Found] = {}
+        self._by_store_id: defaultdict[str, list[Found]] = defaultdict(list)
         self._variants: defaultdict[int, list[tuple[str, Found]]] = defaultdict(list)
         self._listed: set[tuple[str, int]] = set()
         fields = ("garment", "pk", "size", "sku", "store_id", "is_listed")
@@ -64,17 +64,21 @@ class GarmentFinder:
             found, code = Found(garment, pk, size), _loosely(sku)
             self._variants[garment].append((code, found))
             self._by_code[code].add(garment)
-            self._by_store_id.setdefault(store_id, found)
+            if store_id and (is_listed or store_id not in self._by_store_id):
+                self._by_store_id[store_id].append(found)
             if is_listed:
                 self._listed.add((code, garment))
 
     def find(self, line: Naming) -> Found:
         """Raises ValueError, worded for staff."""
-        if line.variant_id and (found := self._by_store_id.get(read_id(line.variant_id))):
-            return found
+        found = self._by_store_id.get(read_id(line.variant_id), []) if line.variant_id else []
+        if len(found) == 1:
+            return found[0]
         sku = read_id(line.sku)
         product, options = self._split_name(line.name)
         options += _read_options(line.options) + _read_options(line.colour)
+        if found:  # One variant of the store's for any size, so the line says which.
+            return self._variant(found[0].garment_id, "", line.size, options)
         garments = self._with_code(sku)
         if len(garments) != 1 and (
             named := self._named(product, options, is_sku_unknown=bool(sku) and not garments)

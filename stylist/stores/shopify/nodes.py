@@ -40,8 +40,11 @@ class NodeReader:
         while True:
             found = self._client.query(query, search=search, after=after or None)[root]
             after = found["pageInfo"]["endCursor"] or after
-            yield Page([self._complete(node, selection) for node in found["nodes"]], after)
-            if not found["pageInfo"]["hasNextPage"]:
+            has_more = found["pageInfo"]["hasNextPage"]
+            yield Page(
+                [self._complete(node, selection) for node in found["nodes"]], after, has_more
+            )
+            if not has_more:
                 return
 
     def by_id(self, selection: Selection, ids: Sequence[str]) -> Iterator[Node]:
@@ -74,7 +77,7 @@ class NodeReader:
         with tempfile.TemporaryFile() as file:
             if operation["url"]:
                 self._session.download(operation["url"], file)
-            result = _BulkResult(file, int(operation["objectCount"]))
+            result = _BulkResult(file, int(operation["rootObjectCount"]))
             position = int(done)
             for offsets in in_chunks(result.roots[position:], NODES_A_PAGE):
                 position += len(offsets)
@@ -101,20 +104,20 @@ class NodeReader:
 class _BulkResult:
     """A line for each object, where a child need not follow its parent. Only offsets are held."""
 
-    def __init__(self, file: IO[bytes], line_count: int) -> None:
+    def __init__(self, file: IO[bytes], root_count: int) -> None:
         self._file = file
         self._children: dict[str | None, list[int]] = defaultdict(list)
-        decode, offset, count = msgspec.json.Decoder(_Line).decode, 0, 0
+        decode, offset = msgspec.json.Decoder(_Line).decode, 0
         cut_off = StoreError("Shopify's export arrived incomplete.")
         for line in file:
             try:
                 self._children[decode(line).parent_id].append(offset)
             except msgspec.DecodeError as error:
                 raise cut_off from error
-            offset, count = offset + len(line), count + 1
-        if count < line_count:
-            raise cut_off
+            offset += len(line)
         self.roots = self._children[None]
+        if len(self.roots) < root_count:
+            raise cut_off
 
     def node(self, offset: int, selection: Selection) -> Node:
         return self._with_lists(self._read(offset), selection)

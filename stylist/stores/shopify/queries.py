@@ -113,7 +113,7 @@ PRODUCT_COUNT = "{ productsCount(limit: null) { count } }"
 START_BULK = f"""mutation($query: String!) {{
     bulkOperationRunQuery(query: $query) {{ bulkOperation {{ id }} {_ERRORS} }}
 }}"""
-BULK_STATUS = "query($id: ID!) { bulkOperation(id: $id) { status errorCode objectCount url } }"
+BULK_STATUS = "query($id: ID!) { bulkOperation(id: $id) { status errorCode rootObjectCount url } }"
 
 WEBHOOKS = (
     "query($uri: String!) { webhookSubscriptions(first: 100, uri: $uri) { nodes { id topic } } }"

@@ -14,7 +14,7 @@ from msgspec import Struct
 from stylist.stores.api_session import StoreError
 from stylist.stores.connector import Connector, Customer, Findings, Order, Page, Product
 from stylist.stores.models import Part, Store
-from stylist.stores.woocommerce.client import Client, NotFound, Refused
+from stylist.stores.woocommerce.client import PAGE_SIZE, Client, NotFound, Refused
 from stylist.stores.woocommerce.records import (
     TRASH,
     Category,
@@ -99,19 +99,21 @@ class WooCommerce(Connector):
         )
         for number, page in enumerate(pages, first):
             new = [customer for customer in page if not (since and customer.joined_before(since))]
-            yield Page([customer.record() for customer in new], str(number + 1))
+            yield Page(
+                [customer.record() for customer in new], str(number + 1), len(new) == PAGE_SIZE
+            )
             if len(new) < len(page):
                 return
 
     def read_orders(self, since: datetime | None, place: str) -> Iterator[Page[Order]]:
-        status, first = place.split() if place else (_ORDER_LISTS[0], "1")
-        for status in _ORDER_LISTS[_ORDER_LISTS.index(status) :]:  # noqa: B020
+        reached, first = place.split() if place else (_ORDER_LISTS[0], "1")
+        for status in _ORDER_LISTS[_ORDER_LISTS.index(reached) :]:
             filters = {"status": status, **_changed_since(since)}
             pages = self._client.pages("orders", WooOrder, int(first), **filters)
             for number, page in enumerate(pages, int(first)):
                 refunds = self._refunds([order for order in page if order.refunds])
                 orders = [order.record(refunds[order.id], self.store.currency) for order in page]
-                yield Page(orders, f"{status} {number + 1}")
+                yield Page(orders, f"{status} {number + 1}", len(page) == PAGE_SIZE)
             first = "1"
 
     @property

@@ -1,4 +1,4 @@
-"""A Shopify store that runs each query against the real schema, and meters and expires as it does."""
+"""A Shopify store that runs each query against the real schema, with throttling and tokens."""
 
 import itertools
 import json
@@ -94,7 +94,8 @@ class ShopifyStandIn(StandIn):
         order = self.new(
             "Order", name=f"#{1001 + len(self.orders)}", email=email, processedAt=stamp(days=2),
             test=False, displayFinancialStatus="PAID", currencyCode="GBP", lineItems=lines,
-            totalPriceSet=money(total), totalRefundedSet=money(0), totalRefundedShippingSet=money(0),
+            totalPriceSet=money(total), totalRefundedSet=money(0),
+            totalRefundedShippingSet=money(0),
         )  # fmt: skip
         self.orders.append(order | fields)
         return self.orders[-1]
@@ -132,8 +133,13 @@ class ShopifyStandIn(StandIn):
             return {"errors": [{"message": message} for message in faults]}
         return {"data": result.data}
 
+    def drain(self, restore_rate):
+        """The next query finds the budget empty."""
+        self.budget, self.restore_rate, self._metered_at = 0, restore_rate, None
+
     def _meter(self, cost):
-        elapsed, self._metered_at = time.monotonic() - self._metered_at, time.monotonic()
+        now = time.monotonic()
+        elapsed, self._metered_at = now - (self._metered_at or now), now
         self.budget = min(self.budget + elapsed * self.restore_rate, MOST_COST)
         if cost <= self.budget:
             self.budget -= cost
@@ -204,13 +210,13 @@ class ShopifyStandIn(StandIn):
         document, faults = checked(query)
         depths = list(connection_depths(document.definitions[0]))
         assert not faults and len(depths) <= 5 and max(depths) <= 2, faults
-        operation = self.new("BulkOperation", status="RUNNING", objectCount="0")
+        operation = self.new("BulkOperation", status="RUNNING", rootObjectCount="0")
         lines = self.export(document)
         self.exports[path := f"/exports/{len(self.exports)}.jsonl"] = b"".join(lines)
         ended = {
             "status": "COMPLETED",
-            "objectCount": str(len(lines)),
-            "url": lines and self.url + path or None,
+            "rootObjectCount": str(sum(b"__parentId" not in line for line in lines)),
+            "url": (lines and self.url + path) or None,
         }
         if self.bulk_error:
             ended = {"status": "FAILED", "errorCode": self.bulk_error}

@@ -114,13 +114,13 @@ def test_a_week_in_a_real_store(real, connect):
     connect(real)
     sync()
     assert on_sale() == {
-        "Linen Shirt Green": (45, "S|M"),
+        "Linen Shirt Sea Green": (45, "S|M"),
         "Linen Shirt Navy": (45, "S"),
         "Jersey Tee Navy": (20, "S|M"),
         "Salt & Pepper Scarf": (24, ""),
         "Wool Hat": (18, ""),
     }
-    green = Garment.objects.get(name="Linen Shirt", colour="Green")
+    green = Garment.objects.get(name="Linen Shirt", colour="Sea Green")
     assert (green.gender, green.collections, len(green.photos)) == ("Female", "Women > Tops", 2)
     assert Garment.objects.get(sku="SC").former_price == 30
     assert (
@@ -140,7 +140,7 @@ def test_a_week_in_a_real_store(real, connect):
     shop.edit_variation(green_m, sale_price="36")
     sync()
     assert "Linen Shirt Navy" not in on_sale()
-    assert on_sale()["Linen Shirt Green"] == (36, "S|M")
+    assert on_sale()["Linen Shirt Sea Green"] == (36, "S|M")
     assert order_lines(*LINE)[1:] == [
         ("bo@example.com", "Linen Shirt", "M", 2, 90, 0, 0),
         ("bo@example.com", "Linen Shirt", "S", 1, 45, 0, 0),
@@ -164,7 +164,7 @@ def test_a_week_in_a_real_store(real, connect):
     real.change("DELETE", f"products/{shop.ids['Salt & Pepper Scarf']}")
     real.change("DELETE", f"orders/{order}")
     sync()
-    assert set(on_sale()) == {"Linen Shirt Green", "Jersey Tee Navy"}
+    assert set(on_sale()) == {"Linen Shirt Sea Green", "Jersey Tee Navy"}
     assert order_lines("garment__name") == [
         ("ada@example.com", "Jersey Tee"),
         ("cy@example.com", "Wool Hat"),

@@ -25,7 +25,7 @@ class WooCommerceStandIn(StandIn):
         self.may_write = True
         self._ids = itertools.count(1)
 
-    def new(self, name, **fields):
+    def new(self, name, /, **fields):
         times = dict.fromkeys(["date_created_gmt", "date_modified_gmt"], stamp(hours=1))
         self.lists[name].append({"id": next(self._ids), **times, **fields})
         return self.lists[name][-1]
@@ -43,7 +43,8 @@ class WooCommerceStandIn(StandIn):
         }  # fmt: skip
         page = f"https://fern.example/product/{handle}/"
         product = self.new("products", **offer | {
-            "name": name, "sku": "", "type": "variable", "permalink": page, "tags": [], "images": [],
+            "name": name, "sku": "", "type": "variable", "permalink": page, "tags": [],
+            "images": [],
             "description": "<p>Soft cotton.</p>", "short_description": "", "manage_stock": False,
             "catalog_visibility": "visible", "categories": [{"id": 0, "name": "Women's tops"}],
             "attributes": [
@@ -67,15 +68,17 @@ class WooCommerceStandIn(StandIn):
     def add_order(self, email, *variations, **fields):
         lines = [
             {
-                "id": next(self._ids), "name": v["name"], "product_id": v["parent_id"], "sku": v["sku"],
+                "id": next(self._ids), "name": v["name"], "product_id": v["parent_id"],
+                "sku": v["sku"],
                 "variation_id": v["id"], "quantity": 1, "total": v["price"], "total_tax": "0.00",
                 "meta_data": [{"key": a["name"], "value": a["option"]} for a in v["attributes"]],
             }
             for v in variations
         ]  # fmt: skip
         return self.new("orders", **{
-            "number": str(1001 + len(self.lists["orders"])), "status": "completed", "currency": "GBP",
-            "customer_id": 0, "billing": {"email": email}, "prices_include_tax": True, "refunds": [],
+            "number": str(1001 + len(self.lists["orders"])), "status": "completed", "refunds": [],
+            "currency": "GBP", "customer_id": 0, "billing": {"email": email},
+            "prices_include_tax": True,
             "total": str(sum(float(line["total"]) for line in lines)), "line_items": lines,
         } | fields)  # fmt: skip
 
