@@ -1,6 +1,5 @@
 """What to show one shopper."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from core.arrays import Floats, Indices, Mask
 from recommender.eligibility import Limit
 from recommender.engine import Engine, current_engine
 from recommender.models import Shopper
-from recommender.needs import Needs, Sizes, sizes_bought
+from recommender.needs import Needs, sizes_bought
 from recommender.reasons import Case, Evidence, Point
 from recommender.shopper_group import ShopperGroup
 from recommender.taste.history import PASSED, History
@@ -159,11 +158,6 @@ class Taste:
         rows = np.zeros(len(self.snapshot), bool)
         rows[self._history.garments[verdicts]] = True
         return rows
-
-
-def sizes_of(shoppers: Sequence[Shopper]) -> list[Sizes]:
-    """Each one's sizes: those that they chose, and failing those the ones that they keep."""
-    return [needs.sizes for needs in ShopperGroup(shoppers, current_engine()).needs]
 
 
 def taste_of(shopper: Shopper) -> Taste:

@@ -17,6 +17,7 @@ from stylist.api.customer_proofs import Customer, NotProved, shopper_at
 from stylist.api.garment_codes import find_garment
 from stylist.api.origins import own_origin
 from stylist.api.schemas import Garments, ListedGarment, Problem, Recorded
+from stylist.shop.links import Sizes, sizes_for_links
 from stylist.web.request import Request
 
 api = NinjaAPI(
@@ -60,7 +61,7 @@ def trending(request: Request, query: Query[schemas.TrendingQuery]) -> Garments:
 @api.post("picks", auth=Key(), response=_answers(400, 401, 404))
 def picks(request: Request, body: schemas.PicksBody) -> Garments:
     """A shopper's picks, as on their “For you” page. Nothing is recorded."""
-    return _listed(request, lists.picks_for(_shopper(body.email), count=body.count))
+    return _picks(request, _shopper(body.email), body.count)
 
 
 @api.post("feedback", auth=Key(), response=_answers(400, 401, 404, success=Recorded))
@@ -91,7 +92,7 @@ def shopify_picks(request: Request, query: Query[schemas.TrendingQuery]) -> Garm
 def _for_customer(request: Request, query: schemas.TrendingQuery) -> Garments:
     customer: Customer = request.auth  # type: ignore[attr-defined]
     if customer.shopper:
-        return _listed(request, lists.picks_for(customer.shopper, count=query.count))
+        return _picks(request, customer.shopper, query.count)
     return _listed(request, lists.trending_in(query.department, count=query.count))
 
 
@@ -107,14 +108,22 @@ def _shopper(email: str) -> Shopper:
     raise HttpError(404, "No shopper has that address.")
 
 
-def _listed(request: Request, suggestions: list[Suggestion]) -> Garments:
+def _picks(request: Request, shopper: Shopper, count: int) -> Garments:
+    suggestions = lists.picks_for(shopper, count=count)
+    sizes = sizes_for_links([shopper.pk], (garment for garment, _ in suggestions))
+    return _listed(request, suggestions, sizes.get(shopper.pk))
+
+
+def _listed(
+    request: Request, suggestions: list[Suggestion], sizes: Sizes | None = None
+) -> Garments:
     site = own_origin(request)
     garments = [
         ListedGarment(
             sku=garment.sku,
             name=garment.name,
             price=None if garment.price is None else float(garment.price),
-            link=request.shop.link_to(garment, "embed"),
+            link=request.shop.link_to(garment, "embed", sizes=sizes),
             photo=site + photo_url(garment.cover, "card") if garment.cover else "",
             reason=reason,
         )

@@ -53,7 +53,9 @@ class MessageWriter:
         self._frames: dict[tuple[str, bool, bool, bool], Prerendered] = {}
 
     def load(self, garment_ids: Iterable[int]) -> None:
-        garments = Garment.objects.only("name", "photos", "status", *LINK_FIELDS, *Garment.PRICE_FIELDS)
+        garments = Garment.objects.only(
+            "name", "photos", "status", *LINK_FIELDS, *Garment.PRICE_FIELDS
+        )
         self.add(garments.in_bulk(set(garment_ids) - self.cards.keys()).values())
 
     def add(self, garments: Iterable[Garment]) -> None:

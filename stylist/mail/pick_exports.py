@@ -1,6 +1,7 @@
 """The picks that the weekly mail would choose now, as tables. Nothing is recorded."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from catalog.models import Garment
@@ -10,6 +11,7 @@ from stylist.holdout.groups import held_out
 from stylist.mail.kinds.weekly import PICKS, Weekly
 from stylist.mail.message_writer import MailCard, mail_card
 from stylist.mail.planning import CHUNK
+from stylist.shop.links import Sizes, sizes_for_links
 from stylist.shop.models import Shop
 
 _PROFILE_FIELDS = ("sku", "name", "price", "link", "photo", "reason")
@@ -37,8 +39,15 @@ def weekly_picks(
         new = {pick.garment_id for own in picks.values() for pick in own} - shown.keys()
         for pk, garment in Garment.objects.defer("description").in_bulk(new).items():
             shown[pk] = garment, mail_card(garment, shop)
+        sizes = sizes_for_links(chunk, (garment for garment, _ in shown.values()))
         for pk in chunk:
-            yield emails[pk], [ShownPick(*shown[p.garment_id], p.reason) for p in picks.get(pk, ())]
+            own = [ShownPick(*shown[pick.garment_id], pick.reason) for pick in picks.get(pk, ())]
+            yield emails[pk], [_in_size(p, sizes[pk], shop) for p in own] if sizes.get(pk) else own
+
+
+def _in_size(pick: ShownPick, sizes: Sizes, shop: Shop) -> ShownPick:
+    link = shop.link_to(pick.garment, "email", sizes=sizes)
+    return pick._replace(card=replace(pick.card, link=link)) if link else pick
 
 
 def profile_lines(*, shop: Shop) -> Iterator[str]:

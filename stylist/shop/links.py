@@ -1,11 +1,14 @@
 """Addresses in the online shop: a garment's page in its colour and size, and a filled basket."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from urllib.parse import SplitResult, urlencode, urlsplit
 
 from catalog.formats.drafts import SHOPIFY, WOOCOMMERCE
 from catalog.models import Garment
 from catalog.variants import SizeLink, read_size_links
+from recommender.engine import current_engine
+from recommender.models import Shopper
+from recommender.shopper_group import ShopperGroup
 from recommender.sizes import Match, match_size
 
 Sizes = Mapping[str, Collection[str]]  # a shopper's, by kind of item
@@ -13,6 +16,15 @@ Sizes = Mapping[str, Collection[str]]  # a shopper's, by kind of item
 LINK_FIELDS = ("link", "size_links", "item")  # All that `page_link` reads of a garment.
 
 _ATTRIBUTE = "attribute_"  # WooCommerce's page can leave one of these unchosen.
+
+
+def sizes_for_links(shopper_ids: Collection[int], garments: Iterable[Garment]) -> dict[int, Sizes]:
+    """Each shopper's sizes, unless no link to these garments could use them."""
+    if not any(garment.size_links for garment in garments):
+        return {}
+    shoppers = list(Shopper.objects.filter(pk__in=shopper_ids))
+    needs = ShopperGroup(shoppers, current_engine()).needs if shoppers else []
+    return {shopper.pk: own.sizes for shopper, own in zip(shoppers, needs, strict=True)}
 
 
 def page_link(garment: Garment, sizes: Sizes, tags: Mapping[str, str]) -> str:

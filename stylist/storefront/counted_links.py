@@ -15,11 +15,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from catalog.models import Garment
-from recommender.models import Shopper
-from recommender.suggestions import sizes_of
 from stylist.earnings.clicks import is_from_a_browser, record_click
 from stylist.mail.links import NOBODY, Token, read_token, utm_campaign
 from stylist.mail.models import Mailing
+from stylist.shop.links import sizes_for_links
 from stylist.shop.models import DEFAULT_CAMPAIGN
 from stylist.web.access import public
 from stylist.web.request import Request
@@ -40,8 +39,7 @@ def to_shop(request: Request, token: str, garment_id: int) -> HttpResponse:
     _count(request, signed, garment.pk)
     mailing = Mailing.objects.filter(pk=signed.mailing_id or 0).only("kind").first()
     campaign = utm_campaign(mailing) if mailing else DEFAULT_CAMPAIGN
-    shoppers = list(Shopper.objects.filter(pk=signed.user_id)) if garment.size_links else []
-    sizes = sizes_of(shoppers)[0] if shoppers else {}
+    sizes = sizes_for_links([signed.user_id], [garment]).get(signed.user_id)
     link = request.shop.link_to(garment, "email", campaign, sizes=sizes)
     return HttpResponseRedirect(link or reverse("garment", args=[garment.pk]))
 

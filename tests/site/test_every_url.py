@@ -28,7 +28,7 @@ PUBLIC = {
     "api_call", "api_reference", "api_root", "api_schema",
     "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
     "health", "home", "mail_dislike", "mail_like", "mail_page", "mail_shop", "mail_webhook",
-    "photo", "shop_accent", "shop_logo", "unsubscribe",
+    "photo", "shop_accent", "shop_logo", "store_webhook", "unsubscribe",
 }  # fmt: skip
 # So does opening one to assistants.
 FOR_ASSISTANTS = {
@@ -63,6 +63,7 @@ REDIRECTS = {
     "account_email_verification_sent", "account_login", "account_request_login_code",
     "account_set_password", "account_signup", "batches:columns", "home", "mfa_activate_totp",
     "mfa_authenticate", "mfa_generate_recovery_codes", "mfa_reauthenticate", "sheet",
+    "staff_store_connect",
     "keep_ticks", "start", "visitor_picks", "visitor_sheet_page", "visitor_sizes",
 }  # fmt: skip
 # The one write that a GET may make is to count a click on a mail's link.

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from catalog.models import Garment
-from recommender.suggestions import sizes_of
+from recommender.suggestions import taste_of
 from stylist.shop.basket import Basket
 from stylist.storefront.params import ids_in
 from stylist.web.access import shopper_required
@@ -19,7 +19,8 @@ MOST_PIECES = 12
 def choose_sizes(request: Request) -> HttpResponse:
     ids = list(dict.fromkeys(ids_in(request.GET.getlist("piece"))))[:MOST_PIECES]
     found = Garment.objects.visible().in_bulk(ids)
-    [sizes] = sizes_of([request.shopper])
     garments = [found[pk] for pk in ids if pk in found]
-    basket = Basket.of(garments, request.shop, sizes, request.GET.dict())
+    basket = Basket.of(
+        garments, request.shop, taste_of(request.shopper).needs.sizes, request.GET.dict()
+    )
     return render(request, "storefront/outfits/basket.html", {"basket": basket})

@@ -10,9 +10,8 @@ from django.utils.safestring import SafeString
 
 from catalog.models import Garment
 from catalog.photos.storage import photo_url
-from recommender.suggestions import sizes_of
 from stylist.shop.basket import Basket
-from stylist.shop.links import Sizes
+from stylist.shop.links import Sizes, sizes_for_links
 
 register = template.Library()
 
@@ -44,11 +43,9 @@ def basket_of(context: RequestContext, garments: Sequence[Garment]) -> Basket:
 def _sizes_for(context: RequestContext, garments: Sequence[Garment]) -> Sizes:
     """The shopper's, worked out once for a page and only if a link can use them."""
     request = context["request"]
-    if not (hasattr(request, "shopper") and any(garment.size_links for garment in garments)):
-        return {}
-    if not hasattr(request, "shoppers_sizes"):
-        [request.shoppers_sizes] = sizes_of([request.shopper])
-    return request.shoppers_sizes
+    if hasattr(request, "shopper") and not getattr(request, "sizes", None):
+        request.sizes = sizes_for_links([request.user.pk], garments)
+    return getattr(request, "sizes", {}).get(request.user.pk, {})
 
 
 @register.simple_tag

@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("catalog", "0010_stores_and_size_links"),
-        ("customers", "0007_replaced_addresses"),
+        ("customers", "0008_name_all_mail"),
         ("recommender", "0006_clear_preset_departments"),
     ]
 
