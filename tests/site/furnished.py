@@ -127,7 +127,7 @@ def furnish(shopper, staff_client):
         "token": token_for(shopper.pk, mailed.delivery.mailing_id), "garment_id": mailed.garment_id,
         "page": "for-you", "provider": "postmark", "number": 1,
         "version": "1", "colour": "8a3b24", "step": "link", "digest": digest, "size": "card",
-        "extension": "webp", "attribute": "fit", "name": "trending",
+        "extension": "webp", "attribute": "fit", "name": "trending", "platform": "shopify",
     }  # fmt: skip
     paths = {}
     for route in routes():

@@ -9,7 +9,7 @@ from catalog.batches.publish import clear_discarded, discard_batch, make_live
 from catalog.export import export_lines
 from catalog.models import Garment, Variant
 from catalog.stock import load_variants
-from catalog.variants import summarise
+from catalog.variants import Summary, summarise
 from tests.uploading import stage, write
 
 VARIANTS = [(p, colour, size) for p in "ABC" for colour in ("Red", "Blue") for size in "SM"]
@@ -84,9 +84,7 @@ def check(expected):
     garments = Garment.objects.in_bulk()
     for pk, variants in load_variants(garments).items():
         garment = garments[pk]
-        assert (garment.price, garment.former_price, garment.in_stock, garment.sizes) == summarise(
-            variants
-        )
+        assert tuple(getattr(garment, name) for name in Summary._fields) == summarise(variants)
 
 
 @pytest.mark.parametrize("seed", range(6))

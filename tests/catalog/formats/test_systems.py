@@ -83,7 +83,7 @@ def test_options_are_known_by_the_names_that_people_give_them(read, options, siz
 Variant Compare At Price
         a,A thing,{options},20.00,25.00
     """).drafts
-    assert (offer(draft), draft.colourway) == ((20, 25, True, size), colour)
+    assert (offer(draft)[:4], draft.colourway) == ((20, 25, True, size), colour)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,8 @@
 from decimal import Decimal
 
 import pytest
+import time_machine
+from django.utils import timezone
 
 from catalog.models import Garment
 from stylist.customers.models import Customer
@@ -16,7 +18,8 @@ LINE = ("garment__name", "size", "quantity", "amount", "refunded_quantity", "ref
 
 @pytest.fixture
 def real(settings):
-    with RecordedWooCommerce() as store:
+    # Our clock stands still, so that what a sync asks for depends on the store's replies alone.
+    with time_machine.travel(timezone.now(), tick=False), RecordedWooCommerce() as store:
         settings.STYLIST_URL = store.url
         yield store
     store.save()

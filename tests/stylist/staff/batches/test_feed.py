@@ -110,7 +110,7 @@ def test_a_bad_feed_changes_nothing_and_tells_staff_once(serve, mailoutbox, cont
 
 
 def test_an_unexpected_fault_is_reported_like_any_other(serve, monkeypatch):
-    monkeypatch.setattr(feeds, "note_doubts", None)
+    monkeypatch.setattr(feeds, "take_in", None)
     assert "unexpected" in serve([*IN_STOCK, row("E")])
     assert Garment.objects.count() == 4
 
