@@ -33,6 +33,8 @@ from stylist.mail.models import Mailing
 from stylist.shop.models import Shop
 from stylist.staff.results.tasks import refresh
 from stylist.storefront.own_photos.models import OwnPhoto
+from stylist.stores.keys import Keys, encrypt
+from stylist.stores.models import Store
 from tests.factories import make_user
 
 MARKUP = "<i id=planted>"
@@ -102,6 +104,7 @@ def furnish(shopper, staff_client):
     customers = table(f"{MARKUP}.csv", [["email", "gender"], [NASTY, ""], ["c@example.com", NASTY]])
     staff_client.post(reverse("staff_customers"), {"kind": "customers", "file": customers})
     label, look = _furnish_staff(garments)
+    _furnish_store()
     Guess.objects.create(garment=garments[0], attribute="fit", value=NASTY, confidence=0.4)
 
     garment, upload = garments[-1].pk, CustomerUpload.objects.get().pk
@@ -175,6 +178,14 @@ def _furnish_results(shopper, mailed):
     holdout = Holdout.objects.create(percent=50, ends_at=now)
     holdout.members.create(user=shopper.user, is_held_out=True)
     return holdout
+
+
+def _furnish_store():
+    said = dict.fromkeys(["name", "error", "webhook_problem"], NASTY)
+    store = Store.objects.create(
+        pk=1, platform="shopify", is_confirmed=True, encrypted_keys=encrypt(Keys("k", "s")), **said
+    )
+    store.bookmarks.create(part="orders", left_out={NASTY: 1})
 
 
 def _furnish_staff(garments):

@@ -102,7 +102,7 @@ def test_strangers_and_shoppers_reach_only_what_is_theirs(paths, method):
         is_staffs = rule in {"staff", "assistant"}
         assert path.startswith("/staff/") == is_staffs, path
         if rule == "public":
-            assert stranger(path).status_code in {200, 302, 404, 405, 503}, path
+            assert stranger(path).status_code in {200, 302, 401, 404, 405, 503}, path
             continue
         response = stranger(path)
         assert is_sent_to_sign_in(response) or response.status_code == 405, path
