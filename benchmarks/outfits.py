@@ -57,18 +57,23 @@ def has_unseen_answer(questions: pd.DataFrame, looks: pd.DataFrame) -> pd.Series
 def cross_validate(looks: pd.DataFrame, seed: int) -> pd.DataFrame:
     """The mean share right for each kind of split. The peer gets its best ridge on each split."""
     from catalog.models import Garment
-    from recommender.outfits.described_garments import current_described_garments
+    from recommender.outfits.described_garments import describe_garments
+    from recommender.outfits.matching.compatibility import Model
     from recommender.outfits.matching.pairing import TrainingLook
-    from recommender.outfits.retrain import train
 
-    catalogue = current_described_garments()
+    ids, garments, _ = describe_garments(Garment.objects.values_list("pk", flat=True))
+
+    def vectors_after(taught: list[list[int]]) -> np.ndarray:
+        model = Model.fit(garments, ids, list(map(TrainingLook, taught)))
+        return model.place(garments, ids).vectors
+
     skus, item_names = zip(*Garment.objects.order_by("pk").values_list("sku", "item"), strict=True)
-    items, photos = pd.factorize(pd.Series(item_names))[0], catalogue.garments.photos
+    items, photos = pd.factorize(pd.Series(item_names))[0], garments.photos.astype(np.float32)
     seasons = np.array([int(sku[0]) for sku in skus])  # MANGO's references begin with the season.
     rows = looks["sku"].map({sku: row for row, sku in enumerate(skus)})
-    untaught, results = train(catalogue, []).placed.vectors, []
+    untaught, results = vectors_after([]), []
     for split in splits_of(list(rows.groupby(looks["look"]).agg(list)), items, seasons, seed=seed):
-        taught = train(catalogue, list(map(TrainingLook, split.taught))).placed.vectors
+        taught = vectors_after(split.taught)
         peers = (plain_cca(photos, items, split.taught, ridge) for ridge in CCA_RIDGES)
         results.append(
             {

@@ -69,7 +69,7 @@ def garments_of(rows, photos=None):
 def index_of(rows, photos=None, lessons=()):
     garments, ids = garments_of(rows, photos), np.arange(len(rows))
     model = Model.fit(garments, ids, lessons)
-    return OutfitIndex(model.hashing, garments.traits, *model.place(garments, ids))
+    return OutfitIndex.of(model.hashing, garments.traits, *model.place(garments, ids))
 
 
 def search_in(outfit_index, rows, appeal, **options):

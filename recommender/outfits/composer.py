@@ -11,6 +11,7 @@ from catalog.snapshot import current_snapshot
 from core.arrays import Floats, Indices, Mask
 from recommender.models import Shopper, Verdict
 from recommender.outfits.demands import Badges, Demands
+from recommender.outfits.described_garments import OWN_ID, describe_own
 from recommender.outfits.dressing.appeal import outfit_appeal, taste_appeal
 from recommender.outfits.dressing.beam_search import Draft, Search
 from recommender.outfits.dressing.brief import read_brief
@@ -20,8 +21,9 @@ from recommender.outfits.dressing.plan import slots_worn
 from recommender.outfits.look_index import current_looks, holding, made_of
 from recommender.outfits.models import Piece
 from recommender.outfits.prompt_pictures import guess_occasion, likeness_to
-from recommender.outfits.retrain import group_rows
-from recommender.outfits.wardrobe import OWN_ID, StockedWardrobe, current_wardrobe
+from recommender.outfits.retrain import group_pieces
+from recommender.outfits.stored_wardrobe import current_wardrobe
+from recommender.outfits.wardrobe import StockedWardrobe
 from recommender.suggestions import taste_of
 
 _VERDICTS_REMEMBERED = 1000  # pieces
@@ -45,15 +47,22 @@ class Composed(NamedTuple):
 
 class OutfitComposer:
     def __init__(
-        self, shopper: Shopper | None, *, prompt: str = "", around: int | OwnGarment | None = None
+        self,
+        shopper: Shopper | None,
+        *,
+        prompt: str = "",
+        around: int | OwnGarment | None = None,
+        shown: Sequence[int] = (),
     ) -> None:
         """`around` is a garment id, or the shopper's own garment, for every outfit to include.
 
-        It is their choice, so it alone need not be one that may be suggested.
+        It is their choice, so it alone need not be one that may be suggested. `shown` are the
+        garments of an outfit that is to be changed, which may since have been retired.
         """
-        self.wardrobe = current_wardrobe()
+        chosen = [around] if isinstance(around, int) else []
+        self.wardrobe = current_wardrobe().including([*chosen, *shown])
         if isinstance(around, OwnGarment):
-            self.wardrobe, around = self.wardrobe.with_own(*around), OWN_ID
+            self.wardrobe, around = self.wardrobe.with_described(describe_own(*around)), OWN_ID
         self._has_anchor = around is not None
         self._anchor = self.wardrobe.rows_of([] if around is None else [around])
         self.outfit_index = self.wardrobe.outfit_index
@@ -68,7 +77,7 @@ class OutfitComposer:
         appeal = liking + self.demands.appeal() + self._pictured()
         self.appeal = np.where(self.demands.within_limits, appeal, -np.inf).astype(np.float32)
         self._look_index = current_looks()
-        self._looks = self._look_index.rows_in(self.wardrobe.ids)
+        self._looks = self._look_index.rows_in(self.wardrobe)
 
     def outfits(
         self, count: int, *, keep: Sequence[int] = (), seen: Collection[int] = ()
@@ -140,7 +149,8 @@ class OutfitComposer:
         suits |= self._look_index.are_named_for(self.brief.occasion)
         totals = np.append(self.stocked.stock.cents, 0)[looks].sum(axis=1)
         is_affordable = totals <= demands.budget.most
-        return looks[holding(looks, kept) & made_of(looks, offered) & suits & is_affordable]
+        is_offered = made_of(looks, offered) & self._look_index.are_whole(looks)
+        return looks[holding(looks, kept) & is_offered & suits & is_affordable]
 
     def _disliked(self) -> set[frozenset[int]]:
         return {
@@ -157,8 +167,9 @@ class OutfitComposer:
         pieces = Piece.objects.filter(outfit__shopper=shopper).order_by("-outfit")
         found = pieces.values_list("outfit", "garment", "outfit__verdict")[:_VERDICTS_REMEMBERED]
         verdicts = {outfit: verdict or Verdict.LIKED for outfit, _, verdict in found}
-        groups = group_rows(self.wardrobe.ids, (piece[:2] for piece in found))
-        return [(rows, verdicts[outfit]) for outfit, rows in groups.items()]
+        groups = group_pieces(piece[:2] for piece in found).items()
+        judged = ((self.wardrobe.rows_of(ids), verdicts[outfit]) for outfit, ids in groups)
+        return [(rows, verdict) for rows, verdict in judged if rows]
 
     def _liking(self) -> Floats:
         """Minus infinity for what may not be suggested."""
@@ -171,10 +182,6 @@ class OutfitComposer:
         )
 
     def _pictured(self) -> Floats:
-        catalogue, likeness = self.wardrobe.catalogue, np.zeros(len(self.outfit_index))
-        if catalogue.can_see:
-            garments = catalogue.garments
-            likeness[: len(garments)] = likeness_to(
-                self.brief, garments.photos, garments.traits.slots
-            )
+        wardrobe, slots = self.wardrobe, self.outfit_index.traits.slots
+        likeness = likeness_to(self.brief, wardrobe.setting_likeness, wardrobe.ids, slots)
         return _PICTURED * np.clip(likeness, -2.5, 2.5)

@@ -1,57 +1,84 @@
-"""The catalogue, or one garment from outside it, in the form that the outfit model reads.
+"""Some of the shop's garments, or one from outside it, in the form that the outfit model reads.
 
 Reading words and photos is slow, so nothing here depends on stock or prices.
 """
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
+from django.conf import settings
+from django.db.models import QuerySet
 from django.db.models.fields.json import KT
 from django.db.models.functions import Left
 from scipy import sparse
 
-from catalog.attributes import join_values
+from catalog.attributes import ATTRIBUTES, join_values, split_values
 from catalog.models import DETAILS, PHOTOS, WORDS, Garment
 from catalog.vision import encoder
 from catalog.vision.models import VECTORS
-from catalog.vision.vectors import current_vectors
+from catalog.vision.vectors import COVER, vectors_of
 from core.arrays import Floats, Indices
-from core.versions import cached_on
+from core.bulk import in_chunks
+from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.occasions import PICTURED_SETTINGS
 from recommender.outfits.dressing.photo_cues import PROMPTS, PhotoCues
 from recommender.outfits.dressing.traits import read_traits
 from recommender.outfits.dressing.wording import OPENING_LENGTH, GarmentText
 from recommender.outfits.matching.garment_features import Garments
+from recommender.outfits.prompt_pictures import setting_directions
 
 DESCRIPTIONS = (WORDS, DETAILS, PHOTOS, VECTORS)  # the versions that it does depend on
+OWN_ID = 2**63 - 1  # stands for a shopper's own garment
+
+_A_QUERY = 2000
 
 
-@dataclass(frozen=True, eq=False)
-class DescribedGarments:
-    ids: Indices  # of every garment, in order
+class Description(NamedTuple):
+    id: int
+    cover: str | None
+    text: GarmentText
+    attributes: Sequence[str]  # a cell for each of ATTRIBUTES
+
+
+class DescribedGarments(NamedTuple):
+    ids: Indices
     garments: Garments
-    can_see: bool  # whether words and new photos can be compared with the catalogue's photos
+    setting_likeness: Floats  # (garments, PICTURED_SETTINGS)
 
-    def describe(self, attributes: Mapping[str, list[str]], photo: Floats | None) -> Garments:
-        """A garment that the shop does not sell."""
-        photos = np.zeros((1, self.garments.photos.shape[1]), np.float32)
-        if photo is not None and self.can_see:
-            photos[0] = photo
-        cues = _cues_in(photos) if self.can_see else None
-        traits = read_traits([text_of_attributes(attributes)], cues)
-        values = [(attribute, name) for attribute, names in attributes.items() for name in names]
-        shares = [[1 / len(attributes[attribute]) for attribute, _ in values]]
-        return Garments(traits, photos, sparse.csr_array(np.array(shares)), values)
+    def at(self, rows: Indices) -> "DescribedGarments":
+        return DescribedGarments(self.ids[rows], self.garments[rows], self.setting_likeness[rows])
 
 
-@cached_on(*DESCRIPTIONS)
-def current_described_garments() -> DescribedGarments:
-    vectors = current_vectors()
-    snapshot, photos = vectors.snapshot, vectors.matrix
-    can_see = bool(photos.shape[1]) and encoder.is_available()
-    traits = read_traits(_read_texts(snapshot.ids), _cues_in(photos) if can_see else None)
-    garments = Garments(traits, photos, snapshot.matrix, snapshot.values)
-    return DescribedGarments(snapshot.ids, garments, can_see)
+def unretired() -> QuerySet[Garment]:
+    return Garment.objects.exclude(status=Garment.Status.RETIRED)
+
+
+def describe_garments(ids: Iterable[int]) -> DescribedGarments:
+    """Those of them that exist, in order of id."""
+    chunks = in_chunks(sorted(set(ids)), _A_QUERY)
+    found = [row for chunk in chunks for row in descriptions(Garment.objects.filter(pk__in=chunk))]
+    return _described(found, _photos([description.cover or "" for description in found]))
+
+
+def describe_own(attributes: Mapping[str, list[str]], photo: Floats | None) -> DescribedGarments:
+    """A garment that the shop does not sell."""
+    cells = [join_values(attributes.get(attribute, [])) for attribute in ATTRIBUTES]
+    description = Description(OWN_ID, None, text_of_attributes(attributes), cells)
+    return _described([description], np.zeros((1, 0), np.float32) if photo is None else photo[None])
+
+
+def descriptions(garments: QuerySet[Garment]) -> Iterator[Description]:
+    rows = garments.annotate(
+        opening=Left("description", OPENING_LENGTH),
+        item_source=KT("sources__item"),
+        cover_digest=COVER,
+    ).values_list("pk", "cover_digest", *GarmentText._fields, *ATTRIBUTES)
+    words = len(GarmentText._fields)
+    for pk, cover, *cells in rows.order_by("pk").iterator(_A_QUERY):
+        yield Description(pk, cover, GarmentText(*cells[:words]), cells[words:])
 
 
 def text_of(garment: Garment) -> GarmentText:
@@ -66,13 +93,47 @@ def text_of_attributes(attributes: Mapping[str, list[str]]) -> GarmentText:
     return GarmentText(*(join_values(attributes.get(field, [])) for field in GarmentText._fields))
 
 
-def _read_texts(ids: Indices) -> list[GarmentText]:
-    garments = Garment.objects.annotate(
-        opening=Left("description", OPENING_LENGTH), item_source=KT("sources__item")
-    )
-    texts = {pk: GarmentText(*row) for pk, *row in garments.values_list("pk", *GarmentText._fields)}
-    return [texts.get(pk, GarmentText()) for pk in ids.tolist()]
+def _described(found: Sequence[Description], photos: Floats) -> DescribedGarments:
+    can_see = bool(photos.shape[1]) and encoder.is_available()
+    cues = PhotoCues(_likeness(photos, encoder.encode_prompts(PROMPTS))) if can_see else None
+    traits = read_traits([description.text for description in found], cues)
+    likeness = np.zeros((len(found), len(PICTURED_SETTINGS)), np.float32)
+    if can_see:
+        as_clothes, as_shoes = (_likeness(photos, each) for each in setting_directions())
+        likeness = np.where((traits.slots == Slot.SHOES)[:, None], as_shoes, as_clothes)
+    ids = np.array([description.id for description in found], np.int64)
+    return DescribedGarments(ids, Garments(traits, photos, *_attributes(found)), likeness)
 
 
-def _cues_in(photos: Floats) -> PhotoCues:
-    return PhotoCues(photos @ encoder.encode_prompts(PROMPTS).T)
+def _photos(covers: Sequence[str]) -> Floats:
+    """Half precision, as they are stored. A missing one is zeros."""
+    photos = np.zeros((len(covers), 0), np.float16)
+    for rows in in_chunks(range(len(covers) if settings.STYLIST_VISION else 0), _A_QUERY):
+        vectors = vectors_of({covers[row] for row in rows})
+        for row in rows:
+            if (vector := vectors.get(covers[row])) is not None:
+                if not photos.shape[1]:
+                    photos = np.zeros((len(covers), len(vector)), np.float16)
+                photos[row] = vector
+    return photos
+
+
+def _likeness(photos: Floats, directions: Floats) -> Floats:
+    """(photos, directions), without ever holding all the photos at full precision."""
+    chunks = np.array_split(photos, 1 + len(photos) // _A_QUERY)
+    return np.concatenate([chunk.astype(np.float32) @ directions.T for chunk in chunks])
+
+
+def _attributes(found: Sequence[Description]) -> tuple[sparse.csr_array, list[tuple[str, str]]]:
+    """Garments by values, and each column's value. Several values of one attribute share 1."""
+    columns: dict[tuple[str, str], int] = {}
+
+    @cache
+    def entries(attribute: str, cell: str) -> list[tuple[int, float]]:
+        names = dict.fromkeys(split_values(cell))
+        return [(columns.setdefault((attribute, n), len(columns)), 1 / len(names)) for n in names]
+
+    rows = [[*chain(*map(entries, ATTRIBUTES, description.attributes))] for description in found]
+    table = np.fromiter(chain(*rows), [("column", np.int32), ("share", np.float32)])
+    parts = (table["share"].copy(), table["column"].copy(), np.cumsum([0, *map(len, rows)]))
+    return sparse.csr_array(parts, shape=(len(rows), len(columns))), list(columns)

@@ -16,7 +16,8 @@ from recommender.outfits.dressing.beam_search import Draft, Search
 from recommender.outfits.dressing.kinds import Slot
 from recommender.outfits.dressing.plan import Plan
 from recommender.outfits.look_index import LookIndex, current_looks, holding, made_of
-from recommender.outfits.wardrobe import StockedWardrobe, Wardrobe, current_wardrobe
+from recommender.outfits.stored_wardrobe import current_wardrobe
+from recommender.outfits.wardrobe import StockedWardrobe, Wardrobe
 
 GOOD_ENOUGH = 0.15  # an outfit's score
 MOST_PIECES = 3
@@ -38,11 +39,11 @@ class Ways(NamedTuple):
 class LookCompleter:
     def __init__(self, wardrobe: Wardrobe, looks: LookIndex, candidates: Candidates) -> None:
         self._traits = wardrobe.outfit_index.traits
-        self._rows = positions_in(wardrobe.ids, candidates.ids)
+        self._rows = wardrobe.positions(candidates.ids)
         self._column_of = positions_in(candidates.ids, wardrobe.ids)
         is_candidate = self._column_of >= 0
-        looks_rows = looks.rows_in(wardrobe.ids)
-        self._looks = looks_rows[made_of(looks_rows, is_candidate)]
+        looks_rows = looks.rows_in(wardrobe)
+        self._looks = looks_rows[made_of(looks_rows, is_candidate) & looks.are_whole(looks_rows)]
         self._search = Search(
             wardrobe.outfit_index,
             StockedWardrobe(wardrobe, candidates.engine.snapshot).stock,

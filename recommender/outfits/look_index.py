@@ -7,10 +7,11 @@ from operator import itemgetter
 
 import numpy as np
 
-from core.arrays import Indices, Mask, positions_in
+from core.arrays import Indices, Mask
 from core.versions import cached_on
 from recommender.outfits.dressing.occasions import Setting, settings_in
 from recommender.outfits.models import LOOKS, Look
+from recommender.outfits.wardrobe import Wardrobe
 
 _NO_PIECE = -1
 
@@ -20,9 +21,13 @@ class LookIndex:
     pieces: Indices  # (looks, the most pieces): garment ids, the newest look first
     named_for: dict[Setting, list[int]]  # the looks whose names have each occasion in them
 
-    def rows_in(self, ids: Indices) -> Indices:
-        """Each look's places among these sorted ids, padded with -1."""
-        return positions_in(ids, self.pieces.ravel()).reshape(self.pieces.shape)
+    def rows_in(self, wardrobe: Wardrobe) -> Indices:
+        """Each look's rows, with -1 for padding and for a piece that the wardrobe lacks."""
+        return wardrobe.positions(self.pieces)
+
+    def are_whole(self, rows: Indices) -> Mask:
+        """Which looks have lost no piece in `rows_in`, as a retired one is lost."""
+        return ((rows != _NO_PIECE) == (self.pieces != _NO_PIECE)).all(axis=1)
 
     def are_named_for(self, occasion: Setting | None) -> Mask:
         is_named = np.zeros(len(self.pieces), bool)

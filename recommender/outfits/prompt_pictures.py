@@ -7,13 +7,15 @@ import numpy as np
 from scipy.special import softmax
 
 from catalog.vision import encoder
+from catalog.vision.vectors import current_vectors
 from core.arrays import Floats, Indices
 from recommender.outfits.dressing import occasions
 from recommender.outfits.dressing.brief import NO_GUESS, Brief, Guess
-from recommender.outfits.dressing.kinds import NO_SLOT, Slot
-from recommender.outfits.dressing.occasions import OCCASIONS, Setting
+from recommender.outfits.dressing.kinds import NO_SLOT
+from recommender.outfits.dressing.occasions import OCCASIONS, PICTURED_SETTINGS, Setting
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.matching.garment_features import slot_spreads, unit
+from recommender.outfits.matching.stacked_rows import StackedRows
 
 _QUESTION = "what to wear for {}"
 _EXAMPLES = 5  # An occasion lies at the mean of its first phrases.
@@ -40,25 +42,38 @@ def guess_occasion(words: str) -> Guess:
     return Guess(nearest, polish, weather if abs(heat) > _CLEAR_WEATHER else None)
 
 
-def likeness_to(brief: Brief, photos: Floats, slots: Indices) -> Floats:
-    """How like the brief each photo is, in standard deviations within its slot. None is 0."""
-    directions = sum(map(_directions, brief.settings))
+def likeness_to(brief: Brief, to_settings: StackedRows, ids: Indices, slots: Indices) -> Floats:
+    """How like the brief each garment's photo is, in standard deviations within its slot.
+
+    `to_settings` has its likeness to each of PICTURED_SETTINGS. No photo is 0.
+    """
+    scores = to_settings @ np.array([s in brief.settings for s in PICTURED_SETTINGS], np.float32)
     if brief.says_more:
-        directions += _encode(brief.request.words) * (1 if brief.occasion else _WITH_NO_OCCASION)
-    both = photos @ np.transpose(directions)
-    scores = np.where(slots == Slot.SHOES, both[:, 1], both[:, 0])
+        scores += _likeness_to_words(brief.request.words, ids) * (
+            1 if brief.occasion else _WITH_NO_OCCASION
+        )
     measured = (scores != 0) & (slots != NO_SLOT)
     means, spreads = slot_spreads(scores[measured, None], slots[measured])
     return measured * (scores - means[slots, 0]) / spreads[slots, 0]
 
 
-def prepare_settings() -> None:
-    """Encode the settings' wording, which is kept on disk, so that no shopper waits for it."""
+def setting_directions() -> Floats:
+    """Where each setting's clothes lie among photos, and its shoes: (2, settings, width)."""
+    return np.stack([_directions(setting) for setting in PICTURED_SETTINGS], axis=1)
+
+
+def prepare_guesses() -> None:
+    """Encode the occasions' wording, which is kept on disk, so that no shopper waits for it."""
     if encoder.is_available():
         _occasion_examples()
         _towards_heat()
-        for setting in (*occasions.SETTINGS, occasions.ANY_OCCASION, occasions.PRACTICAL):
-            _directions(setting)
+
+
+def _likeness_to_words(words: str, ids: Indices) -> Floats | float:
+    vectors = current_vectors()
+    if not (encoder.is_available() and vectors.known.any()):
+        return 0
+    return np.append(vectors.matrix @ _encode(words), 0)[vectors.snapshot.rows_of(ids)]
 
 
 def _occasion_examples() -> Floats:
@@ -75,10 +90,7 @@ def _encode_listed(phrases: Sequence[str]) -> Floats:
     return encoder.encode_prompts([_QUESTION.format(words) for words in phrases])
 
 
-def _directions(setting: Setting) -> Floats | float:
-    """Where the photos of its clothes lie, and of its shoes, as two rows."""
-    if not setting.pictured:
-        return 0
+def _directions(setting: Setting) -> Floats:
     unlike = encoder.encode_prompts([setting.unlike]) / 2 if setting.unlike else 0
     return encoder.encode_prompts([setting.pictured, setting.shoes]) - unlike
 

@@ -1,49 +1,69 @@
-"""Every garment's traits, vector and code, cached until a description or the model changes."""
+"""What outfits know of each garment before a shopper asks. Stock and prices have no part in it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from catalog.snapshot import Snapshot
-from core.arrays import Floats, Indices, positions_in
-from core.versions import cached_on
-from recommender.outfits.described_garments import (
-    DESCRIPTIONS,
-    DescribedGarments,
-    current_described_garments,
-)
+from core.arrays import Indices, positions_in
+from recommender.outfits.described_garments import OWN_ID, DescribedGarments, describe_garments
 from recommender.outfits.dressing.beam_search import Stock
 from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.matching.compatibility import Model
-from recommender.outfits.matching.trained_model import Trained
-from recommender.outfits.models import OUTFIT_MODEL, OutfitFit
-from recommender.outfits.retrain import train
-
-OWN_ID = 2**63 - 1  # stands for a shopper's own garment, and sorts after every real id
+from recommender.outfits.matching.stacked_rows import StackedRows
 
 
 @dataclass(frozen=True, eq=False)
 class Wardrobe:
-    catalogue: DescribedGarments
     model: Model
-    ids: Indices
+    ids: Indices  # in no particular order
     outfit_index: OutfitIndex  # a row for each id
+    setting_likeness: StackedRows  # (ids, PICTURED_SETTINGS)
+
+    @classmethod
+    def of(cls, model: Model, described: DescribedGarments) -> Self:
+        ids, garments, likeness = described
+        outfit_index = OutfitIndex.of(model.hashing, garments.traits, *model.place(garments, ids))
+        return cls(model, ids, outfit_index, StackedRows(likeness))
+
+    def with_described(self, described: DescribedGarments) -> "Wardrobe":
+        more = Wardrobe.of(self.model, described)
+        return Wardrobe(
+            self.model,
+            np.append(self.ids, more.ids),
+            self.outfit_index + more.outfit_index,
+            self.setting_likeness + more.setting_likeness,
+        )
+
+    def including(self, garment_ids: Iterable[int]) -> "Wardrobe":
+        """With any of these that it lacks, such as a retired garment that a shopper owns."""
+        ids = np.fromiter(garment_ids, np.int64)
+        lacking = ids[self.positions(ids) < 0].tolist()
+        return self.with_described(describe_garments(lacking)) if lacking else self
+
+    def positions(self, garment_ids: Indices) -> Indices:
+        """The row of each id in an array of any shape, or -1."""
+        rows, ordered = self._by_id
+        return rows[positions_in(ordered, garment_ids.ravel())].reshape(garment_ids.shape)
 
     def rows_of(self, garment_ids: Iterable[int]) -> list[int]:
-        """Garments that are newer than this wardrobe are left out."""
-        return [row for row in positions_in(self.ids, list(garment_ids)).tolist() if row >= 0]
+        """Garments that it lacks are left out."""
+        rows = self.positions(np.fromiter(garment_ids, np.int64))
+        return rows[rows >= 0].tolist()
 
     def ids_at(self, rows: Sequence[int]) -> list[int]:
         """Those of the shop's garments."""
         return [pk for pk in self.ids[list(rows)].tolist() if pk != OWN_ID]
 
-    def with_own(self, attributes: Mapping[str, list[str]], photo: Floats | None) -> Self:
-        garment, own_id = self.catalogue.describe(attributes, photo), np.array([OWN_ID])
-        own = OutfitIndex(self.model.hashing, garment.traits, *self.model.place(garment, own_id))
-        return replace(self, ids=np.append(self.ids, own_id), outfit_index=self.outfit_index + own)
+    @cached_property
+    def _by_id(self) -> tuple[Indices, Indices]:
+        """The rows in order of id, with -1 at the end, and the ids in order."""
+        rows = np.argsort(self.ids, kind="stable")
+        return np.append(rows, -1), self.ids[rows]
 
 
 class StockedWardrobe:
@@ -59,21 +79,3 @@ class StockedWardrobe:
     def align(self, by_snapshot_row: NDArray[Any], otherwise: float = False) -> NDArray[Any]:
         """The same values by the wardrobe's rows."""
         return np.append(by_snapshot_row, otherwise)[self._snapshot_rows]
-
-
-@cached_on(*DESCRIPTIONS, OUTFIT_MODEL)
-def current_wardrobe() -> Wardrobe:
-    catalogue = current_described_garments()
-    # Until the first training on a real catalogue, a model without looks is quick to make here.
-    trained = _stored_training()
-    if trained is None or not len(trained.ids):
-        trained = train(catalogue, [])
-    placed = trained.place(catalogue.garments, catalogue.ids)
-    outfit_index = OutfitIndex(trained.model.hashing, catalogue.garments.traits, *placed)
-    return Wardrobe(catalogue, trained.model, catalogue.ids, outfit_index)
-
-
-@cached_on(OUTFIT_MODEL)
-def _stored_training() -> Trained | None:
-    fit = OutfitFit.objects.first()
-    return Trained.unpack(bytes(fit.arrays)) if fit else None

@@ -18,8 +18,9 @@ from core.tables.problems import UnreadableFile
 from recommender.outfits.dressing.beam_search import best
 from recommender.outfits.looks import Imported, add_look, import_looks
 from recommender.outfits.models import Look, Outfit, OutfitFit
+from recommender.outfits.stored_wardrobe import current_wardrobe
 from recommender.outfits.tasks import retrain
-from recommender.outfits.wardrobe import StockedWardrobe, current_wardrobe
+from recommender.outfits.wardrobe import StockedWardrobe
 from stylist.staff.look_forms import LookForm, LooksFileForm
 from stylist.storefront.outfits.boards import Board
 from stylist.web.access import staff_required

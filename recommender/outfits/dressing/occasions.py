@@ -65,6 +65,9 @@ PRACTICAL = _read_setting(_TABLES["practical_occasion"])
 ANY_WEATHER = _read_setting(_TABLES["any_weather"])
 MANNERS = _read_settings(_TABLES["manner"])
 SETTINGS = (*OCCASIONS.values(), *WEATHERS.values(), RAIN, *MANNERS.values())
+PICTURED_SETTINGS = tuple(
+    s for s in (*SETTINGS, ANY_OCCASION, PRACTICAL, ANY_WEATHER) if s.pictured
+)
 
 SETTING_WORDS = Phrases(
     {setting: setting.words for setting in SETTINGS},

@@ -1,7 +1,7 @@
 """What is known of every garment before a shopper asks. Stock and prices have no part in it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from core.arrays import Floats, Indices
 from recommender.outfits.dressing.rules import Rules
 from recommender.outfits.dressing.traits import Traits
 from recommender.outfits.matching.codes import Hashing, Packed
+from recommender.outfits.matching.stacked_rows import StackedRows
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,16 +17,20 @@ class OutfitIndex:
     """Each array has one row for each garment."""
 
     hashing: Hashing
-    traits: Traits
-    vectors: Floats
+    rules: Rules
+    vectors: StackedRows
     codes: Packed
+
+    @classmethod
+    def of(cls, hashing: Hashing, traits: Traits, vectors: Floats, codes: Packed) -> Self:
+        return cls(hashing, Rules.of(traits), StackedRows(vectors), codes)
 
     def __len__(self) -> int:
         return len(self.traits)
 
-    @cached_property
-    def rules(self) -> Rules:
-        return Rules.of(self.traits)
+    @property
+    def traits(self) -> Traits:
+        return self.rules.traits
 
     def compatibility(self, rows: Indices, others: Indices) -> Floats:
         """(rows, others). About 0 for two garments taken at random, and 1 at the most."""
@@ -42,8 +47,8 @@ class OutfitIndex:
     def __add__(self, more: "OutfitIndex") -> "OutfitIndex":
         return OutfitIndex(
             self.hashing,
-            self.traits + more.traits,
-            np.concatenate([self.vectors, more.vectors]),
+            self.rules + more.rules,
+            self.vectors + more.vectors,
             np.concatenate([self.codes, more.codes]),
         )
 

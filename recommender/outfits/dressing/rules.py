@@ -96,6 +96,10 @@ class Rules:
                 side[traits.any_of(listed(groups))] |= np.uint64(1 << bit)
         return cls(traits, *sides)
 
+    def __add__(self, more: "Rules") -> "Rules":
+        firsts, seconds = np.append(self.firsts, more.firsts), np.append(self.seconds, more.seconds)
+        return Rules(self.traits + more.traits, firsts, seconds)
+
     def forbidden(self, rows: Indices, others: Indices | slice) -> Mask:
         """Pairs that break a rule, mix seasons or dress codes, or want the same place."""
         one, other = self.traits[rows[:, None]], self.traits[others]

@@ -21,7 +21,7 @@ _LIKENESS_WIDTH = 256
 _MOOD_WIDTH = 64
 _MOOD_WIDTH_ALONE = 192  # Without looks, mood is the whole vector and so is wider.
 _SAMPLE = 5000  # garments enough to fit means, axes and hash functions
-_CHUNK = 4000
+_CHUNK = 2000
 
 
 class Placed(NamedTuple):
@@ -74,7 +74,9 @@ def _fit_pairing(
     if not usable:
         return None
     rows = np.unique(np.concatenate([look.rows for look in usable]))
-    worn = Described(ids[rows], slots[rows], features.describe(garments[rows])[0])
+    chunks = np.array_split(rows, 1 + len(rows) // _CHUNK)
+    likeness = np.concatenate([features.describe(garments[chunk])[0] for chunk in chunks])
+    worn = Described(ids[rows], slots[rows], likeness)
     return Pairing.fit(
         worn, [TrainingLook(rows.searchsorted(look).tolist(), w) for look, w in usable]
     )

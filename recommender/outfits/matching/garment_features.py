@@ -68,7 +68,7 @@ class FeatureMaker:
         names = np.array(values, np.str_).reshape(-1, 2)
         slots, pictured = sample.traits.slots, sample.photos.any(axis=1)
         means = (
-            slot_means(sample.photos[pictured], slots[pictured]),
+            slot_means(sample.photos[pictured].astype(np.float32), slots[pictured]),
             slot_means(_words(sample, names), slots),
         )
         centred = _centre(sample, names, *means)

@@ -12,7 +12,7 @@ from core.tables.csv_output import csv_lines
 from core.tables.rows import read_columns
 from recommender.outfits.models import FEWEST_PIECES, MOST_PIECES
 from recommender.outfits.retrain import retrain_outfits
-from recommender.outfits.wardrobe import current_wardrobe
+from recommender.outfits.stored_wardrobe import current_wardrobe
 from stylist.management.base import TableCommand
 
 
@@ -28,7 +28,7 @@ class Command(TableCommand):
         cells = rows.table.get("skus")
         ids = Garment.objects.ids_by_sku(sku for cell in cells for sku in split_values(cell))
         retrain_outfits()
-        wardrobe = current_wardrobe()
+        wardrobe = current_wardrobe().including(set(ids.values()))
         score = wardrobe.outfit_index.score_by_codes if codes else wardrobe.outfit_index.score
 
         def score_cell(cell: str) -> str:

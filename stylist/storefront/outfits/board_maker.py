@@ -22,11 +22,12 @@ class BoardMaker:
         prompt: str = "",
         around: Garment | None = None,
         own: PhotoLike | None = None,
+        shown: Sequence[int] = (),
     ) -> None:
         self._shopper = shopper
         self._blank = Board([], prompt=prompt, around=None if own else around, own=own)
         anchor = own_garment(own) if own else around.pk if around else None
-        self.composer = OutfitComposer(shopper, prompt=prompt, around=anchor)
+        self.composer = OutfitComposer(shopper, prompt=prompt, around=anchor, shown=shown)
 
     def boards(self, count: int) -> list[Board]:
         return self._lay_out(self.composer.outfits(count))

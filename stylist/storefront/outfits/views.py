@@ -76,7 +76,7 @@ def change_outfit(request: Request) -> HttpResponse:
         attach_reactions(request.shopper, [board])
     else:
         attach_reactions(request.shopper, [board])
-        maker = BoardMaker(request.shopper, **asked)
+        maker = BoardMaker(request.shopper, shown=[piece.pk for piece in board.garments], **asked)
         board = maker.swap(board, sent["swap"]) if sent["swap"] else maker.restyle(board)
     template = "storefront/outfits/outfit.html" if request.htmx else "storefront/outfits/one.html"
     return render(request, template, {"board": board, "number": sent["number"]})

@@ -3,12 +3,11 @@ import pytest
 from catalog.models import Garment
 from recommender.models import Feedback, Verdict
 from recommender.outfits.composer import OutfitComposer, OwnGarment
-from recommender.outfits.described_garments import current_described_garments
 from recommender.outfits.dressing.kinds import Slot
 from recommender.outfits.looks import add_look
 from recommender.outfits.models import Look
 from recommender.outfits.reactions import react_to_outfit
-from recommender.outfits.wardrobe import current_wardrobe
+from recommender.outfits.stored_wardrobe import current_wardrobe
 from tests.factories import make_garment, make_shopper
 from tests.outfits import stock_shop
 
@@ -335,8 +334,8 @@ def test_a_look_with_no_shoes_is_given_some(stock, shopper):
 
 
 def test_stock_and_prices_count_at_once_and_nothing_is_read_again(stock, shopper):
-    before = current_described_garments(), current_wardrobe()
+    before = current_wardrobe()
     change(Garment.objects.filter(colour="Black"), in_stock=False)
     change(Garment.objects.filter(colour="White"), price=1000)
     assert values(dress(shopper, "under 300"), "colour") == {"Blue"}
-    assert (current_described_garments(), current_wardrobe()) == before
+    assert current_wardrobe() is before

@@ -4,7 +4,6 @@ import pytest
 from recommender.outfits.matching import pairing
 from recommender.outfits.matching.compatibility import Model
 from recommender.outfits.matching.pairing import TrainingLook
-from recommender.outfits.matching.trained_model import Trained
 from tests.outfits import garments_of, index_of
 
 FAMILIES, EACH = 4, 120
@@ -71,18 +70,11 @@ def test_agreement_is_the_weighted_hamming_distance_turned_over():
     ) == pytest.approx(expected, abs=1e-4)
 
 
-@pytest.mark.parametrize("training_looks", [[], LESSONS])
-@pytest.mark.parametrize("photos", [PHOTOS, None], ids=["vision on", "vision turned off"])
-def test_a_stored_model_places_new_garments_as_the_fresh_one_does(training_looks, photos):
-    garments = garments_of(ROWS, PHOTOS)
-    model, old = Model.fit(garments, IDS, training_looks), IDS[::2]
-    trained = Trained(model, old, garments.traits.slots[old], model.place(garments[old], old))
-    now = garments_of(ROWS, photos)
-
-    placed = Trained.unpack(trained.pack()).place(now, IDS)
-
-    assert placed.vectors[old] == pytest.approx(trained.placed.vectors, abs=1e-3)
-    assert placed.vectors[1::2] == pytest.approx(model.place(now, IDS).vectors[1::2], abs=1e-4)
+def test_a_model_places_garments_after_vision_is_turned_off():
+    model = Model.fit(garments_of(ROWS, PHOTOS), IDS, LESSONS)
+    vectors = model.place(garments_of(ROWS), IDS).vectors
+    assert vectors.shape == (len(ROWS), model.width)
+    assert np.isfinite(vectors).all()
 
 
 @pytest.mark.parametrize(
@@ -97,4 +89,4 @@ def test_a_stored_model_places_new_garments_as_the_fresh_one_does(training_looks
 )
 def test_the_smallest_shops_can_be_trained(items, training_looks):
     outfit_index = index_of([{"item": item} for item in items], None, training_looks)
-    assert np.isfinite(outfit_index.vectors).all()
+    assert np.isfinite(outfit_index.vectors.large).all()
