@@ -1,29 +1,27 @@
 """Suggestions and scores for many shoppers at once: a few queries and one product a chunk."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Indices, Mask
+from core.arrays import Floats, Indices, positions_in
 from core.bulk import in_chunks
 from recommender.eligibility import Limits
 from recommender.engine import Engine, current_engine
 from recommender.models import Shopper
 from recommender.reasons import Evidence
+from recommender.sharing.choosers import FREELY, Chooser, Completing, Offer
 from recommender.shopper_group import ShopperGroup
 from recommender.taste.model import Tastes
 from recommender.taste.scores import DepartmentScorer, named_terms
-from recommender.taste.selection import Variety, choose_varied
+from recommender.taste.selection import Groups, Variety, choose_varied
 
 _CELLS_A_CHUNK = 1_500_000  # shoppers x garments: a chunk's scores stay in the processor's cache
 _MOST_A_CHUNK = 1000
 _ROUNDING = 1e-4  # log-odds
-
-# Given each shopper's top pick and scores, the garments to wear with it. All are columns, or -1.
-Completing = Callable[[Indices, Floats], Indices]
 
 
 class Pick(NamedTuple):
@@ -64,6 +62,7 @@ class Candidates:
         mailed: Indices,
         complete: Completing | None,
         only_good: bool,
+        chooser: Chooser,
     ) -> dict[int, list[Pick]]:
         """Each row of `mailed` is a position in `shoppers` and a garment id already sent there."""
         group = ShopperGroup(shoppers, self.engine)
@@ -71,25 +70,30 @@ class Candidates:
         allowed[~group.history.has_likes] = False
         self._limits.rule_out(allowed, mailed[:, 0], self.engine.snapshot.rows_of(mailed[:, 1]))
         scores = self.score(group.tastes, group.history.profiles.departments)
-        scores = np.where(allowed, scores, -np.inf)
         if only_good:
-            scores[_is_below_middle(scores.max(axis=1, initial=-np.inf), group)] = -np.inf
+            allowed &= scores + _ROUNDING >= _middle_scores(group)[:, None]
+        if not allowed.any():
+            return {}
+        scores = np.where(allowed, scores, -np.inf)
+        offer = Offer(group, self.rows, scores, self._variety, count, complete)
+        return self._as_picks(group, *chooser.choose(offer))
 
-        chosen = self.choose(scores.copy() if complete else scores, count)
+    def _as_picks(
+        self, group: ShopperGroup, chosen: Indices, look: Indices
+    ) -> dict[int, list[Pick]]:
         positions, columns = np.nonzero(chosen >= 0)[0], chosen[chosen >= 0]
+        if not len(columns):
+            return {}
         reasons = Evidence(group).reasons(positions, self.rows[columns])
-        picks: list[list[Pick]] = [[] for _ in shoppers]
+        picks: list[list[Pick]] = [[] for _ in group.shoppers]
         for position, pk, reason in zip(
             positions.tolist(), self.ids[columns].tolist(), reasons, strict=True
         ):
             picks[position].append(Pick(pk, reason))
-        if complete and len(columns):
-            scores[positions, columns] = -np.inf
-            look = complete(chosen[:, 0], scores)
-            positions, columns = np.nonzero(look >= 0)[0], look[look >= 0]
-            for position, pk in zip(positions.tolist(), self.ids[columns].tolist(), strict=True):
-                picks[position].append(Pick(pk, in_look=True))
-        return {shopper.pk: own for shopper, own in zip(shoppers, picks, strict=True) if own}
+        positions, columns = np.nonzero(look >= 0)[0], look[look >= 0]
+        for position, pk in zip(positions.tolist(), self.ids[columns].tolist(), strict=True):
+            picks[position].append(Pick(pk, in_look=True))
+        return {shopper.pk: own for shopper, own in zip(group.shoppers, picks, strict=True) if own}
 
 
 def candidates_among(garment_ids: Iterable[int] | None) -> Candidates:
@@ -110,11 +114,12 @@ def suggest_in_bulk(
     mailed: Iterable[tuple[int, int]] = (),
     complete: Completing | None = None,
     only_good: bool = False,
+    chooser: Chooser = FREELY,
 ) -> dict[int, list[Pick]]:
     """Each shopper's picks, best first, leaving out `mailed` (shopper id, garment id) pairs.
 
     Passed garments are not picked. A shopper with no like, or nothing to suggest, has no entry.
-    With `only_good`, nor has one whose best candidate is below their middle garment in the shop.
+    With `only_good`, nothing is picked that is below a shopper's middle garment in the shop.
     """
     sent = np.array(list(mailed), np.int64).reshape(-1, 2)
     picks: dict[int, list[Pick]] = {}
@@ -123,8 +128,31 @@ def suggest_in_bulk(
         ids = np.array([shopper.pk for shopper in shoppers])
         theirs = sent[np.isin(sent[:, 0], ids)]
         theirs[:, 0] = np.searchsorted(ids, theirs[:, 0])
-        picks |= candidates.suggest(shoppers, count, theirs, complete, only_good)
+        picks |= candidates.suggest(shoppers, count, theirs, complete, only_good, chooser)
     return picks
+
+
+def choose_among(
+    *, wanted: Mapping[int, Collection[int]], among: Iterable[int], count: int, chooser: Chooser
+) -> set[tuple[int, int]]:
+    """Which of the garment ids that each shopper wants they get. `among` holds all of those ids."""
+    engine, given = current_engine(), set[tuple[int, int]]()
+    rows = np.flatnonzero(np.isin(engine.snapshot.ids, list(among)))
+    ids, alone = engine.snapshot.ids[rows], Groups(rows)
+    for shoppers in _shoppers_in_chunks(sorted(wanted), _chunk_size(len(rows))):
+        group = ShopperGroup(shoppers, engine)
+        pairs = [(n, pk) for n, shopper in enumerate(shoppers) for pk in wanted[shopper.pk]]
+        positions, garment_ids = np.array(pairs, np.int64).reshape(-1, 2).T
+        columns = positions_in(ids, garment_ids)
+        positions, columns = positions[columns >= 0], columns[columns >= 0]
+        if not len(columns):
+            continue
+        scores = np.full((len(shoppers), len(rows)), -np.inf, np.float32)
+        scores[positions, columns] = _score_of_pairs(group, positions, rows[columns])
+        chosen, _ = chooser.choose(Offer(group, rows, scores, Variety(alone, alone, alone), count))
+        owners = [shoppers[position].pk for position in np.nonzero(chosen >= 0)[0].tolist()]
+        given.update(zip(owners, ids[chosen[chosen >= 0]].tolist(), strict=True))
+    return given
 
 
 def still_suggestible(*, pairs: Collection[tuple[int, int]]) -> set[tuple[int, int]]:
@@ -148,18 +176,25 @@ def score_pairs(*, shopper_ids: Indices, garment_ids: Indices) -> Floats:
     scores = np.full(len(rows), np.nan)
     size = _chunk_size(len(engine.snapshot.values))
     for shoppers, pairs, positions in _pairs_in_chunks(shopper_ids, rows, size):
-        tastes = ShopperGroup(shoppers, engine).tastes
-        terms = named_terms(engine.model, tastes, positions, rows[pairs])
-        scores[pairs] = np.sum(list(terms.values()), axis=0, dtype=float) + tastes.base[positions]
+        group = ShopperGroup(shoppers, engine)
+        scores[pairs] = (
+            _score_of_pairs(group, positions, rows[pairs]) + group.tastes.base[positions]
+        )
     return scores
 
 
-def _is_below_middle(scores: Floats, group: ShopperGroup) -> Mask:
-    """For each shopper: whether most of what their own list could show them scores higher."""
+def _score_of_pairs(group: ShopperGroup, positions: Indices, rows: Indices) -> Floats:
+    """Less each shopper's base."""
+    terms = named_terms(group.engine.model, group.tastes, positions, rows)
+    return np.sum(list(terms.values()), axis=0, dtype=float)
+
+
+def _middle_scores(group: ShopperGroup) -> Floats:
+    """For each shopper, the score of the middle garment that their own list could show them."""
     engine = group.engine
     listed = group.may_suggest(engine.limits, in_mail=False)
-    better = listed & (engine.fitted.scorer.score(group.tastes) > scores[:, None] + _ROUNDING)
-    return 2 * np.count_nonzero(better, axis=1) > np.count_nonzero(listed, axis=1)
+    ascending = np.sort(np.where(listed, engine.fitted.scorer.score(group.tastes), -np.inf))
+    return ascending[np.arange(len(listed)), -1 - np.count_nonzero(listed, axis=1) // 2]
 
 
 def _chunk_size(cells_a_shopper: int) -> int:

@@ -59,8 +59,13 @@ def changed_between(since: datetime, until: datetime) -> QuerySet[VariantHistory
     return VariantHistory.objects.filter(was_reduced | came_back, variant__in_stock=True)
 
 
+def garments_with_news(since: datetime, until: datetime) -> QuerySet[VariantHistory, int]:
+    """Their ids, some more than once."""
+    return changed_between(since, until).values_list("variant__garment", flat=True)
+
+
 def likes_with_news(since: datetime, until: datetime) -> QuerySet[Feedback]:
-    garments = changed_between(since, until).values("variant__garment")
+    garments = garments_with_news(since, until)
     return Feedback.objects.filter(verdict=Verdict.LIKED, bought_at=None, garment__in=garments)
 
 

@@ -23,6 +23,10 @@ class Groups:
         self._members = np.argsort(self.group_of, kind="stable")
         self._ends = np.cumsum(self._sizes)
 
+    def of(self, picks: Indices) -> Indices:
+        """The group of each of (shoppers, picks)."""
+        return self.group_of[picks]
+
     def set_back(self, scores: Floats, shoppers: Indices, picks: Indices, amount: float) -> None:
         """Lower each shopper's scores for every garment in the group of their pick."""
         groups = self.group_of[picks]
@@ -84,7 +88,7 @@ def _choose_run(scores: Floats, variety: Variety, run: Indices) -> None:
             return
         variety.products.set_back(scores, everyone, best, np.inf)
         variety.looks.set_back(scores, everyone, best, _LOOK_SETBACK)
-        styles = variety.styles.group_of[run[:, : place + 1]]
+        styles = variety.styles.of(run[:, : place + 1])
         full = (styles == styles[:, -1:]).sum(axis=1) == _STYLES_A_RUN
         variety.styles.set_back(scores, everyone[full], best[full], _STYLE_SETBACK)
 

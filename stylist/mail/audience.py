@@ -40,11 +40,16 @@ def cap_conditions(shop: Shop, *, is_weekly: bool) -> Conditions:
     return conditions
 
 
+def start_of_last(shop: Shop, *, days: int) -> datetime:
+    """Of this many of the shop's days, ending with today."""
+    today = datetime.combine(timezone.localdate(timezone=shop.zone), time(), shop.zone)
+    return today - timedelta(days=days - 1)
+
+
 def mail_of_last(shop: Shop, *, days: int) -> QuerySet[Delivery]:
     """What left, or may have, on this many of the shop's days, ending with today."""
-    tomorrow = datetime.combine(timezone.localdate(timezone=shop.zone), time(), shop.zone)
-    tomorrow += timedelta(days=1)
-    start = tomorrow - timedelta(days=days)
+    start = start_of_last(shop, days=days)
+    tomorrow = start + timedelta(days=days)
     # With this bound, the index passes over a shopper's years of earlier mail.
     recent = Mailing.objects.exclude(finished_at__lt=start)
     oldest = recent.aggregate(oldest=Min("pk", default=0))["oldest"]

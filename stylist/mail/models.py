@@ -234,6 +234,16 @@ class MailedGarment(models.Model):
         return f"{self.garment} to {self.user}"
 
 
+class StockShare(models.Model):
+    """A mailing's prices, and the places in the stock that it has taken. See `stock_shares`."""
+
+    mailing = models.OneToOneField(Mailing, models.CASCADE, primary_key=True, related_name="+")
+    pools = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Share of {self.mailing}"
+
+
 class AccountMail(Outgoing):
     """A code, a password reset, a note to staff or a test. It never waits behind a mailing."""
 

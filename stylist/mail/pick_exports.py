@@ -11,6 +11,7 @@ from stylist.holdout.groups import held_out
 from stylist.mail.kinds.weekly import PICKS, Weekly
 from stylist.mail.message_writer import MailCard, mail_card
 from stylist.mail.planning import CHUNK
+from stylist.mail.rehearsals import weekly_picks_of
 from stylist.shop.links import Sizes, sizes_for_links
 from stylist.shop.models import Shop
 
@@ -33,9 +34,10 @@ def weekly_picks(
 ) -> Iterator[tuple[str, list[ShownPick]]]:
     """Each address with its picks, of which there may be none. A held-out shopper has none."""
     withheld = set(held_out().values_list("user", flat=True))
+    chosen = weekly_picks_of([pk for pk in emails if pk not in withheld], count=count)
     shown: dict[int, tuple[Garment, MailCard]] = {}
     for chunk in in_chunks(list(emails), CHUNK):
-        picks = Weekly().choose_garments([pk for pk in chunk if pk not in withheld], count=count)
+        picks = {pk: next(chosen) for pk in chunk if pk not in withheld}
         new = {pick.garment_id for own in picks.values() for pick in own} - shown.keys()
         for pk, garment in Garment.objects.defer("description").in_bulk(new).items():
             shown[pk] = garment, mail_card(garment, shop)

@@ -1,6 +1,6 @@
 """Scoring shoppers a chunk at a time, and writing what each will get into the ledger."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from django.db import IntegrityError, transaction
@@ -8,11 +8,12 @@ from django.utils import timezone
 
 from core.bulk import insert_rows
 from core.jobs import LeaseLost
+from recommender.sharing.choosers import Chooser
 from stylist.accounts.models import User
 from stylist.mail.kinds import KINDS
 from stylist.mail.kinds.base import AnyPick
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State
-from stylist.shop.models import Shop
+from stylist.mail.stock_shares import Picking, PlacesTaken, chooser_for, record_share
 
 CHUNK = 1000
 NOTHING_TO_SUGGEST = "Nothing new to suggest"
@@ -22,16 +23,17 @@ def plan_next_chunk(*, mailing: Mailing) -> bool:
     """Returns False if there is nothing to plan, or another process is planning."""
     if not mailing.claim(status=Mailing.Status.RUNNING, planned_up_to__isnull=False):
         return False
-    following = User.objects.filter(pk__gt=mailing.planned_up_to).order_by("pk")
-    chunk = list(following.values_list("pk", flat=True)[:CHUNK])
-    user_ids = _in_need_of_delivery(mailing, chunk)
-    picks = KINDS[mailing.kind].choose_picks(mailing, user_ids) if user_ids else {}
+    kind, chunk = KINDS[mailing.kind], next(chunks_to_plan(mailing), [])
+    chooser = chooser_for(mailing, picking_for(mailing))
+    user_ids = kind.due(mailing, chunk)
+    picks = kind.choose_picks(mailing, user_ids, chooser) if user_ids else {}
     with suppress(LeaseLost):
         try:
             with transaction.atomic():
                 mailing.release(planned_up_to=chunk[-1] if len(chunk) == CHUNK else None)
+                record_share(mailing, chooser)
                 write_deliveries(mailing, user_ids, picks)
-        except IntegrityError:
+        except (IntegrityError, PlacesTaken):
             # Another mailing took one of these garments, or a shopper left. Plan them afresh.
             Mailing.objects.filter(pk=mailing.pk).update(lease=None, leased_until=None)
         else:
@@ -39,13 +41,22 @@ def plan_next_chunk(*, mailing: Mailing) -> bool:
     return True
 
 
-def _in_need_of_delivery(mailing: Mailing, user_ids: Sequence[int]) -> list[int]:
+def chunks_to_plan(mailing: Mailing) -> Iterator[Sequence[int]]:
+    """The ids of the users whom planning has yet to reach."""
+    ids, last = User.objects.order_by("pk").values_list("pk", flat=True), mailing.planned_up_to or 0
+    while chunk := list(ids.filter(pk__gt=last)[:CHUNK]):
+        yield chunk
+        last = chunk[-1]
+
+
+def picking_for(mailing: Mailing) -> Picking:
     kind = KINDS[mailing.kind]
-    audience = kind.audience(Shop.current(), mailing).filter(pk__in=user_ids)
-    served = Delivery.objects.filter(kind.serves_already(mailing), user__in=user_ids)
-    return sorted(
-        set(audience.values_list("pk", flat=True)).difference(served.values_list("user", flat=True))
-    )
+
+    def pick(user_ids: Sequence[int], chooser: Chooser) -> Mapping[int, Sequence[AnyPick]]:
+        due = kind.due(mailing, user_ids)
+        return kind.choose_picks(mailing, due, chooser) if due else {}
+
+    return pick
 
 
 def write_deliveries(

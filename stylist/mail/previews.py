@@ -20,6 +20,7 @@ from stylist.mail.message import Message, Sender
 from stylist.mail.message_writer import MessageWriter
 from stylist.mail.models import HANDED_OVER, Delivery, Mailing, State
 from stylist.mail.planning import NOTHING_TO_SUGGEST
+from stylist.mail.rehearsals import preview_picks
 from stylist.mail.tally import CANCELLED
 from stylist.shop.models import Shop
 
@@ -43,7 +44,7 @@ def example_shopper(mailing: Mailing) -> User | None:
             return delivery.user
     audience = kind.audience(Shop.current(), mailing).order_by("pk")
     ids = list(audience.values_list("pk", flat=True)[:SHOPPERS_TRIED])
-    return User.objects.filter(pk__in=kind.choose_picks(mailing, ids)).first() if ids else None
+    return User.objects.filter(pk__in=preview_picks(mailing, ids)).first() if ids else None
 
 
 def preview_mail(mailing: Mailing, user: User | None) -> Message:
@@ -100,7 +101,7 @@ def _picks_for(mailing: Mailing, user: User) -> Sequence[AnyPick]:
         planned, owners = picks_of([delivery.pk]), {delivery.pk: user.pk}
         picks = picks_still_good(mailing, planned, owners)[delivery.pk]
     else:
-        picks = kind.choose_picks(mailing, [user.pk]).get(user.pk, [])
+        picks = preview_picks(mailing, [user.pk]).get(user.pk, [])
     if kind.suggests_garments and not picks:
         raise NoMail(f"{NOTHING_LEFT if delivery else NOTHING_TO_SUGGEST}.")
     return picks

@@ -10,6 +10,7 @@ from stylist.mail.delivery.brake import describe_run, ends_in_a_run, settle
 from stylist.mail.delivery.ledger import skip
 from stylist.mail.models import Mailing, State
 from stylist.mail.self_pause import pause_and_tell_staff
+from stylist.mail.stock_shares import give_back_places
 
 CANCELLED = "The mailing was cancelled"
 CANCEL_STEP = 2000
@@ -73,6 +74,8 @@ def close_if_done(*, mailing: Mailing) -> None:
         mailing.recent_failures.all().delete()
         if mailing.is_open:
             mailing.status = Mailing.Status.FINISHED
+        else:
+            give_back_places(mailing)
         mailing.final_tally = _count_states(mailing)
         mailing.finished_at = timezone.now()
         mailing.save(update_fields=["status", "final_tally", "finished_at"])

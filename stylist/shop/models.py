@@ -80,6 +80,11 @@ class Shop(SingleRow):
         default=4,
         validators=[MinValueValidator(1), MaxValueValidator(21)],
     )
+    shoppers_a_unit = models.PositiveIntegerField(
+        "most shoppers for each unit in stock",
+        default=50,
+        validators=[MinValueValidator(1), MaxValueValidator(100_000)],
+    )
     mail_records_checked = models.BooleanField(default=False, editable=False)
     signup_link_shared = models.BooleanField(default=False, editable=False)
 

@@ -12,8 +12,10 @@ from django.utils import timezone
 from catalog.history.timeline import is_real_cut
 from catalog.models import Batch
 from core.queries import has_row
+from recommender.bulk_picks import choose_among
 from recommender.feedback import Pair
-from recommender.liked_news import News, best_first, liked_news, likes_with_news
+from recommender.liked_news import News, best_first, garments_with_news, liked_news, likes_with_news
+from recommender.sharing.choosers import FREELY, Chooser
 from stylist.customers.models import OrderLine
 from stylist.mail.audience import Conditions, mail_of_last
 from stylist.mail.kinds.base import AnyPick, SuggestingKind
@@ -43,12 +45,28 @@ class Alerts(SuggestingKind):
     pick_fields = Alert._fields
     may_repeat_garments = True
     is_for_few = True
+    goes_before_other_kinds = True  # A like says more than any score.
 
     def conditions_of(self, mailing: Mailing) -> Conditions:
         likes = likes_with_news(*news_period(mailing)).filter(shopper=OuterRef("pk"))
         return {"has liked nothing that is newly reduced or back in stock": has_row(likes)}
 
-    def choose_picks(self, mailing: Mailing, user_ids: Collection[int]) -> dict[int, list[Alert]]:
+    def choose_picks(
+        self, mailing: Mailing, user_ids: Sequence[int], chooser: Chooser
+    ) -> dict[int, list[Alert]]:
+        alerts = self._untold_alerts(mailing, user_ids)
+        if chooser is FREELY or not alerts:
+            return alerts
+        given = choose_among(
+            wanted={pk: [alert.garment_id for alert in own] for pk, own in alerts.items()},
+            among=garments_with_news(*news_period(mailing)),
+            count=MOST_GARMENTS,
+            chooser=chooser,
+        )
+        kept = {pk: [a for a in own if (pk, a.garment_id) in given] for pk, own in alerts.items()}
+        return {pk: own for pk, own in kept.items() if own}
+
+    def _untold_alerts(self, mailing: Mailing, user_ids: Collection[int]) -> dict[int, list[Alert]]:
         since, until = news_period(mailing)
         money, found = Shop.current().money, liked_news(user_ids, since=since, until=until)
         told = _told_before(found.keys(), mailing)
@@ -67,7 +85,7 @@ class Alerts(SuggestingKind):
 
     def still_true(self, mailing: Mailing, reasons: Mapping[Pair, str]) -> set[Pair]:
         """What would be put differently now is left for the next alert."""
-        now = self.choose_picks(mailing, {user_id for user_id, _ in reasons})
+        now = self._untold_alerts(mailing, {user_id for user_id, _ in reasons})
         return {
             (user_id, alert.garment_id)
             for user_id, alerts in now.items()

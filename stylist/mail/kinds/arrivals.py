@@ -10,6 +10,7 @@ from catalog.models import Batch
 from core.queries import has_row
 from recommender.bulk_picks import Candidates, Pick, candidates_among, suggest_in_bulk
 from recommender.engine import engine_once_published
+from recommender.sharing.choosers import Chooser
 from stylist.mail.audience import Conditions
 from stylist.mail.kinds.base import SuggestingKind
 from stylist.mail.models import Delivery, Mailing
@@ -25,7 +26,9 @@ class Arrivals(SuggestingKind):
         todays = Delivery.objects.filter(user=OuterRef("pk"), **self.marks_on_sending(shop))
         return super().conditions(shop) | {"has already had new arrivals today": ~has_row(todays)}
 
-    def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
+    def choose_picks(
+        self, mailing: Mailing, user_ids: Sequence[int], chooser: Chooser
+    ) -> dict[int, list[Pick]]:
         assert mailing.batch is not None
         ids = _arrivals(mailing)
         is_published = mailing.batch.state == Batch.State.PUBLISHED
@@ -37,6 +40,7 @@ class Arrivals(SuggestingKind):
             count=1,
             mailed=self.mailed_before(user_ids),
             only_good=True,
+            chooser=chooser,
         )
 
     def sample_garments(self, mailing: Mailing) -> Sequence[int]:

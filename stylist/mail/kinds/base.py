@@ -7,6 +7,7 @@ from django.db.models import Q, QuerySet
 
 from recommender.bulk_picks import Pick, still_suggestible
 from recommender.feedback import Pair, has_taste
+from recommender.sharing.choosers import Chooser
 from stylist.accounts.models import User
 from stylist.holdout.groups import is_held_out
 from stylist.mail.audience import (
@@ -16,7 +17,7 @@ from stylist.mail.audience import (
     subscriber_conditions,
 )
 from stylist.mail.imported_customers import is_waiting_to_start
-from stylist.mail.models import MailedGarment, Mailing
+from stylist.mail.models import Delivery, MailedGarment, Mailing
 from stylist.shop.models import Shop
 
 
@@ -44,6 +45,8 @@ class MailingKind:
     pick_fields: ClassVar[tuple[str, ...]] = Pick._fields  # Columns of `MailedGarment`.
     is_weekly: ClassVar[bool] = False
     is_for_few: ClassVar[bool] = False  # If so, the ledger leaves out those who get nothing.
+    # If so, places in the stock that other kinds have taken do not keep a shopper from this one.
+    goes_before_other_kinds: ClassVar[bool] = False
 
     def conditions(self, shop: Shop) -> Conditions:
         """Who may get it now. Planning asks, and sending asks again for every message."""
@@ -59,7 +62,7 @@ class MailingKind:
         return {}
 
     def choose_picks(
-        self, mailing: Mailing, user_ids: Sequence[int]
+        self, mailing: Mailing, user_ids: Sequence[int], chooser: Chooser
     ) -> Mapping[int, Sequence[AnyPick]]:
         """What it would show each of these shoppers now, the top pick first."""
         return {}
@@ -88,6 +91,15 @@ class MailingKind:
 
     def audience(self, shop: Shop, mailing: Mailing | None = None) -> QuerySet[User]:
         return User.objects.filter(*self._all_conditions(shop, mailing).values())
+
+    def due(self, mailing: Mailing, user_ids: Sequence[int]) -> list[int]:
+        """Those of these users whom the mailing, which may be unsaved, still owes a delivery."""
+        audience = self.audience(Shop.current(), mailing).filter(pk__in=user_ids)
+        due = set(audience.values_list("pk", flat=True))
+        if mailing.pk:
+            served = Delivery.objects.filter(self.serves_already(mailing), user__in=user_ids)
+            due.difference_update(served.values_list("user", flat=True))
+        return sorted(due)
 
     def why_left_out(
         self, user_ids: Collection[int], shop: Shop, mailing: Mailing

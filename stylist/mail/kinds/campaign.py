@@ -14,6 +14,7 @@ from catalog.models import CATALOG, Garment
 from core.queries import lists_value
 from core.versions import stamps
 from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
+from recommender.sharing.choosers import Chooser
 from stylist.mail.audience import Conditions
 from stylist.mail.kinds.base import SuggestingKind
 from stylist.mail.models import MailedGarment, Mailing
@@ -35,7 +36,9 @@ class Campaign(SuggestingKind):
         tag = mailing.customer_tag
         return {f"is not tagged “{tag}”": lists_value("customer__tags", tag)} if tag else {}
 
-    def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
+    def choose_picks(
+        self, mailing: Mailing, user_ids: Sequence[int], chooser: Chooser
+    ) -> dict[int, list[Pick]]:
         is_old = Q(delivery__sent_at__lt=timezone.now() - REPEATS_AFTER)
         lately = MailedGarment.objects.filter(user__in=user_ids).exclude(is_old)
         return suggest_in_bulk(
@@ -43,6 +46,7 @@ class Campaign(SuggestingKind):
             candidates=candidates_among(garments_in(mailing.grouping, mailing.group_name)),
             count=PICKS,
             mailed=lately.values_list("user", "garment"),
+            chooser=chooser,
         )
 
     def sample_garments(self, mailing: Mailing) -> Sequence[int]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from catalog.models import Garment
 from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
 from recommender.outfits.look_completer import completer_for
+from recommender.sharing.choosers import Chooser
 from stylist.mail.kinds.base import SuggestingKind
 from stylist.mail.models import Mailing, State
 from stylist.shop.models import Shop
@@ -22,11 +23,13 @@ class Weekly(SuggestingKind):
     heading = "Chosen for you"
     is_weekly = True
 
-    def choose_picks(self, mailing: Mailing, user_ids: Sequence[int]) -> dict[int, list[Pick]]:
-        return self.choose_garments(user_ids, count=PICKS, with_look=True)
+    def choose_picks(
+        self, mailing: Mailing, user_ids: Sequence[int], chooser: Chooser
+    ) -> dict[int, list[Pick]]:
+        return self.choose_garments(user_ids, chooser, count=PICKS, with_look=True)
 
     def choose_garments(
-        self, user_ids: Sequence[int], *, count: int, with_look: bool = False
+        self, user_ids: Sequence[int], chooser: Chooser, *, count: int, with_look: bool = False
     ) -> dict[int, list[Pick]]:
         candidates = candidates_among(None)
         return suggest_in_bulk(
@@ -35,6 +38,7 @@ class Weekly(SuggestingKind):
             count=count,
             mailed=self.mailed_before(user_ids),
             complete=completer_for(candidates).complete if with_look else None,
+            chooser=chooser,
         )
 
     def sample_garments(self, mailing: Mailing) -> Sequence[int]:

@@ -43,14 +43,18 @@ class SkipForm(forms.Form):
 class RulesForm(forms.ModelForm):
     class Meta:
         model = Shop
-        fields = ["sends_alerts", "alert_hour", "mails_a_week"]
+        fields = ["sends_alerts", "alert_hour", "mails_a_week", "shoppers_a_unit"]
         widgets = {
             "alert_hour": forms.Select(choices=HOURS),
             "mails_a_week": forms.NumberInput({"min": 1, "max": 21}),
+            "shoppers_a_unit": forms.NumberInput({"min": 1, "max": 100_000}),
         }
         help_texts = {
             "mails_a_week": "Every kind of mailing counts, over any seven days. "
-            "One place is kept for the weekly mail."
+            "One place is kept for the weekly mail.",
+            "shoppers_a_unit": "At 50, a dress with three left in a size is mailed to the 150 "
+            "shoppers of that size who want it most, and the rest get their next best. "
+            "There is no limit where we do not know the quantity.",
         }
 
 

@@ -31,9 +31,10 @@ def test_no_seven_days_hold_more_and_the_weekly_mail_keeps_its_place(ada, time_m
 
 
 def test_it_is_checked_again_as_each_mail_leaves(ada, garments, staff, staff_client, mailoutbox):
-    staff_client.post("/staff/mail/rules/", {"alert_hour": 9, "mails_a_week": 0})
+    rules = {"alert_hour": 9, "shoppers_a_unit": 50}
+    staff_client.post("/staff/mail/rules/", rules | {"mails_a_week": 0})
     assert Shop.current().mails_a_week == 4
-    staff_client.post("/staff/mail/rules/", {"alert_hour": 9, "mails_a_week": 1})
+    staff_client.post("/staff/mail/rules/", rules | {"mails_a_week": 1})
     for note in "ab":
         send_edit(customer=ada, garment_ids=[garments[0].pk], note=note, sent_by=staff)
     work_on_mailings()

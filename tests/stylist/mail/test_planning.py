@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from recommender.feedback import record_feedback
 from recommender.models import Feedback, Origin, Verdict
+from recommender.sharing.choosers import FREELY
 from stylist.accounts.models import User
 from stylist.customers.consent import Choice, choose_mail
 from stylist.mail import planning
@@ -132,7 +133,8 @@ def test_planning_makes_no_query_for_each_shopper(ada):
 
 def test_a_garment_taken_by_another_mailing_meanwhile_is_not_mailed_twice(ada, monkeypatch):
     arrivals, weekly = announce(), KINDS["weekly"]
-    stale, choose_picks = [KINDS["arrivals"].choose_picks(arrivals, [ada.pk])], weekly.choose_picks
+    stale = [KINDS["arrivals"].choose_picks(arrivals, [ada.pk], FREELY)]
+    choose_picks = weekly.choose_picks
     planned(arrivals)
     monkeypatch.setattr(
         weekly, "choose_picks", lambda *args: stale.pop() if stale else choose_picks(*args)
