@@ -45,7 +45,8 @@ class Wishes(NamedTuple):
     def shortlist(self, prices: Floats, length: int) -> "Wishes":
         kept = _best_columns(self.after(prices), length)
         cells = kept + np.arange(len(kept))[:, None] * self.scores.shape[1]
-        return Wishes(*(array.reshape(*array.shape[:-2], -1)[..., cells] for array in self))
+        pools = self.pools.reshape(2, -1)[:, cells]
+        return Wishes(self.scores.ravel()[cells], pools, self.columns.ravel()[cells])
 
 
 class Fit(NamedTuple):
