@@ -2,14 +2,12 @@
 
 from datetime import datetime, timedelta
 
-import numpy as np
 from django.utils import timezone
 
 from catalog.attributes import Mark
-from catalog.models import CATALOG, Garment
+from catalog.models import Garment
 from catalog.snapshot import Snapshot
-from core.arrays import Floats, Indices, Mask
-from core.versions import cached_on
+from core.arrays import Mask
 
 NEW_FOR = timedelta(days=21)
 # On its first day, a shop may try a small file before it imports its whole catalogue.
@@ -38,24 +36,4 @@ def new_since(moment: datetime, snapshot: Snapshot) -> Mask:
 
 
 def _marked_at(moment: datetime, mark: Mark, snapshot: Snapshot) -> Mask:
-    ids, until = _marked_until()[mark]
-    return np.isin(snapshot.ids, ids[until > moment.timestamp()])
-
-
-@cached_on(CATALOG)
-def _marked_until() -> dict[Mark, tuple[Indices, Floats]]:
-    """With the times at which they end, since a mark ends without any write."""
-    now, garments = timezone.now(), Garment.objects.order_by()
-    ends = {
-        mark: {
-            pk: end.timestamp()
-            for pk, end in garments.filter(**{f"{field}__gt": now}).values_list("pk", field)
-        }
-        for mark, field in ((Mark.NEW, "new_until"), (Mark.REDUCED, "reduced_until"))
-    }
-    said_by_shop = garments.exclude(former_price=None).values_list("pk", flat=True)
-    ends[Mark.REDUCED] |= dict.fromkeys(said_by_shop, np.inf)
-    return {
-        mark: (np.array(list(own), np.int64), np.array(list(own.values())))
-        for mark, own in ends.items()
-    }
+    return snapshot.marked_until[mark] > moment.timestamp()

@@ -43,9 +43,7 @@ def _price_field() -> models.DecimalField[Decimal | None, Decimal | None]:
 class GarmentQuerySet(VersionedQuerySet["Garment"]):
     def on_sale(self) -> GarmentQuerySet:
         """What shoppers may be shown: published adult clothing that is in stock."""
-        return self.filter(
-            status=Garment.Status.PUBLISHED, in_stock=True, audience=Garment.Audience.ADULT
-        )
+        return self.filter(Garment.ON_SALE)
 
     def visible(self) -> GarmentQuerySet:
         """What is or once was on the site. Drafts are for staff's eyes only."""
@@ -69,6 +67,7 @@ class Garment(Versioned):
         HANDLES: ("product", "link", "name"),
         DETAILS: (*ATTRIBUTES, "sources", "status", "audience"),
     }
+    LOGS_ROWS = True
 
     # What `price`, `was_price` and `marks` read.
     PRICE_FIELDS = ("price", "former_price", "reduced_from", "reduced_until", "new_until")
@@ -82,6 +81,8 @@ class Garment(Versioned):
         ADULT = "adult", "Adult clothing"
         CHILDREN = "children", "Childrenswear"
         NOT_CLOTHING = "not_clothing", "Not clothing"
+
+    ON_SALE = Q(status=Status.PUBLISHED, in_stock=True, audience=Audience.ADULT)
 
     sku = models.TextField("SKU", unique=True)
     import_key = models.TextField(unique=True, editable=False)
@@ -126,6 +127,9 @@ class Garment(Versioned):
     sources = models.JSONField(default=dict, blank=True)
 
     objects = GarmentQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "id"], name="garment_by_status")]
 
     def __str__(self) -> str:
         return self.name

@@ -5,7 +5,7 @@ does. Each answer is a mask over the rows of a snapshot.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -25,6 +25,7 @@ from catalog.snapshot import Snapshot
 from catalog.vocabulary import current_lexicon
 from catalog.word_index import WordIndex, current_word_index
 from core.arrays import Indices, Mask
+from core.memory import remember_last
 
 # A maker's name says nothing of the garment.
 _DESCRIBING = set(ATTRIBUTES) - {"brand", "gender"}
@@ -100,7 +101,7 @@ def _among(ids: Indices, items: Sequence[str], snapshot: Snapshot) -> Mask:
 
 
 def _having(sign: Sign, snapshot: Snapshot, index: WordIndex, lexicon: Lexicon) -> Mask:
-    found = _among(_with_phrases(index, sign.phrases), sign.items, snapshot)
+    found = _among(_with_any(index)(sign.phrases), sign.items, snapshot)
     if sign.value is None or sign.value.attribute not in SUBJECT_ATTRIBUTES:
         for value in _values_with(sign.phrases, snapshot):
             found |= snapshot.having(*value)
@@ -112,22 +113,22 @@ def _having(sign: Sign, snapshot: Snapshot, index: WordIndex, lexicon: Lexicon) 
     return found | snapshot.having_kind_of(*sign.value)
 
 
-@lru_cache(maxsize=256)
-def _with_phrases(index: WordIndex, phrases: frozenset[Phrase]) -> Indices:
-    return np.unique(index.with_any(phrases))
+@remember_last
+def _with_any(index: WordIndex) -> Callable[[frozenset[Phrase]], Indices]:
+    """`index.with_any`, with its answers kept for no longer than the index is."""
+    return lru_cache(maxsize=256)(lambda phrases: np.unique(index.with_any(phrases)))
 
 
-@lru_cache(maxsize=256)
 def _called(value: Value, index: WordIndex, lexicon: Lexicon) -> Indices:
     """The garments whose name or opening words say that they are this."""
     attribute, name = value
     if attribute == "brand":
         spellings = lexicon.spellings_in_prose(attribute, name)
-        return index.with_any(tuple(map(name_term, stems(words))) for words in spellings)
+        return _with_any(index)(frozenset(tuple(map(name_term, stems(s))) for s in spellings))
     if attribute not in SUBJECT_ATTRIBUTES:
         return index.ids[:0]
     usual = (STARTER.canonical(attribute, words) for words in lexicon.spellings(attribute, name))
-    return index.with_any({(subject_term(attribute, name),) for name in usual if name})
+    return _with_any(index)(frozenset((subject_term(attribute, name),) for name in usual if name))
 
 
 def _values_with(phrases: frozenset[Phrase], snapshot: Snapshot) -> list[tuple[str, str]]:

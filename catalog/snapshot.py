@@ -1,58 +1,62 @@
-"""The catalogue as arrays, kept in each process's memory until the catalogue changes."""
+"""The catalogue as arrays, kept in each process's memory and brought up to date when it changes."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from datetime import datetime
+from typing import Any
 
 import numpy as np
-from django.db.models import FloatField
+from django.db.models import FloatField, Q
 from django.db.models.functions import Cast
 from scipy import sparse
 
-from catalog.attributes import ATTRIBUTES, split_values
+from catalog.attributes import ATTRIBUTES, Mark, split_values
+from catalog.garment_table import GarmentTable, loaded_ids
 from catalog.language.value_kinds import is_kind_of
-from catalog.models import CATALOG, Garment
+from catalog.models import CATALOG, DETAILS, HANDLES, Garment
 from core.arrays import Floats, Indices, Mask, positions_in
+from core.memory import remember_last
 from core.versions import cached_on
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """A row for every garment, on sale or not, in order of id; a column for every value in use.
+    """A row for each of `loaded_ids`, on sale or not; a column for every value in use.
 
     `matrix[row, column]` is 1/k where the garment has that value among k for its attribute, so
     several values share one unit of evidence and a blank attribute has none.
     """
 
     ids: Indices
+
     on_sale: Mask
     prices: Floats  # NaN where there is none
-    products: Indices  # equal for the colours of one product
-    size_lists: list[str]  # each distinct "S|M"
+    size_lists: tuple[str, ...]  # each distinct "S|M"
     size_list_of: Indices  # a row's index into size_lists
+    marked_until: dict[Mark, Floats]  # timestamps, since a mark ends without any write
+    has_photo: Mask
+
+    # These and `ids` stay the same objects through changes of price and stock.
+    products: Indices  # equal for the colours of one product
     values: list[tuple[str, str]]  # a column's attribute and name, grouped by attribute
+    columns: dict[tuple[str, str], int]
+    attribute_of: Indices  # each column's index into ATTRIBUTES
     matrix: sparse.csr_array
+    by_column: sparse.csc_array  # the same matrix
+
+    @classmethod
+    def empty(cls) -> "Snapshot":
+        offers, descriptions = np.zeros(0, _OFFER), np.zeros((0, 1 + len(ATTRIBUTES)), object)
+        return cls(np.zeros(0, np.int64), **_offered(offers), **_described(descriptions))
 
     def __len__(self) -> int:
         return len(self.ids)
 
-    @cached_property
-    def columns(self) -> dict[tuple[str, str], int]:
-        return {value: column for column, value in enumerate(self.values)}
-
-    @cached_property
-    def attribute_of(self) -> Indices:
-        """Each column's index into ATTRIBUTES."""
-        return np.array([ATTRIBUTES.index(attribute) for attribute, _ in self.values], np.intp)
-
-    @cached_property
-    def _by_column(self) -> sparse.csc_array:
-        return self.matrix.tocsc()
-
     def having(self, attribute: str, *names: str) -> Mask:
         """Which rows have any of these values."""
         mask = np.zeros(len(self), bool)
-        starts, rows = self._by_column.indptr, self._by_column.indices
+        starts, rows = self.by_column.indptr, self.by_column.indices
         for name in names:
             if (column := self.columns.get((attribute, name))) is not None:
                 mask[rows[starts[column] : starts[column + 1]]] = True
@@ -65,7 +69,7 @@ class Snapshot:
         return self.having(attribute, *names, *kinds)
 
     def rows_of(self, ids: Sequence[int] | Indices) -> Indices:
-        """The row of each garment id, or -1 for a garment newer than this snapshot."""
+        """The row of each garment id, or -1 if it is long retired or newer than this snapshot."""
         return positions_in(self.ids, ids)
 
     def garments(self, rows: Iterable[int]) -> list[Garment]:
@@ -77,37 +81,94 @@ class Snapshot:
 
 @cached_on(CATALOG)
 def current_snapshot() -> Snapshot:
-    fields = ("pk", "amount", "product", "sizes", *ATTRIBUTES)
-    garments = Garment.objects.annotate(amount=Cast("price", FloatField())).order_by("pk")
-    rows = list(garments.values_list(*fields))
-    ids, prices, products, sizes, *cells = zip(*rows, strict=True) if rows else [()] * len(fields)
-    blocks = [_encode(column) for column in cells]
-    size_lists, size_list_of = _factorise(sizes)
-    on_sale = list(Garment.objects.on_sale().order_by().values_list("pk", flat=True))
-    return Snapshot(
-        ids=np.array(ids, np.int64),
-        on_sale=np.isin(np.array(ids, np.int64), on_sale),
-        prices=np.array(prices, np.float64),
-        products=_factorise([key or pk for pk, key in zip(ids, products, strict=True)])[1],
-        size_lists=size_lists,
-        size_list_of=size_list_of,
-        values=[
-            (attribute, name)
-            for attribute, (names, _) in zip(ATTRIBUTES, blocks, strict=True)
-            for name in names
-        ],
-        matrix=sparse.hstack([block for _, block in blocks], format="csr"),
-    )
+    ids = loaded_ids()
+    described = _last_described(_descriptions.entries(ids))
+    return Snapshot(ids, **_offered(_offers.entries(ids)), **described)
 
 
-def _factorise(cells: Sequence[str]) -> tuple[list[str], Indices]:
+_OFFER = np.dtype(
+    [
+        ("on_sale", bool),
+        ("price", np.float64),
+        ("sizes", object),
+        ("new_until", np.float64),
+        ("reduced_until", np.float64),
+        ("has_photo", bool),
+    ]
+)
+
+
+def _read_offer(
+    on_sale: bool,
+    price: float | None,
+    sizes: str,
+    new_until: datetime | None,
+    reduced_until: datetime | None,
+    has_former_price: bool,
+    has_photo: bool,
+) -> tuple[Any, ...]:
+    new = new_until.timestamp() if new_until else 0
+    reduced = np.inf if has_former_price else reduced_until.timestamp() if reduced_until else 0
+    return on_sale, price, sys.intern(sizes), new, reduced, has_photo
+
+
+_offers = GarmentTable(
+    versions=[CATALOG],
+    fields=[
+        *(Garment.ON_SALE, Cast("price", FloatField()), "sizes", "new_until", "reduced_until"),
+        *(Q(former_price__isnull=False), ~Q(photos=[])),
+    ],
+    convert=_read_offer,
+    dtype=_OFFER,
+    blank=(False, None, "", 0, 0, False),
+)
+_descriptions = GarmentTable(
+    versions=[DETAILS, HANDLES],
+    fields=["product", *ATTRIBUTES],
+    convert=lambda *cells: list(map(sys.intern, cells)),  # Equal cells then share their memory.
+    dtype=object,
+    blank=[""] * (1 + len(ATTRIBUTES)),
+)
+
+
+def _offered(offers: np.ndarray) -> dict[str, Any]:
+    size_lists, size_list_of = _factorise(offers["sizes"].tolist())
+    return {
+        "on_sale": offers["on_sale"].copy(),
+        "prices": offers["price"].copy(),
+        "size_lists": tuple(size_lists),
+        "size_list_of": size_list_of,
+        "marked_until": {Mark.NEW: offers["new_until"], Mark.REDUCED: offers["reduced_until"]},
+        "has_photo": offers["has_photo"].copy(),
+    }
+
+
+def _described(descriptions: np.ndarray) -> dict[str, Any]:
+    products, *cells = descriptions.T.tolist()
+    names, blocks = zip(*map(encode_cells, cells), strict=True)
+    values = [(kind, name) for kind, own in zip(ATTRIBUTES, names, strict=True) for name in own]
+    matrix = sparse.hstack(blocks, format="csr")
+    return {
+        "products": _factorise([key or row for row, key in enumerate(products)])[1],
+        "values": values,
+        "columns": {value: column for column, value in enumerate(values)},
+        "attribute_of": np.repeat(np.arange(len(ATTRIBUTES)), list(map(len, names))),
+        "matrix": matrix,
+        "by_column": matrix.tocsc(),
+    }
+
+
+_last_described = remember_last(_described)
+
+
+def _factorise(cells: Sequence[Any]) -> tuple[list[Any], Indices]:
     """The distinct cells, and each cell's index among them."""
     codes = {cell: code for code, cell in enumerate(dict.fromkeys(cells))}
     return list(codes), np.fromiter(map(codes.__getitem__, cells), np.intp, len(cells))
 
 
-def _encode(cells: Sequence[str]) -> tuple[list[str], sparse.csr_array]:
-    """One attribute's value names, and its block of the matrix."""
+def encode_cells(cells: Sequence[str]) -> tuple[list[str], sparse.csr_array]:
+    """The values in cells such as "a|b", and a row for each cell with their shares in it."""
     distinct, codes = _factorise(cells)
     held = [set(split_values(cell)) for cell in distinct]
     names = sorted(set().union(*held))

@@ -6,7 +6,7 @@ garments whose words have changed are read again.
 
 import hashlib
 from array import array
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,16 +16,19 @@ from django.conf import settings
 from filelock import FileLock
 
 from catalog import language
+from catalog.garment_table import GarmentTable, loaded_ids, read_garments
 from catalog.language import hints
 from catalog.language.index_terms import TermReader, code_of
 from catalog.language.lexicon import Phrase, phrases
 from catalog.language.own_words import BREAK
 from catalog.language.spelling import root
-from catalog.models import WORDS, Garment
+from catalog.models import DETAILS, WORDS
 from core.arrays import Indices
+from core.memory import remember_last
 from core.versions import cached_on
 
 _PARTS = {root(part) for (part,) in phrases(hints.PARTS)}
+_TEXT = ("name", "description", "brand")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,45 +59,46 @@ class WordIndex:
         return self.codes.take(places + 1, mode="clip")
 
 
-@cached_on(WORDS)
+@cached_on(WORDS, DETAILS)
 def current_word_index() -> WordIndex:
+    ids = loaded_ids()
+    return _shared_index(ids, _checksums.entries(ids))
+
+
+@remember_last
+def _shared_index(ids: Indices, checksums: Indices) -> WordIndex:
     path = settings.DATA_DIR / "cache" / f"words-{_reading_rules()}.npz"
     path.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(path.with_name("words.lock")):
-        kept = _load(path)
-        index = _updated(kept)
-        if not (
-            np.array_equal(index.ids, kept.ids) and np.array_equal(index.checksums, kept.checksums)
-        ):
-            _save(index, path)
+        index = _load(path)
+        if not (np.array_equal(index.ids, ids) and np.array_equal(index.checksums, checksums)):
+            _save(index := _updated(index, ids, checksums), path)
     return index
 
 
-def _updated(kept: WordIndex) -> WordIndex:
-    reader = TermReader()
-    ends = kept.ends.tolist()
-    spans = dict(zip(kept.checksums.tolist(), map(slice, [0, *ends], ends), strict=False))
-    ids, checksums, ends, codes = [], [], [], array("I")
-    for pk, name, description, brand in _texts():
-        checksum = _checksum(f"{name}\0{description}\0{brand}")
-        if span := spans.get(checksum):
-            codes.frombytes(kept.codes[span].tobytes())
-        else:
-            codes.extend(reader.codes(name=name, description=description, brand=brand))
-        ids.append(pk)
-        checksums.append(checksum)
-        ends.append(len(codes))
-    numbers = (np.array(column, np.int64) for column in (ids, checksums, ends))
-    return WordIndex(*numbers, codes=np.array(codes, np.uint32))  # type: ignore[misc]
+def _updated(kept: WordIndex, ids: Indices, checksums: Indices) -> WordIndex:
+    ends, kept_codes = kept.ends.tolist(), kept.codes.data
+    spans = map(kept_codes.__getitem__, map(slice, [0, *ends], ends))
+    codes = dict(zip(kept.checksums.tolist(), spans, strict=True))
+    checksums, reader = checksums.copy(), TermReader()
+    for rows in read_garments(ids[~np.isin(checksums, kept.checksums)], _TEXT):
+        for pk, name, description, brand in rows:
+            # The words may have changed again since their checksum was taken.
+            checksums[ids.searchsorted(pk)] = checksum = _checksum(name, description, brand)
+            read = reader.codes(name=name, description=description, brand=brand)
+            codes[checksum] = memoryview(array("I", read))
+    parts = [codes.get(checksum, b"") for checksum in checksums.tolist()]
+    joined = np.frombuffer(b"".join(parts), np.uint32)
+    return WordIndex(ids, checksums, np.cumsum(list(map(len, parts)), dtype=np.int64), joined)
 
 
-def _texts() -> Iterator[tuple[int, str, str, str]]:
-    texts = Garment.objects.order_by("pk").values_list("pk", "name", "description", "brand")
-    return texts.iterator(2000)
+def _checksum(*texts: str) -> int:
+    return int.from_bytes(hashlib.blake2b("\0".join(texts).encode(), digest_size=7).digest())
 
 
-def _checksum(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
+_checksums = GarmentTable(
+    versions=[WORDS], fields=_TEXT, convert=_checksum, dtype=np.int64, blank=0
+)
 
 
 def _load(path: Path) -> WordIndex:

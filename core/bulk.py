@@ -59,13 +59,13 @@ def insert_rows(
             with _incoming(cursor, table, columns, prepared):
                 cursor.execute(f"{insert} SELECT {columns} FROM incoming {conflict}")
                 count = cursor.rowcount
-        note_write(model, count)
+        note_write(model, count, altered=None if update else ())
     return count
 
 
 def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Row]) -> int:
     """Set `fields` on existing rows. Each row is the new values, then the primary key."""
-    given = _fields(model, [*fields, model._meta.pk.name])
+    rows, given = list(rows), _fields(model, [*fields, model._meta.pk.name])
     *targets, key = (_columns([field]) for field in given)
     table, prepared = _quote(model._meta.db_table), _prepare(given, rows, [])
 
@@ -81,7 +81,7 @@ def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Row]) 
                     f" WHERE {table}.{key} = incoming.{key}"
                 )
                 count = cursor.rowcount
-        note_write(model, count, fields)
+        note_write(model, count, fields, altered=[row[-1] for row in rows])
     return count
 
 

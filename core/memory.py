@@ -1,6 +1,34 @@
+"""What a process keeps in memory, and for how long."""
+
+import functools
 import gc
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Inputs = TypeVarTuple("Inputs")
+
+
+def remember_last(build: Callable[[*Inputs], T]) -> Callable[[*Inputs], T]:
+    """Keep the latest result while the arguments stay the same. An array must be the very same
+    object, and so must never be changed in place."""
+    kept: list[tuple[tuple[object, ...], T]] = []
+    building = threading.Lock()
+
+    @functools.wraps(build)
+    def remembered(*inputs: *Inputs) -> T:
+        with building:
+            if not (kept and all(map(_is_same, kept[0][0], inputs))):
+                kept[:] = [(inputs, build(*inputs))]
+            return kept[0][1]
+
+    return remembered
+
+
+def _is_same(old: object, new: object) -> bool:
+    return old is new or (not hasattr(old, "shape") and old == new)
 
 
 @contextmanager

@@ -17,6 +17,18 @@ class Version(models.Model):
         return self.name
 
 
+class Change(models.Model):
+    """One step of a version from stamp to stamp, and the rows that were altered in it."""
+
+    previous = models.UUIDField(unique=True)
+    stamp = models.UUIDField()
+    name = models.CharField(max_length=40)
+    rows = models.JSONField()  # Primary keys. Rows that were added or deleted are not listed.
+
+    def __str__(self) -> str:
+        return f"{self.name}: {len(self.rows)} rows"
+
+
 class RememberedMapping(models.Model):
     """The columns that staff chose for a table, kept for the next one with the same headers."""
 

@@ -5,13 +5,15 @@ from functools import lru_cache, partial
 
 import numpy as np
 from django.db import models
+from scipy import sparse
 
 from catalog.attributes import ITEMS, split_values
 from catalog.language import Lexicon
 from catalog.language.requests import Thing, Value
 from catalog.refusals import showing
-from catalog.snapshot import Snapshot
+from catalog.snapshot import Snapshot, encode_cells
 from core.arrays import Indices, Mask
+from core.memory import remember_last
 from recommender.models import Departments
 from recommender.needs import Needs
 from recommender.sizes import Match, distinct_sizes, match_size
@@ -120,8 +122,19 @@ def _ruled_out(snapshot: Snapshot, lexicon: Lexicon, rows: Rows, attribute: str,
 
 
 def _size_matches(snapshot: Snapshot, rows: Rows, size: str) -> Indices:
-    matches = [match_size(size, split_values(cell)) for cell in snapshot.size_lists]
-    return np.array(matches, np.int8)[snapshot.size_list_of[rows]]
+    """A garment matches as well as the best of its sizes does."""
+    labels, in_lists = _size_labels(snapshot.size_lists)
+    matches = np.array([match_size(size, [label]) for label in labels], np.int8)
+    best = np.zeros(len(snapshot.size_lists), np.int8)
+    np.maximum.at(best, in_lists.row, matches[in_lists.col])
+    return best[snapshot.size_list_of[rows]]
+
+
+@remember_last
+def _size_labels(size_lists: tuple[str, ...]) -> tuple[list[str], sparse.coo_array]:
+    """A shop has thousands of lists of sizes in stock, but few sizes."""
+    labels, in_lists = encode_cells(size_lists)
+    return labels, in_lists.tocoo()
 
 
 def _in_other_sizes(

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from catalog.language import Lexicon
-from catalog.models import CATALOG, VOCABULARY, Garment
+from catalog.models import CATALOG, VOCABULARY
 from catalog.snapshot import Snapshot, current_snapshot
 from catalog.vocabulary import current_lexicon
-from core.arrays import Mask
 from core.versions import cached_on
 from recommender.eligibility import Limits
 from recommender.fitted_catalogue import FittedCatalogue, fitted_catalogue
@@ -36,11 +35,6 @@ class Engine:
     @cached_property
     def limits(self) -> Limits:
         return Limits(self.snapshot, self.lexicon, slice(None))
-
-    @cached_property
-    def has_photo(self) -> Mask:
-        bare = Garment.objects.filter(photos=[]).values_list("pk", flat=True)
-        return ~np.isin(self.snapshot.ids, list(bare))
 
 
 @cached_on(CATALOG, VOCABULARY, TASTE)

@@ -6,7 +6,6 @@ suggested is always judged from the current snapshot.
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from django.conf import settings
@@ -14,10 +13,12 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db.models.functions import Left
 from scipy import sparse
 
-from catalog.models import DETAILS, VOCABULARY, WORDS, Garment
+from catalog.garment_table import GarmentTable
+from catalog.models import DETAILS, HANDLES, VOCABULARY, WORDS
 from catalog.snapshot import Snapshot, current_snapshot
 from catalog.vocabulary import current_lexicon
-from core.arrays import Indices, positions_in
+from core.arrays import Indices
+from core.memory import remember_last
 from core.versions import cached_on
 from recommender.eligibility import in_departments
 from recommender.histories import DEPARTMENTS
@@ -29,17 +30,16 @@ from recommender.taste.model import PAPER, TasteModel
 from recommender.taste.popularity import Popularity
 from recommender.taste.scores import Scorer
 from recommender.taste.selection import Variety
-from recommender.taste.words import Wording, wording_of
+from recommender.taste.words import Wording, pack_words, wording_of
 
 _DESCRIPTION_READ = 300  # characters: more than the words that are used
-
-
-class Texts(NamedTuple):
-    """An entry for each garment, and a blank one after them for any garment that is missing."""
-
-    ids: Indices
-    names: list[str]
-    wording: Wording
+_texts = GarmentTable(
+    versions=[WORDS, DETAILS],
+    fields=["name", Left("description", _DESCRIPTION_READ), "colour"],
+    convert=lambda name, *rest: (name, pack_words(name, *rest)),
+    dtype=[("name", object), ("words", object)],
+    blank=("", b""),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +93,6 @@ def fitted_catalogue(snapshot: Snapshot) -> FittedCatalogue:
 def assortment_of(snapshot: Snapshot) -> Assortment:
     matrix = snapshot.matrix.astype(np.float32)
     matrix.indices, matrix.indptr = sparse.safely_cast_index_arrays(matrix, np.int32)
-    ids, _, wording = _current_texts()
     return Assortment(
         matrix=matrix,
         columns=Columns(snapshot.attribute_of),
@@ -101,17 +100,17 @@ def assortment_of(snapshot: Snapshot) -> Assortment:
         on_sale=snapshot.on_sale,
         in_department=np.array([in_departments(snapshot, name) for name in DEPARTMENTS]),
         prices=snapshot.prices,
-        wording=Wording(wording.matrix, wording.row_of[positions_in(ids, snapshot.ids)]),
+        wording=_wording(_texts.entries(snapshot.ids)),
     )
 
 
-@cached_on(WORDS, DETAILS, VOCABULARY, TASTE)
+@cached_on(WORDS, DETAILS, HANDLES, VOCABULARY, TASTE)
 def _current() -> FittedCatalogue:
     return _lay_out(current_snapshot())
 
 
 def _lay_out(snapshot: Snapshot) -> FittedCatalogue:
-    assortment, texts = assortment_of(snapshot), _current_texts()
+    assortment = assortment_of(snapshot)
     match settings.STYLIST_TASTE_PRIOR:
         case "even":
             model = TasteModel.unfitted(assortment, PAPER, crowd=None)
@@ -120,14 +119,10 @@ def _lay_out(snapshot: Snapshot) -> FittedCatalogue:
             model, popularity = load_fit(assortment, snapshot, current_lexicon())
         case other:
             raise ImproperlyConfigured(f"STYLIST_TASTE_PRIOR is {other!r}: use cohort or even.")
-    names = [texts.names[position] for position in positions_in(texts.ids, snapshot.ids).tolist()]
+    names = _texts.entries(snapshot.ids)["name"].tolist()
     return FittedCatalogue(snapshot.ids, snapshot.values, names, model, popularity)
 
 
-@cached_on(WORDS, DETAILS)
-def _current_texts() -> Texts:
-    fields = "pk", "name", Left("description", _DESCRIPTION_READ), "colour"
-    rows = list(Garment.objects.order_by("pk").values_list(*fields))
-    texts = [*(row[1:] for row in rows), ("", "", "")]
-    ids = np.array([row[0] for row in rows], np.int64)
-    return Texts(ids, [name for name, _, _ in texts], wording_of(texts))
+@remember_last
+def _wording(texts: np.ndarray) -> Wording:
+    return wording_of(texts["words"].tolist())

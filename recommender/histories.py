@@ -15,8 +15,9 @@ from catalog.language import Lexicon
 from catalog.snapshot import Snapshot
 from core.arrays import Indices
 from recommender.models import Departments, Feedback, Origin, PhotoLike, Shopper, Verdict
+from recommender.retired_likes import with_retired
 from recommender.taste.cohorts import cohort_of
-from recommender.taste.history import History, Profiles
+from recommender.taste.history import History, Profiles, RetiredLikes
 
 # In the order of `Assortment.in_department`.
 DEPARTMENTS = [Departments.WOMENSWEAR.value, Departments.MENSWEAR.value, Departments.BOTH.value]
@@ -91,7 +92,7 @@ def _as_history(
     order = np.argsort(positions, kind="stable")
     order = order[garments[order] >= 0]
     return History(
-        profiles,
+        with_retired(profiles, positions, feedback, garments, snapshot),
         positions[order],
         garments[order],
         *(feedback[name][order] for name in ("verdict", "day", "bought_on", "size", "prompted")),
@@ -139,4 +140,5 @@ def _profiles(shoppers: Sequence[Shopper], snapshot: Snapshot, lexicon: Lexicon)
         np.array([bool(shopper.departments) for shopper in shoppers], bool),
         photo_values.tocsr(),
         photo_counts,
+        RetiredLikes.none(*shape),
     )

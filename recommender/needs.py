@@ -5,8 +5,6 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-import numpy as np
-
 from recommender.histories import DEPARTMENTS
 from recommender.models import Shopper
 from recommender.sizes import Size, parse_size
@@ -36,12 +34,18 @@ def needs_of(shoppers: Sequence[Shopper], history: History, items: Sequence[str]
 def sizes_bought(history: History, items: Sequence[str]) -> list[Sizes]:
     """For each shopper, the sizes that they usually keep. Recent purchases count for more."""
     sized = history.where(history.bought & (history.sizes != ""))
-    weights = np.exp2((sized.bought_on - sized.bought_on.max(initial=0)) / _SIZE_HALF_LIFE)
+    own_items = [items[row] for row in sized.garments.tolist()]
+    purchases = [
+        *zip(
+            sized.shoppers.tolist(), own_items, sized.sizes, sized.bought_on.tolist(), strict=True
+        ),
+        *((n, *each) for n, own in enumerate(history.profiles.retired.sizes) for each in own),
+    ]
+    latest = max((purchase[-1] for purchase in purchases), default=0)
     kept: dict[tuple[int, str], dict[Size, float]] = defaultdict(lambda: defaultdict(float))
-    columns = sized.shoppers.tolist(), sized.garments.tolist(), sized.sizes, weights.tolist()
-    for shopper, row, label, weight in zip(*columns, strict=True):
+    for shopper, item, label, day in purchases:
         for size in parse_size(label):
-            kept[shopper, items[row]][size] += weight
+            kept[shopper, item][size] += 2 ** ((day - latest) / _SIZE_HALF_LIFE)
 
     found: list[Sizes] = [{} for _ in range(len(history))]
     for (shopper, item), counts in kept.items():

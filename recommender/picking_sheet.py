@@ -33,7 +33,7 @@ def choose_sheet(taste: Taste, *, seed: int) -> list[int]:
     # Sheets differ between shoppers, so that between them they rate the whole catalogue.
     rng = np.random.default_rng(seed)
     fresh = rng.permutation(np.setdiff1d(np.flatnonzero(taste.allowed), kept))[:_MOST_CONSIDERED]
-    appeal = rng.uniform(0.85, 1, len(fresh)) * np.where(taste.engine.has_photo[fresh], 1, 1e-6)
+    appeal = rng.uniform(0.85, 1, len(fresh)) * np.where(snapshot.has_photo[fresh], 1, 1e-6)
     garments, products = taste.engine.assortment.matrix[fresh], snapshot.products[fresh]
     added = fresh[choose_covering(garments, products, appeal, SHEET_SIZE - len(kept))]
     return snapshot.ids[np.concatenate([kept, added])].tolist()

@@ -129,7 +129,7 @@ class Taste:
             model.assortment.matrix, self.scores, self._evidence.seen[0], importance
         )
         rated = np.isin(self.snapshot.products, self.snapshot.products[self._history.garments])
-        setbacks = 4 * self.passed + 2 * ~self.engine.has_photo + rated
+        setbacks = 4 * self.passed + 2 * ~self.snapshot.has_photo + rated
         rows = np.flatnonzero(self.allowed)
         if not len(rows):
             return None

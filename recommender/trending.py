@@ -22,7 +22,7 @@ def trending(engine: Engine, *, among: Mask, count: int) -> list[Suggestion]:
     demand, scores = engine.model.demand, np.linspace(0, 1, len(among))  # Newer rows come later.
     scores[best] = _TIER + np.log1p(demand.lasting.likes[best])
     scores[fast] = 2 * _TIER + np.log1p(demand.recent.likes[fast])
-    scores[~engine.has_photo] -= 3 * _TIER
+    scores[~engine.snapshot.has_photo] -= 3 * _TIER
     scores[~among] = -np.inf
     [rows] = choose_varied(scores[None], engine.fitted.variety, count)
     rows = rows[rows >= 0]

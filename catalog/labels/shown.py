@@ -11,7 +11,8 @@ from catalog.labels.models import LABELS, Label, key_of
 from catalog.models import CATALOG
 from catalog.snapshot import Snapshot, current_snapshot
 from core.arrays import Floats, Indices, Mask
-from core.versions import cached_on
+from core.memory import remember_last
+from core.versions import cached_on, stamps
 
 OWN_FAMILY = "Our edits"
 FEWEST_LIKES = 2
@@ -61,11 +62,19 @@ class ShownLabels:
 def current_labels() -> ShownLabels:
     snapshot = current_snapshot()
     names, families, masks = [], defaultdict(list), []
-    for label in Label.objects.filter(is_published=True).order_by("pk"):
-        mask = np.isin(snapshot.ids, np.frombuffer(label.garment_ids, "<i8"))
+    for name, family, mask in _published(snapshot.ids, stamps(LABELS)):
         if (mask & snapshot.on_sale).any():
-            names.append(label.name)
-            families[label.family or OWN_FAMILY].append(label.name)
+            names.append(name)
+            families[family].append(name)
             masks.append(mask)
     shape = (len(names), len(snapshot))
     return ShownLabels(snapshot, names, dict(families), np.array(masks, bool).reshape(shape))
+
+
+@remember_last
+def _published(ids: Indices, version: object) -> list[tuple[str, str, Mask]]:
+    """Each label's name, family and garments, which a change of stock leaves as they are."""
+    return [
+        (each.name, each.family or OWN_FAMILY, np.isin(ids, np.frombuffer(each.garment_ids, "<i8")))
+        for each in Label.objects.filter(is_published=True).order_by("pk")
+    ]

@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from catalog.attributes import ATTRIBUTES
 from catalog.models import Garment
 from catalog.refusals import may_be
 from catalog.requests import understand
@@ -61,27 +62,35 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     """Other products of the same item, a colour of each: by photo, or else by attributes."""
     vectors = current_vectors()
     snapshot = vectors.snapshot
-    [row] = snapshot.rows_of([garment.pk])
-    if row < 0:
-        return []
     shown, nudges = outlook(viewer, snapshot)
-    among = shown & (snapshot.products != snapshot.products[row])
+    among = shown & ~np.isin(snapshot.products, snapshot.products[snapshot.ids == garment.pk])
     if items := garment.values_of("item"):
         among &= may_be(items, snapshot)
     alike = []
-    if vectors.known[row] and (cover := stored_vectors().filter(digest=garment.cover).first()):
-        [colours] = unpack([cover.colours])
-        rows = _shortlist(vectors, vectors.matrix[row], among)
-        scores = _closest_photos(snapshot, rows, vectors.matrix[row], colours)
+    if vectors.known.any() and (cover := stored_vectors().filter(digest=garment.cover).first()):
+        [vector], [colours] = unpack([cover.vector]), unpack([cover.colours])
+        rows = _shortlist(vectors, vector, among)
+        scores = _closest_photos(snapshot, rows, vector, colours)
         scores += nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
         alike = snapshot.garments(rows[np.argsort(-scores, kind="stable")])
     if len(alike) < count:
-        shared = snapshot.matrix @ snapshot.matrix[[row]].toarray()[0]
+        shared = snapshot.matrix @ _shares_of(garment, snapshot)
         alike += snapshot.garments(best_rows(shared + nudges, among & (shared > 0), SHORTLIST))
     by_product: dict[str | int, Garment] = {}
     for other in alike:
         by_product.setdefault(other.product or other.pk, other)
+    by_product.pop(garment.product, None)
     return list(by_product.values())[:count]
+
+
+def _shares_of(garment: Garment, snapshot: Snapshot) -> Floats:
+    """Its row of the snapshot's matrix, which one that is long retired does not have."""
+    shares = np.zeros(len(snapshot.values))
+    for attribute in ATTRIBUTES:
+        for name in (names := garment.values_of(attribute)):
+            if (column := snapshot.columns.get((attribute, name))) is not None:
+                shares[column] = 1 / len(names)
+    return shares
 
 
 def _shortlist(vectors: Vectors, vector: Floats, among: Mask, bonus: Floats | float = 0) -> Indices:

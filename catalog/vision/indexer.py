@@ -13,6 +13,7 @@ from django.conf import settings
 from django.utils import timezone
 from PIL import Image, UnidentifiedImageError
 
+from catalog.garment_table import loaded_ids, read_garments
 from catalog.models import DETAILS, PHOTOS, VOCABULARY, Garment
 from catalog.photos import read_photo
 from catalog.vision.colours import colour_shares
@@ -109,7 +110,7 @@ def _run(job: Indexing, listener: Listener | None, *, deadline: float) -> bool:
 def _work(job: Indexing, progress: Listener, deadline: float) -> bool:
     """Covers, then attributes, then the other photos, which only photo search needs."""
     state = _catalogue_state()
-    albums = list(Garment.objects.order_by("-pk").values_list("photos", flat=True))
+    albums = _albums()
     if job.tagged_state != state:
         covers = {album[0]: None for album in albums if album}
         if _encode_new(covers, partial(progress, "Looking at cover photos"), deadline):
@@ -121,6 +122,12 @@ def _work(job: Indexing, progress: Listener, deadline: float) -> bool:
         job.renew(tagged_state=state)
     photos = dict.fromkeys(itertools.chain(*albums))
     return _encode_new(photos, partial(progress, "Looking at the other photos"), deadline)
+
+
+def _albums() -> list[list[str]]:
+    """The newest garment's photos first. Those of long-retired garments are not looked at."""
+    rows = sorted(itertools.chain(*read_garments(loaded_ids(), ["photos"])), reverse=True)
+    return [photos for _, photos in rows]
 
 
 def _retry_later(job: Indexing, error: Exception) -> None:
@@ -139,7 +146,10 @@ def _encode_new(
     photos: Collection[str], report: Callable[[int, int], None], deadline: float
 ) -> bool:
     """True if the deadline cut it short."""
-    encoded = set(stored_vectors().values_list("digest", flat=True))
+    stored = stored_vectors().values_list("digest", flat=True)
+    encoded = {
+        d for chunk in in_chunks(list(photos), 2000) for d in stored.filter(digest__in=chunk)
+    }
     waiting = [digest for digest in photos if digest not in encoded]
     done, saved = len(photos) - len(waiting), 0
     try:

@@ -1,25 +1,27 @@
 """The catalogue's photo vectors: rows in the database, and one matrix that processes share."""
 
-import contextlib
-import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 from django.conf import settings
 from django.db.models import QuerySet
 from django.db.models.fields.json import KT
+from django.db.models.functions import Length
 
-from catalog.models import CATALOG, PHOTOS, Garment
+from catalog.garment_table import GarmentTable
+from catalog.models import CATALOG, PHOTOS
 from catalog.snapshot import Snapshot, current_snapshot
-from catalog.vision.encoder import write_whole
+from catalog.vision.matrix_file import DIGEST, MatrixFile
 from catalog.vision.model_files import model_files
 from catalog.vision.models import VECTORS, PhotoVector
 from core.arrays import Floats, Mask
-from core.bulk import insert_rows
-from core.versions import cached_on, stamps
+from core.bulk import in_chunks, insert_rows
+from core.memory import remember_last
+from core.versions import bump, cached_on, stamps
 
+# A photo's vector never changes, but when they are all made anew, this version does.
+_GENERATION = "generation of vectors"
 COVER = KT("photos__0")  # a garment's cover, in a query
 
 
@@ -47,13 +49,16 @@ def stored_vectors() -> QuerySet[PhotoVector]:
 
 def vectors_of(digests: Collection[str]) -> dict[str, Floats]:
     """The vectors of those of these photos that have been encoded."""
-    blobs = dict(stored_vectors().filter(digest__in=digests).values_list("digest", "vector"))
+    rows, chunks = stored_vectors().values_list("digest", "vector"), in_chunks(list(digests), 2000)
+    blobs = dict(row for chunk in chunks for row in rows.filter(digest__in=chunk))
     return dict(zip(blobs, unpack(blobs.values()), strict=True))
 
 
 def save_vectors(*, digests: Sequence[str], vectors: np.ndarray, colours: np.ndarray) -> None:
     """They reach `current_vectors` once VECTORS is bumped."""
     model = model_files().key
+    if not stored_vectors().exists():
+        bump(_GENERATION)
     rows = (
         (model, digest, vector.astype(np.float16).tobytes(), palette.astype(np.float16).tobytes())
         for digest, vector, palette in zip(digests, vectors, colours, strict=True)
@@ -71,35 +76,24 @@ def unpack(blobs: Iterable[bytes | memoryview]) -> Floats:
 @cached_on(CATALOG, VECTORS)
 def _load_vectors() -> Vectors:
     snapshot = current_snapshot()
-    version = (model_files().key, stamps(PHOTOS, VECTORS))
-    return Vectors(snapshot, *_shared_matrix(snapshot.ids.tobytes(), version))
+    covers, versions = _covers.entries(snapshot.ids), stamps(_GENERATION, VECTORS)
+    return Vectors(snapshot, *_shared_matrix(covers, model_files().key, *versions))
 
 
-@lru_cache(maxsize=1)
-def _shared_matrix(garment_ids: bytes, version: object) -> tuple[Floats, Mask]:
-    """Map the matrix from a file named after its contents. A change of price keeps this result."""
-    cover_of = dict(Garment.objects.values_list("pk", COVER))
-    covers = [cover_of.get(pk) for pk in np.frombuffer(garment_ids, np.int64).tolist()]
-    contents = repr((model_files().key, stamps(VECTORS), covers))
-    path = settings.DATA_DIR / "cache" / f"vectors-{hashlib.sha256(contents.encode()).hexdigest()}"
-    try:
-        matrix = np.load(path, mmap_mode="r")
-    except FileNotFoundError:
-        matrix = _read_matrix(covers)
-        for stale in path.parent.glob("vectors-*"):
-            stale.unlink(missing_ok=True)
-        write_whole(path, matrix)
-        with contextlib.suppress(FileNotFoundError):  # A process with a newer catalogue came by.
-            matrix = np.load(path, mmap_mode="r")
-    return np.asarray(matrix), matrix[:, :16].any(axis=1)
+_covers = GarmentTable(
+    versions=[PHOTOS], fields=[COVER], convert=lambda cover: cover or "", dtype=DIGEST, blank=""
+)
 
 
-def _read_matrix(covers: list[str | None]) -> Floats:
-    wanted = set(covers)
-    rows = stored_vectors().values_list("digest", "vector").iterator(5000)
-    blobs = {digest: blob for digest, blob in rows if digest in wanted}
-    blank = bytes(len(next(iter(blobs.values()), b"")))
-    joined = b"".join(blobs.get(cover, blank) for cover in covers)  # type: ignore[arg-type]
-    return (
-        np.frombuffer(joined, np.float16).reshape(len(covers), len(blank) // 2).astype(np.float32)
+@remember_last
+def _shared_matrix(
+    covers: np.ndarray, model: str, generation: object, version: object
+) -> tuple[Floats, Mask]:
+    size = stored_vectors().values_list(Length("vector"), flat=True)[:1]
+    file = MatrixFile(
+        settings.DATA_DIR / "cache",
+        label=f"{model} {generation}",
+        width=sum(size) // np.float16().itemsize,
+        read=vectors_of,
     )
+    return file.matrix_of(covers)

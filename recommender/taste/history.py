@@ -17,6 +17,23 @@ LIKED, PASSED, DISLIKED = 1, 0, -1
 
 
 @dataclass(frozen=True)
+class RetiredLikes:
+    """For each shopper, their likes of garments that no longer have a row. Old ones count less."""
+
+    counts: Floats
+    values: sparse.csr_array  # (shoppers, values)
+    sizes: NDArray[np.object_]  # a tuple with the item, size and day of each purchase
+
+    @classmethod
+    def none(cls, shoppers: int, values: int) -> "RetiredLikes":
+        nothing = sparse.csr_array((shoppers, values), dtype=np.float32)
+        return cls(np.zeros(shoppers, np.float32), nothing, np.fromiter([()] * shoppers, object))
+
+    def take(self, positions: Indices) -> "RetiredLikes":
+        return RetiredLikes(self.counts[positions], self.values[positions], self.sizes[positions])
+
+
+@dataclass(frozen=True)
 class Profiles:
     """An entry for each shopper."""
 
@@ -25,9 +42,15 @@ class Profiles:
     chose_departments: Mask
     photo_values: sparse.csr_array  # (shoppers, values): summed over their own liked photos
     photo_counts: Indices
+    retired: RetiredLikes
 
     def __len__(self) -> int:
         return len(self.cohorts)
+
+    @property
+    def other_likes(self) -> Floats:
+        """How many likes each has beside their verdicts in a `History`."""
+        return self.photo_counts.astype(np.float32) + self.retired.counts
 
     def take(self, positions: Indices) -> "Profiles":
         return Profiles(
@@ -36,6 +59,7 @@ class Profiles:
             self.chose_departments[positions],
             self.photo_values[positions],
             self.photo_counts[positions],
+            self.retired.take(positions),
         )
 
 
@@ -75,7 +99,7 @@ class History:
     @cached_property
     def has_likes(self) -> Mask:
         """For each shopper."""
-        return self.count(self.liked) + self.profiles.photo_counts > 0
+        return self.count(self.liked) + self.profiles.other_likes > 0
 
     @cached_property
     def days_old(self) -> Floats:
@@ -155,4 +179,9 @@ class History:
 def _end_to_end(records: Sequence[object], columns: Sequence[Field[Any]]) -> Iterator[Any]:
     for column in columns:
         arrays = [getattr(record, column.name) for record in records]
-        yield sparse.vstack(arrays, "csr") if sparse.issparse(arrays[0]) else np.concatenate(arrays)
+        if isinstance(arrays[0], RetiredLikes):
+            yield RetiredLikes(*_end_to_end(arrays, fields(RetiredLikes)))
+        elif sparse.issparse(arrays[0]):
+            yield sparse.vstack(arrays, "csr")
+        else:
+            yield np.concatenate(arrays)

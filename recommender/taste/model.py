@@ -114,9 +114,10 @@ class TasteModel:
         like_weights = fading * history.liked
         likes = history.count(like_weights)
         log_odds, borrowed = self.learn_values(history)
-        photos = history.profiles.photo_counts.astype(np.float32)
         return Tastes(
-            base=class_log_odds(likes + photos, history.count(~history.liked)),
+            base=class_log_odds(
+                likes + history.profiles.other_likes, history.count(~history.liked)
+            ),
             log_odds=log_odds,
             borrowed=borrowed,
             prices=self._learn_prices(history, like_weights),
@@ -132,9 +133,9 @@ class TasteModel:
         weights[history.verdicts == DISLIKED] *= settings.dislike_weight
         like_weights, unlike_weights = weights * history.liked, weights * ~history.liked
         liked = history.count_values(like_weights, matrix).toarray()
-        liked += profiles.photo_values.toarray()
+        liked += profiles.photo_values.toarray() + profiles.retired.values.toarray()
         unliked = history.count_values(unlike_weights, matrix).toarray()
-        likes = history.count(like_weights) + profiles.photo_counts.astype(np.float32)
+        likes = history.count(like_weights) + profiles.other_likes
 
         if self.crowd is None:
             borrowed = like_prior = unlike_prior = np.ones_like(liked)
@@ -215,7 +216,8 @@ class TasteModel:
         After a few ticks, the best seller's lead over the worst is less than the worth of the value
         that the shopper favours most.
         """
-        known = (2 / np.maximum(history.count(history.liked) + 1, 2)) ** _SALES_POWER
+        likes = history.count(history.liked) + history.profiles.retired.counts
+        known = (2 / np.maximum(likes + 1, 2)) ** _SALES_POWER
         ticks = history.count(history.liked & ~history.bought) + history.profiles.photo_counts
         lead = np.maximum(
             _LEAD_BESIDE_TASTE * log_odds.max(axis=1, initial=0),

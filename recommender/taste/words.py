@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from scipy import sparse
@@ -14,7 +14,6 @@ from core.arrays import Floats, Indices
 # A description says first what the garment is. More words rank no better, and score more slowly.
 MOST_WORDS = 12
 _NAME_WEIGHT = 2
-_MOST_TEXTS_KEPT = 100_000
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _EMPTY_WORDS = frozenset(
@@ -46,10 +45,10 @@ class Wording:
         return np.diff(ones.multiply(twos).indptr)
 
 
-def wording_of(texts: Iterable[tuple[str, str, str]]) -> Wording:
-    """From each garment's name, description and colour. Texts met before are not read again."""
+def wording_of(packed: Iterable[bytes]) -> Wording:
+    """From what `pack_words` gave for each garment."""
     distinct: dict[bytes, int] = {}
-    row_of = [distinct.setdefault(_read(*text), len(distinct)) for text in texts]
+    row_of = [distinct.setdefault(words, len(distinct)) for words in packed]
     entries = np.frombuffer(b"".join(distinct), _ENTRY)
     words, columns = np.unique(entries["word"], return_inverse=True)
     starts = np.cumsum([0, *map(len, distinct)]) // _ENTRY.itemsize
@@ -59,8 +58,7 @@ def wording_of(texts: Iterable[tuple[str, str, str]]) -> Wording:
     return Wording(matrix, np.array(row_of, np.intp))
 
 
-@lru_cache(maxsize=_MOST_TEXTS_KEPT)
-def _read(name: str, description: str, colour: str) -> bytes:
+def pack_words(name: str, description: str, colour: str) -> bytes:
     """Each word's hash and weight, packed. The colour is left out, since it is an attribute."""
     named, described, colours = (_WORD.findall(t.casefold()) for t in (name, description, colour))
     words = [w for w in dict.fromkeys(named + described) if not (w in _EMPTY_WORDS or w in colours)]

@@ -4,7 +4,7 @@ from django.shortcuts import render
 
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.labels.shown import current_labels
-from recommender.models import Origin
+from recommender.models import Feedback, Origin
 from recommender.suggestions import taste_of
 from stylist.storefront.params import visible_garment
 from stylist.web.access import shopper_required
@@ -17,6 +17,7 @@ MOST_COLOURS = 12
 def garment(request: Request, pk: int) -> HttpResponse:
     shown, taste = visible_garment(pk), taste_of(request.shopper)
     snapshot, case = taste.snapshot, taste.case_for(shown)
+    verdicts = Feedback.objects.filter(shopper=request.shopper, garment=pk)
     this = snapshot.ids == pk
     siblings = np.isin(snapshot.products, snapshot.products[this]) & ~this & taste.within_limits
     context = {
@@ -29,7 +30,7 @@ def garment(request: Request, pk: int) -> HttpResponse:
         "other_colours": snapshot.garments(np.flatnonzero(siblings)[:MOST_COLOURS]),
         "in_favour": case.in_favour,
         "against": case.against,
-        "verdict": taste.verdicts.get(pk),
+        "verdict": verdicts.values_list("verdict", flat=True).first(),
         "origin": Origin.BROWSE,
     }
     return render(request, "storefront/garment.html", context)

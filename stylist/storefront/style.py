@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from catalog.labels.shown import current_labels
+from recommender.models import Feedback, Verdict
 from recommender.reasons import Point
 from recommender.suggestions import taste_of
 from stylist.web.access import shopper_required
@@ -42,6 +43,7 @@ def your_style(request: Request) -> HttpResponse:
     longest = max((abs(p.log_odds) for points in leanings.values() for p in points), default=1)
     labels = current_labels()
     liked_rows = labels.snapshot.rows_of(taste.snapshot.ids[taste.liked])
+    feedback = Feedback.objects.filter(shopper=request.shopper)
     context = {
         "labels": labels.leanings(liked_rows[liked_rows >= 0])[:MOST_LABELS],
         "plots": [
@@ -49,8 +51,8 @@ def your_style(request: Request) -> HttpResponse:
             for attribute, heading in HEADINGS.items()
             if attribute in leanings
         ],
-        "seen": len(taste.verdicts),
-        "liked": int(taste.liked.sum()),
+        "seen": feedback.count(),
+        "liked": feedback.filter(verdict=Verdict.LIKED).count(),
     }
     return render(request, "storefront/style.html", context)
 

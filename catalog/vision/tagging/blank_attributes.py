@@ -9,6 +9,7 @@ from django.db import transaction
 from catalog.attributes import ITEMS, split_values
 from catalog.models import Garment
 from catalog.sources import PHOTO, may_replace
+from catalog.stock import lock_catalogue
 from catalog.vision.models import Guess
 from catalog.vision.tagging.tagged_garments import FINGERPRINT, mark_tagged, untagged_garments
 from catalog.vision.tagging.tagger import TAGGED, Tag, Tagger
@@ -16,7 +17,6 @@ from catalog.vision.vectors import COVER, vectors_of
 from core.arrays import Mask
 from core.bulk import in_chunks, insert_rows, update_rows
 from core.progress import Listener
-from core.versions import bumping_at_the_end
 
 CHUNK_SIZE = 1000
 # Each refit moves every confidence a little. Within this, a waiting guess stands.
@@ -26,7 +26,6 @@ Row = dict[str, Any]
 Tags = dict[str, Tag]
 
 
-@bumping_at_the_end()
 def fill_attributes(*, tagger: Tagger, progress: Listener) -> None:
     """Tag the garments that have changed, or all of them if the tagger has."""
     ids = sorted(untagged_garments().values_list("pk", flat=True))
@@ -77,6 +76,7 @@ def _possible_items(garment: Row, tagger: Tagger) -> Mask:
 @transaction.atomic
 def _save(garments: list[Row], tags: dict[int, Tags]) -> None:
     """A garment that was edited meanwhile waits for the next run."""
+    lock_catalogue()
     locked = Garment.objects.filter(pk__in=tags).order_by("pk").select_for_update()
     latest = dict(locked.values_list("pk", FINGERPRINT))
     unedited = {g["pk"]: g for g in garments if latest.get(g["pk"]) == g["fingerprint"]}

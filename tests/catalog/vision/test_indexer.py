@@ -124,12 +124,14 @@ def test_off_means_off(tiny_model, settings):
     assert not PhotoVector.objects.exists() and not settings.STYLIST_MODEL_DIR.exists()
 
 
-def test_a_new_price_reuses_the_shared_matrix_and_a_new_cover_does_not(no_model, settings):
+def test_a_new_price_or_cover_reuses_the_shared_matrix(no_model, settings):
     one, other = make_garment(), make_garment()
     plant_vectors([one, other], np.eye(2))
     current_vectors()
     [file] = (settings.DATA_DIR / "cache").glob("vectors-*")
+    written = file.stat().st_mtime_ns
     correct_garment(garment=one, values={"price": 5})
-    assert current_vectors().matrix.tolist() == [[1, 0], [0, 1]] and file.exists()
+    assert current_vectors().matrix.tolist() == [[1, 0], [0, 1]]
     correct_garment(garment=one, values={"photos": other.photos})
-    assert current_vectors().matrix.tolist() == [[0, 1], [0, 1]] and not file.exists()
+    assert current_vectors().matrix.tolist() == [[0, 1], [0, 1]]
+    assert file.stat().st_mtime_ns == written

@@ -5,11 +5,11 @@ from scipy import sparse
 
 from recommender.taste.assortment import Assortment
 from recommender.taste.bayes import Columns
-from recommender.taste.history import History, Profiles
+from recommender.taste.history import History, Profiles, RetiredLikes
 from recommender.taste.past import Past
 from recommender.taste.scores import Scorer
 from recommender.taste.together import find_lookalikes
-from recommender.taste.words import wording_of
+from recommender.taste.words import pack_words, wording_of
 
 
 def stock_from(garments, *, names=None, prices=None, products=None):
@@ -33,7 +33,7 @@ def stock_from(garments, *, names=None, prices=None, products=None):
         on_sale=np.ones(size, bool),
         in_department=np.ones((3, size), bool),
         prices=np.full(size, np.nan) if prices is None else np.array(prices, float),
-        wording=wording_of((name, "", "") for name in names or [""] * size),
+        wording=wording_of(pack_words(name, "", "") for name in names or [""] * size),
     )
 
 
@@ -44,7 +44,12 @@ def history_from(assortment, verdicts, *, cohorts=None, days=None, bought=False)
     zeros = np.zeros(len(verdicts), int)
     no_photos = sparse.csr_array((len(verdicts), len(assortment.columns)), dtype="f")
     profiles = Profiles(
-        zeros if cohorts is None else np.array(cohorts), zeros, zeros == 0, no_photos, zeros
+        zeros if cohorts is None else np.array(cohorts),
+        zeros,
+        zeros == 0,
+        no_photos,
+        zeros,
+        RetiredLikes.none(*no_photos.shape),
     )
     days = np.zeros(len(rows)) if days is None else np.array(days, float)
     bought_on = np.where(bought, days, np.nan)
