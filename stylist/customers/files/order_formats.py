@@ -80,11 +80,12 @@ def _has_letters(text: str) -> bool:
 
 
 _REFUND = (
-    r"refund|return|cancel|charge ?back|\bvoid|credit note|\brma\b|sent back|storn|erstatt|retour"
-    r"|rembours|annul|reembols|devol|devuelt|rimbors|\breso\b|terugbet"
+    r"refund|return|cancel|charge ?back|\bvoid|credit (note|memo)|credited|\brma\b|sent back"
+    r"|storn|erstatt|retour|gutschrift|rembours|annul|reembols|devol|devuelt|rimbors|\breso\b"
+    r"|terugbet"
 )
 _NO_REFUND = r"policy|returning|returnable|refundable|shipping|\btax|address|window|deadline"
-_DETAIL = r"\b(reason|note|method|by|id)\b"
+_DETAIL = r"\b(reason|(?<!credit )note|method|by|id)\b"
 _QUANTITY = (
     r"\b(qty|quantity|units|pieces|pcs|count|menge|anzahl|quantite|cantidad|quantita|aantal)\b"
 )

@@ -268,6 +268,7 @@ def test_an_order_adds_its_customer_without_consent_unless_they_left(run):
         ("Money refunded", "150.00", "refunded_amount", set()),
         ("Units returned", "1", "refunded_quantity", set()),
         ("Sent back?", "yes", "refunded", set()),
+        ("Credit note", "yes", "refunded", set()),
         ("Stage", "cancelled", "status", set()),
         ("Bought on", "2026-03-20", "date", {"parka"}),
         ("Size (UK) chosen", "M", "size", {"parka"}),
