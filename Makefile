@@ -8,7 +8,7 @@ demo: .venv/.runtime
 	@exec $(BIN)/python manage.py demo --port $(PORT)
 
 test: .venv/.dev shopify-schema
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check

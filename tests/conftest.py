@@ -24,7 +24,18 @@ hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, 
 hypothesis_settings.load_profile("seeded")
 
 BROWSER = {"User-Agent": "Mozilla/5.0 (X11; Linux x86_64; rv:140.0) Gecko/20100101 Firefox/140.0"}
+DATABASE_FIXTURES = {"db", "transactional_db", "live_server", "django_db_setup"}
 PHONE = {"width": 390, "height": 844}
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(items):
+    """Mark the tests that use a database, and run the slowest first so that workers end level."""
+    for item in items:
+        if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
+            item.add_marker("database")
+    yield
+    items.sort(key=lambda item: not item.get_closest_marker("stack"))
 
 
 @receiver(post_migrate)
