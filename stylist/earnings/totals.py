@@ -5,16 +5,17 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
 
 from stylist.earnings.credit import credits_since
 from stylist.earnings.models import Click, MailingTotals, Unsubscribe
-from stylist.mail.models import Delivery, Mailing
+from stylist.mail.models import Mailing, MailingQuerySet
 from stylist.mail.tally import tally_of
 
 # Late orders and refunds change a mailing's totals for this long. Then they stand as stored.
-RECOUNTED_FOR = timedelta(days=180)
+# It is weeks short of `Mailing.KEPT_FOR`, so no count misses an earlier mailing's clicks.
+RECOUNTED_FOR = timedelta(days=120)
 
 FIGURES = [field.name for field in MailingTotals._meta.concrete_fields if field.has_default()]
 
@@ -40,9 +41,7 @@ def stored_totals(mailings: QuerySet[Mailing]) -> dict[int, MailingTotals]:
 def count_totals(mailings: QuerySet[Mailing]) -> dict[int, MailingTotals]:
     """Unsaved totals by id, for those of the mailings whose figures may still change."""
     now = timezone.now()
-    is_recent = ~Q(finished_at__lt=now - RECOUNTED_FOR)
-    has_deliveries = Exists(Delivery.objects.filter(mailing=OuterRef("pk")))
-    changing = mailings.filter(Q(totals__counted_at=None) | (is_recent & has_deliveries))
+    changing = mailings.exclude(pk__in=settled_mailings())
     untracked = dict(MailingTotals.objects.filter(untracked__gt=0).values_list("pk", "untracked"))
     totals = {
         mailing.pk: MailingTotals(
@@ -57,6 +56,11 @@ def count_totals(mailings: QuerySet[Mailing]) -> dict[int, MailingTotals]:
         _add_responses(totals, changing)
         _add_orders(totals)
     return totals
+
+
+def settled_mailings() -> MailingQuerySet:
+    """Those whose totals have been counted for the last time."""
+    return Mailing.objects.filter(totals__counted_at__gte=F("finished_at") + RECOUNTED_FOR)
 
 
 def add_up(totals: Iterable[MailingTotals]) -> MailingTotals:

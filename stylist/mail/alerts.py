@@ -34,7 +34,7 @@ def start_alerts(*, news_until: datetime) -> Mailing | None:
     """Today's alerts, if there may be any. If they have gone, they reach other shoppers."""
     today = timezone.localdate(timezone=Shop.current().zone)
     alerts = Mailing.objects.filter(kind=Mailing.Kind.ALERTS)
-    alerts.filter(status=Mailing.Status.FINISHED, day__lt=today, deliveries=None).delete()
+    alerts.filter(status=Mailing.Status.FINISHED, day__lt=today, final_tally={}).delete()
     if not likes_with_news(*news_period(Mailing(news_until=news_until))).exists():
         return alerts.filter(day=today).first()
     mailing, _ = alerts.get_or_create(kind=Mailing.Kind.ALERTS, day=today)

@@ -76,6 +76,8 @@ def who_was_told(batch: Batch) -> str:
 
 
 def _why_nobody(mailing: Mailing) -> str:
+    if mailing.is_past_keeping:
+        return ""
     if mailing.deliveries.filter(state__in=[State.FAILED, State.UNKNOWN]).exists():
         return "The mail server accepted none of the messages."
     day = mailing.created_at.astimezone(Shop.current().zone).date()

@@ -93,7 +93,7 @@ def cancel_mailing(*, mailing: Mailing, problem: str = "") -> None:
 def retry_failures(*, mailing: Mailing) -> None:
     """Only rows that certainly did not arrive: an unknown one may have, so it is left alone."""
     mailing = Mailing.objects.select_for_update().get(pk=mailing.pk)
-    if mailing.status == Status.CANCELLED:
+    if mailing.status == Status.CANCELLED or mailing.is_past_keeping:
         return
     failed = mailing.deliveries.filter(state=State.FAILED)
     now = timezone.now()

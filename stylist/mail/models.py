@@ -24,6 +24,11 @@ class MailingQuerySet(models.QuerySet["Mailing"]):
     def unfinished(self) -> Self:
         return self.started().filter(finished_at=None)
 
+    def past_keeping(self) -> Self:
+        """Those whose deliveries are pruned, or soon will be."""
+        cutoff = timezone.now() - Mailing.KEPT_FOR
+        return self.filter(finished_at__lt=cutoff).exclude(kind__in=Mailing.NEVER_PRUNED)
+
     def start(self, **fields: object) -> None:
         """Set those running that are drafts or scheduled."""
         self.unstarted().update(status=Mailing.Status.RUNNING, created_at=timezone.now(), **fields)
@@ -59,6 +64,10 @@ class Mailing(Job):
 
     INVITING = (Kind.INVITATION, Kind.REMINDER)
     UNSTARTED = (Status.DRAFT, Status.SCHEDULED)
+    # Longer than any rule or report looks back, except the rule against repeating a garment.
+    KEPT_FOR = timedelta(days=150)
+    # Only its delivery keeps a customer from a second invitation, and edits are few.
+    NEVER_PRUNED = (*INVITING, Kind.EDIT)
 
     kind = models.CharField(max_length=10, choices=Kind)
     batch = models.OneToOneField(
@@ -73,6 +82,7 @@ class Mailing(Job):
     final_tally = models.JSONField(null=True, blank=True)
     created_at = models.DateTimeField("started at", default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
+    is_pruned = models.BooleanField(default=False)
 
     # Staff's own words. Where they are blank, the kind's are used.
     subject = models.CharField(max_length=150, blank=True)
@@ -124,6 +134,10 @@ class Mailing(Job):
     @property
     def has_started(self) -> bool:
         return self.status not in self.UNSTARTED
+
+    @property
+    def is_past_keeping(self) -> bool:
+        return Mailing.objects.past_keeping().filter(pk=self.pk).exists()
 
     @property
     def is_open(self) -> bool:
@@ -242,6 +256,25 @@ class StockShare(models.Model):
 
     def __str__(self) -> str:
         return f"Share of {self.mailing}"
+
+
+class PrunedGarments(models.Model):
+    """What a shopper's pruned deliveries held, so that it is still not mailed again."""
+
+    user = models.OneToOneField(
+        settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="pruned_garments"
+    )
+    garment_ids = models.TextField()  # "12 345": a twentieth of the space of a row for each.
+
+    class Meta:
+        verbose_name_plural = "garments in pruned mail"
+
+    def __str__(self) -> str:
+        return f"Earlier garments to {self.user}"
+
+    @property
+    def count(self) -> int:
+        return len(self.garment_ids.split())
 
 
 class AccountMail(Outgoing):

@@ -25,6 +25,7 @@ from stylist.mail.tally import CANCELLED
 from stylist.shop.models import Shop
 
 SHOPPERS_TRIED = 200
+PRUNED = f"Who got what is kept for {Mailing.KEPT_FOR.days} days, and this mailing is older."
 PLAIN_TEST = "This is a test from {shop}. Since you are reading it, the shop can send mail."
 
 
@@ -57,6 +58,8 @@ def preview_mail(mailing: Mailing, user: User | None) -> Message:
         return compose_preview(mailing, user, _picks_for(mailing, user) if user else [])
     if mailing.status == Mailing.Status.CANCELLED:
         raise NoMail(f"{CANCELLED}.")
+    if mailing.is_past_keeping:
+        raise NoMail(PRUNED)
     if mailing.has_started:
         raise NoMail("No shopper can get this mail at present.")
     if not (sample := kind.sample_garments(mailing)):
@@ -114,6 +117,8 @@ def _check_would_go(mailing: Mailing, user: User, delivery: Delivery | None) -> 
         raise NoMail(f"{delivery.note}.")
     if mailing.status == Mailing.Status.CANCELLED:
         raise NoMail(f"{CANCELLED}.")
+    if mailing.is_past_keeping:
+        raise NoMail(PRUNED)
     cause = KINDS[mailing.kind].why_left_out([user.pk], Shop.current(), mailing).get(user.pk)
     if not delivery and (mailing.planned_up_to is None or mailing.planned_up_to >= user.pk):
         # The ledger does not keep why, and what is true now may not have been then.

@@ -1,9 +1,8 @@
 from celery import shared_task
-from django.contrib.sessions.backends.db import SessionStore
 
-from stylist.accounts.residue import clear_residue
-from stylist.customers.membership import clear_abandoned_signups
+from stylist.operations import pruning
 from stylist.operations.heartbeats import record_heartbeat
+from stylist.operations.pruning.ledger import prune_ledger
 
 
 @shared_task(name="record_beat")
@@ -12,8 +11,12 @@ def tick() -> None:
     record_heartbeat("beat")
 
 
-@shared_task(name="clear_sessions")
-def clear_sessions() -> None:
-    SessionStore.clear_expired()
-    clear_abandoned_signups()
-    clear_residue()  # A deletion could not, if a backup was running.
+@shared_task(name="prune")
+def prune() -> None:
+    pruning.prune()
+
+
+@shared_task(name="prune_ledger")
+def prune_some_of_the_ledger() -> None:
+    """In short spells, because mailings and imports wait for the same worker."""
+    prune_ledger(seconds=5)

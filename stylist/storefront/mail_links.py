@@ -7,7 +7,7 @@ import functools
 from typing import Any
 
 from django.core.signing import BadSignature
-from django.http import HttpResponse, HttpResponseBase
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
@@ -20,6 +20,7 @@ from stylist.accounts.models import User
 from stylist.customers.consent import Choice, choose_mail, current_choice
 from stylist.customers.models import ConsentOrigin, Subscription
 from stylist.earnings.clicks import unsubscribe_by_link
+from stylist.mail.ever_mailed import ever_mailed
 from stylist.mail.links import NOBODY, read_token, token_for
 from stylist.web.access import View, public
 from stylist.web.request import Request
@@ -48,7 +49,9 @@ def mail_link(view: View) -> View:
 def give_verdict(
     request: Request, user: User, mailing_id: int | None, garment_id: int, verdict: Verdict
 ) -> HttpResponse:
-    garment = get_object_or_404(Garment, pk=garment_id, mailed__user=user)
+    if (user.pk, garment_id) not in ever_mailed([user.pk]):
+        raise Http404
+    garment = get_object_or_404(Garment, pk=garment_id)
     shopper = get_object_or_404(Shopper, pk=user.pk)
     if is_done := request.method == "POST":
         record_feedback(shopper=shopper, garment=garment, verdict=verdict, origin=Origin.MAIL)

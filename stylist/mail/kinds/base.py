@@ -16,8 +16,9 @@ from stylist.mail.audience import (
     cap_conditions,
     subscriber_conditions,
 )
+from stylist.mail.ever_mailed import ever_mailed
 from stylist.mail.imported_customers import is_waiting_to_start
-from stylist.mail.models import Delivery, MailedGarment, Mailing
+from stylist.mail.models import Delivery, Mailing
 from stylist.shop.models import Shop
 
 
@@ -133,4 +134,4 @@ class SuggestingKind(MailingKind):
         }
 
     def mailed_before(self, user_ids: Sequence[int]) -> list[Pair]:
-        return list(MailedGarment.objects.filter(user__in=user_ids).values_list("user", "garment"))
+        return ever_mailed(user_ids)

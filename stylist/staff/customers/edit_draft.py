@@ -12,6 +12,7 @@ from recommender.models import Shopper, Verdict
 from recommender.suggestions import Suggestion, taste_of
 from stylist.accounts.models import User
 from stylist.mail.edits import MOST_PIECES
+from stylist.mail.ever_mailed import ever_mailed
 
 FIRST_PIECES = 6
 CHOICES = 12
@@ -86,7 +87,7 @@ class EditDraft:
         products = self.snapshot.products
         left = ~np.isin(products, products[self._among(self.ids)]) & ~self._among(self.set_aside)
         left = left if among is None else left & among
-        mailed = self._among(self.customer.mailed_garments.values_list("garment", flat=True))
+        mailed = self._among(pk for _, pk in ever_mailed([self.customer.pk]))
         best = self.taste.suggest(count, among=left & ~mailed)
         return best + self.taste.suggest(count - len(best), among=left & mailed)
 

@@ -9,6 +9,7 @@ from stylist.earnings.models import Click, MailingTotals, Unsubscribe
 from stylist.earnings.totals import RECOUNTED_FOR, count_totals, store_totals
 from stylist.mail.models import Delivery, MailedGarment, Mailing
 from stylist.staff.results import freshness
+from tests.conftest import client_of
 from tests.factories import make_garment, make_shopper
 
 NOON = datetime(2030, 5, 15, 12, tzinfo=UTC)
@@ -103,18 +104,21 @@ def test_other_garments_count_apart_and_only_soon_after_a_persons_click(shopper,
     ] == [(1, 0, 0, 20), (0, 1, 0, 0)]
 
 
-def test_totals_follow_a_late_refund_and_outlive_the_deliveries(shopper, dress, staff_client):
+def test_totals_follow_a_late_refund_and_outlive_the_deliveries(
+    shopper, dress, staff, time_machine
+):
     delivery = mail(shopper, dress)
     Unsubscribe.objects.create(delivery=delivery)
     line = buy(shopper, dress, 80)
     store_totals()
     OrderLine.objects.filter(pk=line.pk).update(refunded_amount=5)
+    time_machine.shift(RECOUNTED_FOR)
     store_totals()
     Delivery.objects.all().delete()
     store_totals()
     assert MailingTotals.objects.values_list("sent", "unsubscribed", "revenue").get() == (1, 1, 75)
     for path in (PAGE, reverse("staff_mailing", args=[delivery.mailing_id])):
-        assert "£75" in staff_client.get(path).text
+        assert "£75" in client_of(staff).get(path).text
 
 
 def test_an_old_mailing_is_counted_once_and_then_stands(shopper, dress, time_machine):

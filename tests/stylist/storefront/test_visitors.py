@@ -17,7 +17,7 @@ from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
 from stylist.accounts.models import User
 from stylist.customers.consent import find_suppressed
-from stylist.operations.tasks import clear_sessions
+from stylist.operations.tasks import prune
 from tests.factories import PASSWORD, make_garment
 from tests.stylist.storefront.account.steps import imported_customer, sign_up, type_code
 
@@ -158,11 +158,11 @@ def test_an_address_that_is_never_proved_is_in_no_export_and_is_cleared_away(sta
         sign_up(Client(), email=email)
     call_command("export_shoppers", stdout=(exported := io.StringIO()))
     assert "unproved" not in exported.getvalue()
-    clear_sessions()
+    prune()
     assert User.objects.count() == 3
 
     with time_machine.travel(timezone.now() + timedelta(days=3)):
-        clear_sessions()
+        prune()
     assert set(User.objects.all()) == {staff, customer.user}
     assert "unproved" not in repr([session.get_decoded() for session in Session.objects.all()])
     assert not find_suppressed(["unproved@example.com"])

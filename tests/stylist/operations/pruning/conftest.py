@@ -1,0 +1,1 @@
+from tests.stylist.mail.conftest import ada, crowd, garments  # noqa: F401
