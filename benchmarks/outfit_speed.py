@@ -2,26 +2,26 @@
 
     python -m benchmarks.outfit_speed
 
-Photo vectors and looks are invented too. Prompts go through the real text encoder if it has been
-downloaded. Django is imported late, once the data folder has been chosen.
+Times are processor time. Photo vectors and looks are invented too.
+Prompts go through the real text encoder if it has been downloaded.
+Django is imported late, once the data folder has been chosen.
 """
 
 import argparse
 import itertools
 import time
 from collections.abc import Callable, Iterable
-from functools import partial
 from typing import Any
 
 import numpy as np
 from PIL import Image
 
 from benchmarks import synthetic
-from benchmarks.measuring import seconds_of
+from benchmarks.measuring import apart, peak_megabytes
 
 PHOTO_WIDTH = 768
 OCCASIONS = ("smart casual", "the office", "a wedding", "a party", "the weekend", "a dinner date")
-WEATHERS = ("on a rainy Friday", "in the snow", "on a hot day", "in spring", "tomorrow")
+WEATHERS = ("on a rainy Friday", "in the snow", "on a hot day", "in spring", "in autumn")
 LIMITS = ("", ", under 200", ", no heels", ", with black jeans")
 PROMPTS = [f"{a} {b}{c}" for a, b, c in itertools.product(OCCASIONS, WEATHERS, LIMITS)]
 SEARCH_HEADER = """\
@@ -79,7 +79,7 @@ def compare_searches(shoppers: Iterable[Any], prompts: Iterable[str]) -> str:
     for shopper, prompt in zip(itertools.cycle(shoppers), prompts):
         composer, exhaustive = OutfitComposer(shopper, prompt=prompt), []
         for name, size in zip(names, (len(composer.outfit_index), SHORTLIST), strict=True):
-            started = time.perf_counter()
+            started = time.process_time()
             search = Search(
                 composer.outfit_index,
                 composer.stocked.stock,
@@ -88,7 +88,7 @@ def compare_searches(shoppers: Iterable[Any], prompts: Iterable[str]) -> str:
                 shortlist=size,
             )
             drafts = compose(search, composer.demands.plan, count=3)
-            seconds = time.perf_counter() - started
+            seconds = time.process_time() - started
             found = [frozenset(draft.rows) for draft in drafts]
             exhaustive = exhaustive or found
             same = np.mean([outfit in found for outfit in exhaustive])
@@ -100,8 +100,25 @@ def compare_searches(shoppers: Iterable[Any], prompts: Iterable[str]) -> str:
     )
 
 
+def processor_seconds(action: Callable[[], object]) -> float:
+    start = time.process_time()
+    action()
+    return time.process_time() - start
+
+
+def build_shop(garments: int, looks: int) -> None:
+    synthetic.build_shop(garments=garments, shoppers=20)
+    invent_looks(looks, invent_photos())
+
+
+def train() -> str:
+    from recommender.outfits.tasks import retrain
+
+    return f"{processor_seconds(retrain):.0f} s, {peak_megabytes():.0f} MB at most"
+
+
 def time_pages(shoppers: list[Any], prompts: list[str]) -> None:
-    """Whole requests, each with words that the encoder has not seen."""
+    """Whole requests. A garment's stock and price change before each prompt."""
     from django.test import Client
     from django.urls import reverse
 
@@ -111,36 +128,30 @@ def time_pages(shoppers: list[Any], prompts: list[str]) -> None:
     clients = [Client(SERVER_NAME="localhost") for _ in shoppers]
     for client, shopper in zip(clients, shoppers, strict=True):
         client.force_login(shopper.user)
+    times: dict[str, list[float]] = {}
 
-    def ask(send: Callable[..., Any], url: str, **data: Any) -> None:
+    def ask(name: str, send: Callable[..., Any], url: str, **data: Any) -> None:
+        start = time.process_time()
         if (status := send(url, data, headers={"HX-Request": "true"}).status_code) != 200:
             raise SystemExit(f"{url} answered {status}.")
+        times.setdefault(name, []).append(1000 * (time.process_time() - start))
 
     page, change = reverse("outfits"), reverse("change_outfit")
-    cold = seconds_of(partial(ask, clients[0].get, page, prompt="to warm up"))
-    print(f"| First outfit page of a process | {cold:.1f} s |")
-    times: dict[str, list[float]] = {}
-    for number, words in enumerate(prompts):
+    ask("A process's first page, Browse", clients[0].get, reverse("browse"))
+    ask("Its first outfits", clients[0].get, page)
+    ask("Its first words for the encoder", clients[0].get, page, prompt="to warm up")
+    for number, prompt in enumerate(prompts):
         client, shopper = clients[number % len(clients)], shoppers[number % len(clients)]
-        prompt = f"idea {number}: {words}"
-        seconds = {"Three outfits": seconds_of(partial(ask, client.get, page, prompt=prompt))}
+        ask("Three outfits for a listed occasion", client.get, page, prompt=prompt)
+        ask("For words that need the encoder", client.get, page, prompt=f"idea {number}: {prompt}")
         ids = OutfitComposer(shopper, prompt=prompt).outfits(1)[0].garment_ids
         swap = {"number": 1, "prompt": prompt, "piece": ids, "swap": ids[-1]}
-        seconds["Swapping a piece"] = seconds_of(partial(ask, client.post, change, **swap))
-        look = reverse("complete_the_look", args=[ids[0]])
-        seconds["Complete the look"] = seconds_of(partial(ask, client.get, look))
-        if number % 10 == 0:
-            Garment.objects.filter(pk=ids[0]).update(in_stock=False, price=number + 1)
-            again = partial(ask, client.get, page, prompt=prompt)
-            seconds["Three outfits, just after a change of stock"] = seconds_of(again)
-        for name, taken in seconds.items():
-            times.setdefault(name, []).append(1000 * taken)
+        ask("Swapping a piece", client.post, change, **swap)
+        ask("Complete the look", client.get, reverse("complete_the_look", args=[ids[0]]))
+        Garment.objects.filter(pk=ids[0]).update(in_stock=False, price=number + 1)
     for name, taken in times.items():
-        print(
-            "| {}, median / p95 | {:.0f} / {:.0f} ms |".format(
-                name, *np.percentile(taken, [50, 95])
-            )
-        )
+        figures = np.percentile(taken, [50, 95]) if len(taken) > 1 else taken
+        print(f"| {name} | {' / '.join(f'{figure:.0f}' for figure in figures)} ms |")
 
 
 def main() -> None:
@@ -153,14 +164,12 @@ def main() -> None:
     with synthetic.throwaway_shop():
         from catalog.vision.encoder import is_available
         from recommender.models import Shopper
-        from recommender.outfits.retrain import retrain_outfits
 
-        synthetic.build_shop(garments=options.garments, shoppers=20)
-        invent_looks(options.looks, invent_photos())
-        shoppers = list(Shopper.objects.select_related("user"))
+        apart(build_shop, options.garments, options.looks)
         encoder = "with" if is_available() else "without"
-        print(f"| {options.garments:,} garments, {encoder} the text encoder | Time |\n|---|---|")
-        print(f"| Training on {options.looks:,} looks | {seconds_of(retrain_outfits):.0f} s |")
+        print(f"| {options.garments:,} garments, {encoder} the text encoder | Median / p95 |")
+        print(f"|---|---|\n| Training on {options.looks:,} looks | {apart(train)} |")
+        shoppers = list(Shopper.objects.select_related("user"))
         time_pages(shoppers, prompts)
         print(f"\n{SEARCH_HEADER}\n{compare_searches(shoppers, prompts)}")
 
