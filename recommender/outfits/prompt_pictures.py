@@ -1,7 +1,6 @@
 """What the image-text encoder makes of a prompt: the nearest occasion, and the photos like it."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from scipy.special import softmax
@@ -79,14 +78,15 @@ def _likeness_to_words(words: str, ids: Indices) -> Floats | float:
 def _occasion_examples() -> Floats:
     """(occasions, examples, width)"""
     phrases = [words for o in OCCASIONS.values() for words in listed(o.words)[:_EXAMPLES]]
-    return _encode_listed(phrases).reshape(len(OCCASIONS), _EXAMPLES, -1)
+    return _encode_listed(tuple(phrases)).reshape(len(OCCASIONS), _EXAMPLES, -1)
 
 
 def _towards_heat() -> Floats:
     return unit(_encode_listed(_HOT).mean(axis=0) - _encode_listed(_COLD).mean(axis=0))
 
 
-def _encode_listed(phrases: Sequence[str]) -> Floats:
+@cache
+def _encode_listed(phrases: tuple[str, ...]) -> Floats:
     return encoder.encode_prompts([_QUESTION.format(words) for words in phrases])
 
 

@@ -92,10 +92,14 @@ def unit(vectors: Floats) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-4)
 
 
-def slot_means(vectors: Floats, slots: Indices, weights: Floats | float = 1) -> Floats:
+def slot_means(vectors: Floats, slots: Indices) -> Floats:
     """A row for each slot; zeros for an empty one."""
-    members = (slots == np.arange(len(Slot))[:, None]).astype(np.float32) * weights
-    return members @ vectors / np.maximum(members.sum(axis=1, keepdims=True), 1e-6)
+    counts = slot_sums(np.ones((len(slots), 1), np.float32), slots)
+    return slot_sums(vectors, slots) / np.maximum(counts, 1)
+
+
+def slot_sums(vectors: Floats, slots: Indices, weights: Floats | float = 1) -> Floats:
+    return ((slots == np.arange(len(Slot))[:, None]).astype(np.float32) * weights) @ vectors
 
 
 def slot_spreads(scores: Floats, slots: Indices) -> tuple[Floats, Floats]:

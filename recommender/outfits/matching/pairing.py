@@ -13,10 +13,11 @@ import numpy as np
 from scipy import linalg, sparse
 
 from core.arrays import Floats, Indices
-from recommender.outfits.matching.garment_features import slot_means, unit
+from recommender.outfits.matching.garment_features import slot_sums, unit
 
 _WIDTH = 128
 _MOST_LANDMARKS = 3200
+_BLOCK = 1500  # garments at a time, since the whole kernel can take 300 MB
 _SHARPNESS = 2.5  # how fast likeness falls off with the angle between two garments
 _ACROSS_SLOTS = 0.5  # what a lesson about one slot is worth in another
 _ITSELF = 0.1  # what a landmark has that its photo and attributes do not show
@@ -58,13 +59,26 @@ class Pairing:
         wear = together.sum(axis=1)
         chosen = np.argsort(-wear, kind="stable")[:_MOST_LANDMARKS]
         landmarks = worn.at(chosen)
-        kernel = _kernel(worn, landmarks)
-        scatter = _RIDGE * kernel[chosen]
-        means = slot_means(kernel, worn.slots, wear)
-        kernel -= means[worn.slots]
-        agreement = kernel.T @ (together @ kernel)
-        kernel *= np.sqrt(wear)[:, None]
-        scatter += kernel.T @ kernel
+        blocks = np.array_split(np.arange(len(wear)), 1 + len(wear) // _BLOCK)
+        sums = (slot_sums(_kernel(worn.at(b), landmarks), worn.slots[b], wear[b]) for b in blocks)
+        means = sum(sums) / np.maximum(slot_sums(wear[:, None], worn.slots), 1e-6)
+
+        def centred(rows: Indices) -> Floats:
+            kernel = _kernel(worn.at(rows), landmarks)
+            return np.subtract(kernel, means[worn.slots[rows]], out=kernel)
+
+        # With K the centred kernel: agreement = K' together K, and scatter gains K' diag(wear) K.
+        scatter = _RIDGE * _kernel(landmarks, landmarks)
+        agreement = np.zeros_like(scatter)
+        for block in blocks:
+            kernel, links = centred(block), together[block]
+            companions = np.unique(links.indices)
+            pulls = np.zeros_like(kernel)
+            for some in np.array_split(companions, 1 + len(companions) // _BLOCK):
+                pulls += links[:, some] @ centred(some)
+            agreement += kernel.T @ pulls
+            kernel *= np.sqrt(wear[block])[:, None]
+            scatter += kernel.T @ kernel
         strongest = (max(len(chosen) - _WIDTH, 0), len(chosen) - 1)
         correlations, directions = linalg.eigh(agreement, scatter, subset_by_index=strongest)
         directions *= np.maximum(correlations, 0)

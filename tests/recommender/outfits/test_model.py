@@ -70,6 +70,13 @@ def test_agreement_is_the_weighted_hamming_distance_turned_over():
     ) == pytest.approx(expected, abs=1e-4)
 
 
+def test_learning_in_blocks_changes_no_score(monkeypatch):
+    whole = index_of(ROWS, PHOTOS, LESSONS).compatibility(TOPS, BOTTOMS)
+    monkeypatch.setattr(pairing, "_BLOCK", 25)
+    in_blocks = index_of(ROWS, PHOTOS, LESSONS).compatibility(TOPS, BOTTOMS)
+    assert in_blocks == pytest.approx(whole, abs=0.01)
+
+
 def test_a_model_places_garments_after_vision_is_turned_off():
     model = Model.fit(garments_of(ROWS, PHOTOS), IDS, LESSONS)
     vectors = model.place(garments_of(ROWS), IDS).vectors
