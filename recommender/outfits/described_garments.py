@@ -30,7 +30,8 @@ from recommender.outfits.dressing.wording import OPENING_LENGTH, GarmentText
 from recommender.outfits.matching.garment_features import Garments
 from recommender.outfits.prompt_pictures import setting_directions
 
-DESCRIPTIONS = (WORDS, DETAILS, PHOTOS, VECTORS)  # the versions that it does depend on
+EDITS = (WORDS, DETAILS, PHOTOS)
+DESCRIPTIONS = (*EDITS, VECTORS)  # the versions that it does depend on
 OWN_ID = 2**63 - 1  # stands for a shopper's own garment
 
 _A_QUERY = 2000

@@ -15,6 +15,7 @@ from core.versions import cached_on, stamps
 from recommender.models import Verdict
 from recommender.outfits.described_garments import (
     DESCRIPTIONS,
+    EDITS,
     describe_garments,
     descriptions,
     unretired,
@@ -39,7 +40,10 @@ def retrain_outfits() -> None:
     inputs = (looks, _digest_of_descriptions(), stamps(VECTORS), encoder.why_unavailable())
     fingerprint = hashlib.sha256(repr(inputs).encode()).hexdigest()[:48]
     if not is_stored(fingerprint):
-        store_wardrobe(wardrobe=_train(looks), fingerprint=fingerprint, look_count=len(looks))
+        read_at = stamps(*EDITS)
+        store_wardrobe(
+            wardrobe=_train(looks), read_at=read_at, fingerprint=fingerprint, look_count=len(looks)
+        )
 
 
 def group_pieces(pairs: Iterable[tuple[int, int]]) -> dict[int, list[int]]:

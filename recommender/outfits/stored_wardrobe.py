@@ -2,10 +2,11 @@
 
 import hashlib
 import io
-from collections.abc import Mapping
+import uuid
+from collections.abc import Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.conf import settings
@@ -14,8 +15,8 @@ from django.utils import timezone
 from filelock import FileLock
 
 from catalog.vision.encoder import write_whole
-from core.versions import bump, cached_on
-from recommender.outfits.described_garments import DESCRIPTIONS, describe_garments, unretired
+from core.versions import Stamp, bump, cached_on, rows_altered, stamps
+from recommender.outfits.described_garments import DESCRIPTIONS, EDITS, describe_garments, unretired
 from recommender.outfits.dressing.kinds import KINDS
 from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.occasions import PICTURED_SETTINGS
@@ -30,13 +31,30 @@ from recommender.outfits.matching.stacked_rows import StackedRows
 from recommender.outfits.models import OUTFIT_MODEL, OutfitFit
 from recommender.outfits.wardrobe import Wardrobe
 
-# Each process reads this many garments itself, newest first, while they wait for the next training.
+# Until the next training, each process reads this many new or edited garments itself.
 MOST_UNTRAINED = 2000
 
 # Stored arrays hold places in these tables, so a release that changes one cannot use them.
-_TABLES = (KINDS, [*Mark], SHADES, [(s.pictured, s.shoes, s.unlike) for s in PICTURED_SETTINGS])
+_TABLES = (
+    EDITS,
+    KINDS,
+    [*Mark],
+    SHADES,
+    [(s.pictured, s.shoes, s.unlike) for s in PICTURED_SETTINGS],
+)
 _FORMAT = hashlib.sha256(repr(_TABLES).encode()).hexdigest()[:16]
 _PARTS = {"features": FeatureMaker, "pairing": Pairing, "hashing": Hashing, "traits": Traits}
+
+
+class _Stored(NamedTuple):
+    wardrobe: Wardrobe
+    read_at: Sequence[Stamp]  # the stamps of EDITS when its garments were read
+
+    def edited_since(self) -> list[int]:
+        """As far as the log of changes can tell. The rest wait for the next training."""
+        spans = zip(EDITS, self.read_at, stamps(*EDITS), strict=True)
+        edits = (rows_altered(name, since=then, until=now) for name, then, now in spans)
+        return [pk for ids in edits for pk in ids or ()]
 
 
 @cached_on(*DESCRIPTIONS, OUTFIT_MODEL)
@@ -44,7 +62,9 @@ def current_wardrobe() -> Wardrobe:
     """Retired garments are left out of each training: see `Wardrobe.including`."""
     ids = np.fromiter(unretired().order_by("-pk").values_list("pk", flat=True), np.int64)
     if stored := _stored_wardrobe():
-        return stored.including(ids[stored.positions(ids) < 0][:MOST_UNTRAINED])
+        wardrobe = stored.wardrobe
+        untrained = ids[(wardrobe.positions(ids) < 0) | np.isin(ids, stored.edited_since())]
+        return wardrobe.with_described(describe_garments(untrained[:MOST_UNTRAINED].tolist()))
     described = describe_garments(ids[:MOST_UNTRAINED].tolist())
     return Wardrobe.of(Model.fit(described.garments, described.ids, []), described)
 
@@ -53,10 +73,12 @@ def is_stored(fingerprint: str) -> bool:
     return OutfitFit.objects.filter(fingerprint=_FORMAT + fingerprint).exists()
 
 
-def store_wardrobe(*, wardrobe: Wardrobe, fingerprint: str, look_count: int) -> None:
+def store_wardrobe(
+    *, wardrobe: Wardrobe, read_at: Sequence[Stamp], fingerprint: str, look_count: int
+) -> None:
     """`fingerprint` has up to 48 characters."""
     values = {
-        "arrays": _pack(wardrobe),
+        "arrays": _pack(wardrobe, read_at),
         "fingerprint": _FORMAT + fingerprint,
         "look_count": look_count,
         "fitted_at": timezone.now(),
@@ -73,7 +95,7 @@ def store_wardrobe(*, wardrobe: Wardrobe, fingerprint: str, look_count: int) -> 
 
 
 @cached_on(OUTFIT_MODEL)
-def _stored_wardrobe() -> Wardrobe | None:
+def _stored_wardrobe() -> _Stored | None:
     """None until the first training on a catalogue that is not empty."""
     folder = settings.DATA_DIR / "cache"
     folder.mkdir(parents=True, exist_ok=True)
@@ -87,8 +109,9 @@ def _stored_wardrobe() -> Wardrobe | None:
                 stale.unlink()
             _write_file(path, np.load(io.BytesIO(fit.arrays)))
         record = np.asarray(np.load(path, mmap_mode="r"))
-    wardrobe = _unpack({name: record[name][0] for name in record.dtype.names or ()})
-    return wardrobe if len(wardrobe.ids) else None
+    arrays = {name: record[name][0] for name in record.dtype.names or ()}
+    read_at = [uuid.UUID(stamp) if stamp else None for stamp in arrays["read_at"]]
+    return _Stored(_unpack(arrays), read_at) if len(arrays["ids"]) else None
 
 
 def _write_file(path: Path, stored: Mapping[str, np.ndarray]) -> None:
@@ -104,7 +127,7 @@ def _write_file(path: Path, stored: Mapping[str, np.ndarray]) -> None:
     write_whole(path, record)
 
 
-def _pack(wardrobe: Wardrobe) -> bytes:
+def _pack(wardrobe: Wardrobe, read_at: Sequence[Stamp]) -> bytes:
     outfit_index = wardrobe.outfit_index
     parts = vars(wardrobe.model) | {"traits": outfit_index.traits}
     arrays: dict[str, Any] = {
@@ -117,6 +140,7 @@ def _pack(wardrobe: Wardrobe) -> bytes:
     np.savez(
         archive,
         ids=wardrobe.ids,
+        read_at=[str(stamp or "") for stamp in read_at],
         vectors=outfit_index.vectors.large.astype(np.float16),
         codes=outfit_index.codes,
         setting_likeness=wardrobe.setting_likeness.large.astype(np.float16),

@@ -16,6 +16,8 @@ from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.matching.compatibility import Model
 from recommender.outfits.matching.stacked_rows import StackedRows
 
+_REPLACED = 0  # No garment has this id, so such a row is never offered.
+
 
 @dataclass(frozen=True, eq=False)
 class Wardrobe:
@@ -31,10 +33,11 @@ class Wardrobe:
         return cls(model, ids, outfit_index, StackedRows(likeness))
 
     def with_described(self, described: DescribedGarments) -> "Wardrobe":
+        """They take the place of any rows that it has for them."""
         more = Wardrobe.of(self.model, described)
         return Wardrobe(
             self.model,
-            np.append(self.ids, more.ids),
+            np.append(np.where(np.isin(self.ids, more.ids), _REPLACED, self.ids), more.ids),
             self.outfit_index + more.outfit_index,
             self.setting_likeness + more.setting_likeness,
         )

@@ -48,6 +48,16 @@ def test_a_new_garment_is_offered_before_the_next_training_and_nothing_is_copied
     assert not vectors.flags.writeable
 
 
+def test_a_correction_counts_before_the_next_training(look):
+    retrain_outfits()
+    Garment.objects.filter(pk=look[0]).update(item="Dress", style="", sources={"item": "staff"})
+    [outfit] = OutfitComposer(None, around=look[0], prompt="no shorts").outfits(1)
+    items = Garment.objects.filter(pk__in=outfit.garment_ids).values_list("item", flat=True)
+    assert "Shoes" in items
+    assert "Bottom" not in items
+    assert (current_wardrobe().ids == look[0]).sum() == 1
+
+
 def test_a_retired_garment_teaches_and_can_be_built_on_but_is_not_kept(look):
     retire(look[0])
     retrain_outfits()
