@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.arrays import Floats, Indices, positions_in
+from core.arrays import Floats, Indices
 from recommender.bulk_picks import Candidates
 from recommender.outfits.dressing.appeal import everyday_appeal, liking
 from recommender.outfits.dressing.beam_search import Draft, Search
@@ -40,7 +40,9 @@ class LookCompleter:
     def __init__(self, wardrobe: Wardrobe, looks: LookIndex, candidates: Candidates) -> None:
         self._traits = wardrobe.outfit_index.traits
         self._rows = wardrobe.positions(candidates.ids)
-        self._column_of = positions_in(candidates.ids, wardrobe.ids)
+        # The candidates are in order of department, and so cannot be searched by id.
+        self._column_of = np.full(len(wardrobe.ids), -1)
+        self._column_of[self._rows[self._rows >= 0]] = np.flatnonzero(self._rows >= 0)
         is_candidate = self._column_of >= 0
         looks_rows = looks.rows_in(wardrobe)
         self._looks = looks_rows[made_of(looks_rows, is_candidate) & looks.are_whole(looks_rows)]

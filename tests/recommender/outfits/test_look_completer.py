@@ -46,6 +46,14 @@ def test_taste_chooses_between_equally_good_ways(stock, brand, trousers):
     assert look_for(shopper) == ["Shirt", trousers, "Loafers"]
 
 
+def test_looks_are_found_where_menswear_was_listed_before_womenswear(request):
+    for _ in range(9):
+        make_garment(gender="Male", item="Top", style="Shirt")
+    request.getfixturevalue("stock")
+    picky = shirt_lover(ruled_out=[["colour", "Red"], ["brand", "Zenith"]])
+    assert look_for(picky) == ["Shirt", "Trousers", "Loafers"]
+
+
 def test_no_piece_is_ruled_out_or_was_mailed_before(stock):
     picky = shirt_lover(ruled_out=[["colour", "Red"], ["brand", "Zenith"]])
     assert look_for(picky) == ["Shirt", "Trousers", "Loafers"]
