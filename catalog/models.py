@@ -24,6 +24,7 @@ VOCABULARY = "vocabulary"
 WORDS = "garment words"
 PHOTOS = "garment photos"
 DETAILS = "garment attributes, status and audience"
+COLLECTIONS = "garment collections"
 HANDLES = "what the shop's pages call a garment"
 
 ATTRIBUTE_CHOICES = [(attribute, attribute.capitalize()) for attribute in ATTRIBUTES]
@@ -64,6 +65,7 @@ class Garment(Versioned):
     FIELD_VERSIONS = {
         WORDS: ("name", "description", "brand"),
         PHOTOS: ("photos",),
+        COLLECTIONS: ("collections",),
         HANDLES: ("product", "link", "name"),
         DETAILS: (*ATTRIBUTES, "sources", "status", "audience"),
     }

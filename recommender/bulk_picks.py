@@ -9,6 +9,7 @@ import numpy as np
 
 from core.arrays import Floats, Indices, positions_in
 from core.bulk import in_chunks
+from recommender.collection_rules import Rules, current_rules
 from recommender.eligibility import Limits
 from recommender.engine import Engine, current_engine
 from recommender.models import Shopper
@@ -63,11 +64,13 @@ class Candidates:
         complete: Completing | None,
         only_good: bool,
         chooser: Chooser,
+        rules: Rules,
     ) -> dict[int, list[Pick]]:
         """Each row of `mailed` is a position in `shoppers` and a garment id already sent there."""
         group = ShopperGroup(shoppers, self.engine)
         allowed = group.may_suggest(self._limits, in_mail=True)
         allowed[~group.history.has_likes] = False
+        allowed[:, rules.held_back[self.rows]] = False
         self._limits.rule_out(allowed, mailed[:, 0], self.engine.snapshot.rows_of(mailed[:, 1]))
         scores = self.score(group.tastes, group.history.profiles.departments)
         if only_good:
@@ -75,16 +78,18 @@ class Candidates:
         if not allowed.any():
             return {}
         scores = np.where(allowed, scores, -np.inf)
+        rules.steer(scores, self._variety, self.rows)
         offer = Offer(group, self.rows, scores, self._variety, count, complete)
-        return self._as_picks(group, *chooser.choose(offer))
+        return self._as_picks(group, rules, *chooser.choose(offer))
 
     def _as_picks(
-        self, group: ShopperGroup, chosen: Indices, look: Indices
+        self, group: ShopperGroup, rules: Rules, chosen: Indices, look: Indices
     ) -> dict[int, list[Pick]]:
         positions, columns = np.nonzero(chosen >= 0)[0], chosen[chosen >= 0]
         if not len(columns):
             return {}
-        reasons = Evidence(group).reasons(positions, self.rows[columns])
+        rows = self.rows[columns]
+        reasons = rules.explain(rows, Evidence(group).reasons(positions, rows))
         picks: list[list[Pick]] = [[] for _ in group.shoppers]
         for position, pk, reason in zip(
             positions.tolist(), self.ids[columns].tolist(), reasons, strict=True
@@ -115,12 +120,15 @@ def suggest_in_bulk(
     complete: Completing | None = None,
     only_good: bool = False,
     chooser: Chooser = FREELY,
+    collection: str = "",
 ) -> dict[int, list[Pick]]:
     """Each shopper's picks, best first, leaving out `mailed` (shopper id, garment id) pairs.
 
     Passed garments are not picked. A shopper with no like, or nothing to suggest, has no entry.
     With `only_good`, nothing is picked that is below a shopper's middle garment in the shop.
+    If staff chose the candidates as a `collection`, their rules about that one are set aside.
     """
+    rules = current_rules(candidates.engine.snapshot, except_for=collection)
     sent = np.array(list(mailed), np.int64).reshape(-1, 2)
     picks: dict[int, list[Pick]] = {}
     whole_shop = _chunk_size(len(candidates.engine.snapshot) * only_good)
@@ -128,7 +136,7 @@ def suggest_in_bulk(
         ids = np.array([shopper.pk for shopper in shoppers])
         theirs = sent[np.isin(sent[:, 0], ids)]
         theirs[:, 0] = np.searchsorted(ids, theirs[:, 0])
-        picks |= candidates.suggest(shoppers, count, theirs, complete, only_good, chooser)
+        picks |= candidates.suggest(shoppers, count, theirs, complete, only_good, chooser, rules)
     return picks
 
 

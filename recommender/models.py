@@ -133,3 +133,19 @@ class TasteFit(models.Model):
 
     def __str__(self) -> str:
         return f"Fitted at {self.fitted_at:%Y-%m-%d %H:%M}"
+
+
+class CollectionRule(models.Model):
+    """Staff's wish to push a collection, or hold it back, for a time. See `collection_rules`."""
+
+    class Action(models.TextChoices):
+        PUSH = "push", "Push"
+        HOLD_BACK = "hold_back", "Hold back"
+
+    collection = models.TextField()
+    action = models.CharField(max_length=9, choices=Action)
+    starts_at = models.DateTimeField()
+    ends_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"{self.get_action_display()} {self.collection}"

@@ -7,6 +7,7 @@ import numpy as np
 
 from catalog.models import Garment
 from core.arrays import Floats, Indices, Mask
+from recommender.collection_rules import Rules, current_rules
 from recommender.eligibility import Limit
 from recommender.engine import Engine, current_engine
 from recommender.models import Shopper
@@ -88,6 +89,7 @@ class Taste:
         end = min(start + count, int(allowed.sum()))
         if start >= end:
             return []
+        self._rules.steer(scores[None], self.engine.fitted.variety)
         rows = choose_varied(scores[None], self.engine.fitted.variety, end)[0, start:]
         return self.with_reasons(rows[rows >= 0])
 
@@ -103,7 +105,7 @@ class Taste:
         return [Suggestion(g, reasons[g.pk]) for g in self.snapshot.garments(rows)]
 
     def reasons(self, rows: Indices) -> list[str]:
-        return self._evidence.reasons(np.zeros_like(rows), rows)
+        return self._rules.explain(rows, self._evidence.reasons(np.zeros_like(rows), rows))
 
     def emptied_by(self, among: Mask | None = None, *, shows_rated: bool = False) -> Limit | None:
         """Why a list is empty, or None if something can be shown."""
@@ -142,6 +144,10 @@ class Taste:
     def case_for(self, garment: Garment) -> Case:
         row = self.snapshot.rows_of([garment.pk])[0]
         return self._evidence.case(0, row) if row >= 0 else Case([], [])
+
+    @cached_property
+    def _rules(self) -> Rules:
+        return current_rules(self.snapshot)
 
     @cached_property
     def _evidence(self) -> Evidence:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.arrays import Mask
+from recommender.collection_rules import current_rules
 from recommender.engine import Engine
 from recommender.needs import Needs
 from recommender.suggestions import Suggestion
@@ -24,8 +25,12 @@ def trending(engine: Engine, *, among: Mask, count: int) -> list[Suggestion]:
     scores[fast] = 2 * _TIER + np.log1p(demand.recent.likes[fast])
     scores[~engine.snapshot.has_photo] -= 3 * _TIER
     scores[~among] = -np.inf
+    rules = current_rules(engine.snapshot)
+    rules.steer(scores[None], engine.fitted.variety)
     [rows] = choose_varied(scores[None], engine.fitted.variety, count)
     rows = rows[rows >= 0]
     words = np.select([fast[rows], best[rows]], ["selling fast", "one of our best sellers"], "")
-    reasons = dict(zip(engine.snapshot.ids[rows].tolist(), words.tolist(), strict=True))
+    reasons = dict(
+        zip(engine.snapshot.ids[rows].tolist(), rules.explain(rows, words.tolist()), strict=True)
+    )
     return [Suggestion(garment, reasons[garment.pk]) for garment in engine.snapshot.garments(rows)]

@@ -15,6 +15,7 @@ TABS = {
     "Catalogue": {
         "Uploads": "batches:list",
         "Stock feed": "batches:feed",
+        "Push or hold back": "staff_collection_rules",
         "Looks": "staff_looks",
         "Labels": "staff_labels",
         "Photo tags": "staff_tags",

@@ -1,6 +1,14 @@
 from django.urls import include, path
 
-from stylist.staff import colleagues, home, looks, mail_tool, photo_tags, shop_details
+from stylist.staff import (
+    colleagues,
+    collection_rules,
+    home,
+    looks,
+    mail_tool,
+    photo_tags,
+    shop_details,
+)
 
 urlpatterns = [
     path("", home.home, name="staff_home"),
@@ -11,6 +19,12 @@ urlpatterns = [
     path("looks/", looks.looks, name="staff_looks"),
     path("looks/new/", looks.build_look, name="staff_build_look"),
     path("looks/<int:pk>/delete/", looks.delete_look, name="staff_delete_look"),
+    path("collections/", collection_rules.rule_list, name="staff_collection_rules"),
+    path(
+        "collections/<int:pk>/remove/",
+        collection_rules.remove_rule,
+        name="staff_remove_collection_rule",
+    ),
     path("picks/", mail_tool.page, name="staff_mail_tool"),
     path("picks/picks.csv", mail_tool.download, name="staff_mail_tool_download"),
     path("tags/", photo_tags.queue, name="staff_tags"),

@@ -93,7 +93,7 @@ def test_bulk_picks_are_each_shoppers_own_and_cost_no_query_a_shopper(
     mailed = [(shopper.pk, batch[colour][0]) for shopper, colour in shoppers.items()]
     ids = [*(shopper.pk for shopper in reversed(shoppers)), 10**6]
 
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         picks = suggest_in_bulk(shopper_ids=ids, candidates=candidates, count=1, mailed=mailed)
     assert picks == {
         shopper.pk: [Pick(batch[colour][1], f"you liked one {colour.lower()} piece")]

@@ -6,6 +6,7 @@ Wherever staff, a file or a shopper can put text, this shop has markup and a for
 import csv
 import io
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.contrib import admin
 from django.core.files.base import ContentFile
@@ -19,7 +20,7 @@ from catalog.labels.models import Label, LabelExample
 from catalog.models import Batch, Entry, Feed, Garment, Term
 from catalog.photos import store_photo
 from catalog.vision.models import Guess
-from recommender.models import PhotoLike
+from recommender.models import CollectionRule, PhotoLike
 from recommender.outfits.models import Look
 from recommender.outfits.reactions import react_to_outfit
 from recommender.picking_sheet import answer_sheet, sheet_of
@@ -195,6 +196,11 @@ def _furnish_staff(garments):
     apply_labels()
     look = Look.objects.create(name=NASTY, origin=Look.Origin.STAFF, signature="look")
     look.garments.set(garments[::3])
+    Garment.objects.filter(item="Top").update(collections=NASTY)
+    now = timezone.now()
+    CollectionRule.objects.create(
+        collection=NASTY, action="push", starts_at=now, ends_at=now + timedelta(days=1)
+    )
     Feed.objects.create(pk=1, url="https://shop.example/feed.xml", error=NASTY)
     refresh()
     return label, look

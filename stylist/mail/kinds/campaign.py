@@ -41,12 +41,14 @@ class Campaign(SuggestingKind):
     ) -> dict[int, list[Pick]]:
         is_old = Q(delivery__sent_at__lt=timezone.now() - REPEATS_AFTER)
         lately = MailedGarment.objects.filter(user__in=user_ids).exclude(is_old)
+        is_collection = mailing.grouping == Mailing.Grouping.COLLECTION
         return suggest_in_bulk(
             shopper_ids=user_ids,
             candidates=candidates_among(garments_in(mailing.grouping, mailing.group_name)),
             count=PICKS,
             mailed=lately.values_list("user", "garment"),
             chooser=chooser,
+            collection=mailing.group_name if is_collection else "",
         )
 
     def sample_garments(self, mailing: Mailing) -> Sequence[int]:

@@ -1,21 +1,18 @@
 """The forms in which staff write a mailing."""
 
-from collections import Counter
-from collections.abc import Iterable
 from datetime import datetime, timedelta
 from typing import Any
 
 from django import forms
-from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from catalog.attributes import split_values
 from catalog.labels.shown import current_labels
 from catalog.models import Garment
 from catalog.photos import BadPhoto, store_photo
 from stylist.customers.models import Customer
 from stylist.mail.kinds.campaign import COLUMNS, garments_in
 from stylist.mail.models import Mailing
+from stylist.staff.listed_values import counted_values
 
 Grouping = Mailing.Grouping
 
@@ -95,7 +92,7 @@ class CampaignForm(WordsForm):
         subject.required, subject.help_text = True, "It is the heading too."
         self.initial["garments"] = f"{draft.grouping}:{draft.group_name}"
         self.initial["customer_tag"] = draft.customer_tag
-        tags = _counted(Customer.objects.all(), "tags", kept=[draft.customer_tag])
+        tags = counted_values(Customer.objects.all(), "tags", kept=[draft.customer_tag])
         self.fields["garments"].choices = _garment_choices(draft)  # type: ignore[attr-defined]
         self.fields["customer_tag"].choices = [  # type: ignore[attr-defined]
             ("", "Everyone whom something fits"),
@@ -112,7 +109,7 @@ def _garment_choices(draft: Mailing) -> list[tuple[str, Any]]:
     """What the draft has stays on offer, though it may have sold out for now."""
     own = {draft.grouping: [draft.group_name]}
     groups = {
-        grouping: _counted(Garment.objects.on_sale(), column, kept=own.get(grouping, []))
+        grouping: counted_values(Garment.objects.on_sale(), column, kept=own.get(grouping, []))
         for grouping, column in COLUMNS.items()
     }
     labels = {*current_labels().names, *own.get(Grouping.LABEL, [])}
@@ -128,14 +125,3 @@ def _garment_choices(draft: Mailing) -> list[tuple[str, Any]]:
             if counted
         ),
     ]
-
-
-def _counted(rows: QuerySet[Any], column: str, kept: Iterable[str]) -> list[tuple[str, int]]:
-    """The values in a column of "a|b" cells, in one spelling each, and how many rows have them."""
-    names = {name.lower(): name for name in kept if name}
-    counts: Counter[str] = Counter()
-    for cell, count in rows.order_by(column).values_list(column).annotate(Count("pk")):
-        for key, name in {name.lower(): name for name in split_values(cell)}.items():
-            names.setdefault(key, name)
-            counts[key] += count
-    return [(names[key], counts[key]) for key in sorted(names)]
