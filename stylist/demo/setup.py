@@ -15,6 +15,7 @@ from recommender.refit import refit_taste
 from stylist.accounts.models import User
 from stylist.accounts.staff_logins import create_staff
 from stylist.demo.shoppers import SHOPPER_EMAIL, add_sample_shoppers
+from stylist.demo.simulation import simulate_past
 from stylist.publishing.publish_and_mail import import_catalogue
 from stylist.shop.models import Shop
 
@@ -59,6 +60,7 @@ def _fill_shop() -> None:
         shopper = User.objects.get(email=SHOPPER_EMAIL)
         shopper.set_password(_password(SHOPPER_EMAIL))
         shopper.save()
+        simulate_past()
         refit_taste()
         collection.write_new_arrivals(arrivals)
         # This comes last, so the file's presence says that the shop is complete.

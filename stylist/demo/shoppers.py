@@ -18,7 +18,7 @@ from stylist.customers.consent import Choice
 from stylist.customers.membership import describe_shopper
 
 SHOPPER_EMAIL = "shopper@example.com"
-SAMPLE_SIZE = 30
+SAMPLE_EMAILS = [SHOPPER_EMAIL, *(f"sample{number}@example.com" for number in range(1, 30))]
 TICKS = 10
 
 # Gender, typical age, and the values that draw them.
@@ -35,8 +35,7 @@ TASTES = [
 @transaction.atomic
 def add_sample_shoppers() -> None:
     rng = random.Random(1)
-    emails = [SHOPPER_EMAIL, *(f"sample{number}@example.com" for number in range(1, SAMPLE_SIZE))]
-    for email, (gender, age, favourites) in zip(emails, itertools.cycle(TASTES)):
+    for email, (gender, age, favourites) in zip(SAMPLE_EMAILS, itertools.cycle(TASTES)):
         joined = timezone.now() - timedelta(days=rng.uniform(0, 56))
         user, is_new = User.objects.get_or_create(
             email=email,
@@ -50,10 +49,14 @@ def add_sample_shoppers() -> None:
             _fill_in_sheet(user.shopper, favourites, rng)
 
 
+def appeal_of(garment: Garment, favourites: set[str]) -> int:
+    values = {value for attribute in ATTRIBUTES for value in garment.values_of(attribute)}
+    return len(values & favourites)
+
+
 def _fill_in_sheet(shopper: Shopper, favourites: set[str], rng: random.Random) -> None:
     def appeal(garment: Garment) -> float:
-        values = {value for attribute in ATTRIBUTES for value in garment.values_of(attribute)}
-        return len(values & favourites) + rng.gauss(0, 0.5)
+        return appeal_of(garment, favourites) + rng.gauss(0, 0.5)
 
     sheet = sheet_of(shopper)
     ranked = sorted(Garment.objects.filter(pk__in=sheet).order_by("pk"), key=appeal, reverse=True)

@@ -82,6 +82,9 @@ def test_from_signup_to_the_suggestion_email_and_its_unsubscribe_link(installed,
 
         staff = new_window(page)
         sign_in(staff, site, *staff_login)
+        staff.goto(f"{site}/staff/results/")
+        sees(staff, "Extra revenue in all")
+        sees(staff, "Simulated.")
         staff.goto(f"{site}/demo/")
         with staff.expect_download() as download:
             staff.get_by_role("link", name="this week’s arrivals").click()
