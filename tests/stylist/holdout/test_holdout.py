@@ -117,7 +117,7 @@ def test_beforehand_it_says_how_small_an_effect_it_could_see(hundred, staff_clie
     variance = 10**2 * (2 / 50) * (1 + effect / 20)
     assert effect == pytest.approx(2.8 * variance**0.5, rel=0.02)
     assert six_weeks == [None] * 4
-    assert '£6.51 <span class="muted small">65%' in page.text
+    assert '£6.51 <span class="muted small">(65%)' in page.text
 
     staff_client.post(PAGE, {"percent": 50, "weeks": 4})
     assert "an effect of £6.51 or more" in staff_client.get(PAGE).text
