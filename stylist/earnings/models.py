@@ -37,6 +37,8 @@ class MailingTotals(models.Model):
 
     mailing = models.OneToOneField(Mailing, models.CASCADE, primary_key=True, related_name="totals")
     counted_at = models.DateTimeField(null=True)
+    # Set by an upgrade, after which orders are imported again, with their amounts.
+    recounted_until = models.DateTimeField(null=True)
     sent = models.PositiveIntegerField(default=0)
     untracked = models.PositiveIntegerField(
         default=0, help_text="Sent by a release that counted no clicks or unsubscribes."

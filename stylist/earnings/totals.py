@@ -60,7 +60,10 @@ def count_totals(mailings: QuerySet[Mailing]) -> dict[int, MailingTotals]:
 
 def settled_mailings() -> MailingQuerySet:
     """Those whose totals have been counted for the last time."""
-    return Mailing.objects.filter(totals__counted_at__gte=F("finished_at") + RECOUNTED_FOR)
+    return Mailing.objects.filter(
+        Q(totals__recounted_until=None) | Q(totals__counted_at__gte=F("totals__recounted_until")),
+        totals__counted_at__gte=F("finished_at") + RECOUNTED_FOR,
+    )
 
 
 def add_up(totals: Iterable[MailingTotals]) -> MailingTotals:

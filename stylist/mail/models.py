@@ -264,7 +264,7 @@ class PrunedGarments(models.Model):
     user = models.OneToOneField(
         settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="pruned_garments"
     )
-    garment_ids = models.TextField()  # "12 345": a twentieth of the space of a row for each.
+    garment_ids = models.TextField()  # "12 345": a fifteenth of the space of a row for each.
 
     class Meta:
         verbose_name_plural = "garments in pruned mail"

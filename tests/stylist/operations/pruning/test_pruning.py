@@ -105,6 +105,16 @@ def test_totals_stand_and_mail_that_sold_or_lost_a_subscriber_stays(crowd, clock
     assert Feedback.objects.get(suggested_purchases()).garment_id == garment_id
 
 
+def test_an_upgraded_shops_old_mail_waits_for_its_orders_to_be_imported_again(ada, clock):
+    mailing, at = mail_weekly(), timezone.now() + DAY
+    garment_id = min(mailed_in(mailing))
+    MailingTotals.objects.create(mailing=mailing, recounted_until=at + Mailing.KEPT_FOR + 30 * DAY)
+    prune_after(clock)
+    apply_order_lines(lines=[Line(ada.email, garment_id, amount=80, at=at)])
+    prune_after(clock, 31 * DAY)
+    assert (Mailing.objects.get().is_pruned, MailingTotals.objects.get().revenue) == (True, 80)
+
+
 def test_pruning_that_runs_out_of_time_goes_on_later(crowd, clock, monkeypatch):
     monkeypatch.setattr(ledger, "_DELIVERIES_A_STEP", 2)
     for delivery in mail_weekly().deliveries.order_by("pk")[:2]:
