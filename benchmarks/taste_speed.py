@@ -35,10 +35,11 @@ STAFF_PAGES = {
 }
 
 
-def time_scoring() -> tuple[float, float]:
-    """Shoppers a second of processor time, from orders in memory to six garments: ALS, and ours.
+def time_scoring() -> tuple[float, float, float]:
+    """Shoppers a second of processor time, to choose six garments: ALS, and ours in two ways.
 
-    ALS starts from factors that it has already fitted. Stylist first works out each one's taste.
+    ALS starts from factors that it has already fitted. Ours starts from tastes already worked out,
+    and then from the orders, as a mailing does.
     """
     from implicit.als import AlternatingLeastSquares
 
@@ -62,7 +63,13 @@ def time_scoring() -> tuple[float, float]:
         for ids, own in batches:
             als.recommend(ids, own, N=TOP)
 
-    def ours() -> None:
+    tastes = [engine.model.learn(history) for history in histories]
+
+    def from_tastes() -> None:
+        for own, history in zip(tastes, histories, strict=True):
+            candidates.choose(candidates.score(own, history.profiles.departments), TOP)
+
+    def from_orders() -> None:
         # Copies, so that nothing worked out in an earlier round is found ready.
         for history in map(replace, histories):
             scores = candidates.score(engine.model.learn(history), history.profiles.departments)
@@ -74,7 +81,7 @@ def time_scoring() -> tuple[float, float]:
         return len(shoppers) / (time.process_time() - start)
 
     with threadpool_limits(1):
-        rates = [(rate_of(theirs), rate_of(ours)) for _ in range(ROUNDS)]
+        rates = [list(map(rate_of, (theirs, from_tastes, from_orders))) for _ in range(ROUNDS)]
     return tuple(np.median(rates, axis=0))
 
 
@@ -148,10 +155,11 @@ def run(shoppers: int, garments: int, page_garments: int) -> None:
     apart(synthetic_orders.add_customers, shoppers)
 
     print("| Step | Figure |\n|---|---|")
-    als, ours = apart(time_scoring)
+    als, *ours = apart(time_scoring)
     report(f"implicit's ALS `recommend`, {garments:,} garments", f"{als:,.0f} shoppers a second")
-    figure = f"{ours:,.0f} shoppers a second, {ours / als:.1f} times ALS"
-    report("Scoring with every term and choosing a varied six", figure)
+    for start, rate in zip(("tastes", "orders"), ours, strict=True):
+        figure = f"{rate:,.0f} shoppers a second, {rate / als:.1f} times ALS"
+        report(f"Scoring with every term and choosing a varied six, from {start}", figure)
     figure = "{:,.0f} shoppers a second, {:.0f} MB".format(*apart(time_ledger))
     report(f"Database to ledger rows, {shoppers:,} shoppers", figure)
     report(f"Refit, {garments:,} garments", "{:.1f} s, {:.0f} MB".format(*apart(time_refit)))

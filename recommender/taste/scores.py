@@ -1,18 +1,19 @@
 """Add up the terms of a score: by name for chosen pairs, or in one sum for every pair."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES
-from core.arrays import Floats, Indices
-from recommender.taste.assortment import MENSWEAR, WOMENSWEAR
+from core.arrays import Floats, Indices, Mask
+from recommender.taste.assortment import MENSWEAR, WOMENSWEAR, Assortment
 from recommender.taste.bayes import entries, summed_rows, terms_of_pairs
 from recommender.taste.model import TasteModel, Tastes
 
 # The tables and scores of this many shoppers stay in the processor's cache.
-_BLOCK = 24
+_BLOCK = 48
 
 
 def named_terms(
@@ -36,6 +37,32 @@ def named_terms(
     return terms
 
 
+class _Tables:
+    """Shoppers' log-odds as dense tables, which are made for a few shoppers at a time."""
+
+    def __init__(self, model: TasteModel, tastes: Tastes) -> None:
+        is_colour = _is_colour(model.assortment)
+        ones = np.ones_like(tastes.sales_weight)
+        self._of_garments = np.vstack([tastes.log_odds.T[is_colour], tastes.sales_weight, ones])
+        self._dense = np.vstack([tastes.log_odds.T[~is_colour], tastes.prices.T])
+        self._words = tastes.words
+        self._together = summed_rows(tastes.pieces, model.together.lifts)
+
+    def for_designs(self, shoppers: slice) -> Floats:
+        """(values, price bands, words and products; shoppers)"""
+        dense = self._dense[:, shoppers]
+        words_end = len(dense) + self._words.shape[1]
+        table = np.zeros((words_end + self._together.shape[1], dense.shape[1]), np.float32)
+        table[: len(dense)] = dense
+        _add_as_columns(self._words, shoppers.start, table[len(dense) :])
+        _add_as_columns(self._together, shoppers.start, table[words_end:])
+        return table
+
+    def for_garments(self, shoppers: slice) -> Floats:
+        """(colours, the weight of sales and a 1; shoppers)"""
+        return self._of_garments[:, shoppers]
+
+
 class Scorer:
     """Some garments, laid out so that the sum of `named_terms` is two sparse products.
 
@@ -45,40 +72,32 @@ class Scorer:
 
     def __init__(self, model: TasteModel, rows: Indices) -> None:
         assortment, wording = model.assortment, model.assortment.wording
-        self._lifts = model.together.lifts
-        self._is_colour = assortment.columns.attribute_of == ATTRIBUTES.index("colour")
-        values = assortment.matrix[rows]
+        values, is_colour = assortment.matrix[rows], _is_colour(assortment)
+        self._model = model
         self._designs, design_of = _distinct_rows(
-            values[:, ~self._is_colour],
+            values[:, ~is_colour],
             assortment.price_bands[rows],
             wording.matrix[wording.row_of[rows]],
-            _one_hot(model.together.product_of[rows], self._lifts.shape[1]),
+            _one_hot(model.together.product_of[rows], model.together.lifts.shape[1]),
         )
-        own = values[:, self._is_colour], sparse.csr_array(model.from_sales[rows, None])
-        self._garments = sparse.hstack([*own, _one_hot(design_of, self._designs.shape[0])], "csr")
-        self._for_everyone = (sum(model.garment_terms.values()) - model.from_sales)[rows]
+        for_everyone = sum(model.garment_terms.values()) - model.from_sales
+        own = sparse.csr_array(np.column_stack([model.from_sales, for_everyone])[rows])
+        designs = _one_hot(design_of, self._designs.shape[0])
+        self._garments = sparse.hstack([values[:, is_colour], own, designs], "csr")
 
     def score(self, tastes: Tastes) -> Floats:
         """(shoppers, garments), less each shopper's `base`."""
-        scores = np.empty((len(tastes.base), len(self._for_everyone)), np.float32)
-        own = np.vstack([tastes.log_odds[:, self._is_colour].T, tastes.sales_weight])
-        for block, table in self._tables(tastes):
-            of_garments = self._garments @ np.vstack([own[:, block], self._designs @ table])
-            np.add(of_garments.T, self._for_everyone, out=scores[block])
+        scores = np.empty((len(tastes.base), self._garments.shape[0]), np.float32)
+        for block, part in self.blocks(_Tables(self._model, tastes), 0, len(scores)):
+            scores[block] = part
         return scores
 
-    def _tables(self, tastes: Tastes) -> Iterator[tuple[slice, Floats]]:
-        """For a few shoppers at a time: (the columns of a design, shoppers) of log-odds."""
-        dense = np.hstack([tastes.log_odds[:, ~self._is_colour], tastes.prices]).T
-        together = summed_rows(tastes.pieces, self._lifts)
-        scattered = (tastes.words, len(dense)), (together, len(dense) + tastes.words.shape[1])
-        for start in range(0, len(tastes.base), _BLOCK):
-            end = min(start + _BLOCK, len(tastes.base))
-            table = np.zeros((self._designs.shape[1], end - start), np.float32)
-            table[: len(dense)] = dense[:, start:end]
-            for matrix, first in scattered:
-                _add_as_columns(matrix, start, table[first:])
-            yield slice(start, end), table
+    def blocks(self, tables: _Tables, first: int, end: int) -> Iterator[tuple[slice, Floats]]:
+        """The shoppers from `first` to `end`, a few at a time, with their scores."""
+        for start in range(first, end, _BLOCK):
+            block = slice(start, min(start + _BLOCK, end))
+            of_designs = self._designs @ tables.for_designs(block)
+            yield block, (self._garments @ np.vstack([tables.for_garments(block), of_designs])).T
 
 
 class DepartmentScorer:
@@ -89,15 +108,23 @@ class DepartmentScorer:
         womens, mens = model.assortment.in_department[[WOMENSWEAR, MENSWEAR]][:, rows]
         self.rows = rows[np.argsort(mens.astype(int) - womens, kind="stable")]
         spans = slice(womens.sum()), slice(len(rows) - mens.sum(), None), slice(None)
+        self._model = model
         self._parts = [(span, Scorer(model, self.rows[span])) for span in spans]
 
     def score(self, tastes: Tastes, departments: Indices) -> Floats:
         """(shoppers, `rows`), with minus infinity outside their departments."""
         scores = np.full((len(departments), len(self.rows)), -np.inf, np.float32)
-        for department, (span, scorer) in enumerate(self._parts):
-            if len(theirs := np.flatnonzero(departments == department)):
-                scores[theirs, span] = scorer.score(tastes.take(theirs))
+        order = np.argsort(departments, kind="stable")
+        tables = _Tables(self._model, tastes.take(order))
+        bounds = np.searchsorted(departments[order], np.arange(len(self._parts) + 1)).tolist()
+        for (span, scorer), (first, end) in zip(self._parts, pairwise(bounds), strict=True):
+            for block, part in scorer.blocks(tables, first, end):
+                scores[order[block], span] = part
         return scores
+
+
+def _is_colour(assortment: Assortment) -> Mask:
+    return assortment.columns.attribute_of == ATTRIBUTES.index("colour")
 
 
 def _add_as_columns(matrix: sparse.csr_array, first_row: int, table: Floats) -> None:
