@@ -50,18 +50,25 @@ class Demand:
         kinds = self._kind_terms(assortment)
         usual = np.exp(kinds["liked_values"] / 2 + kinds["liked_words"])
         (likes, expected), products = self.lasting, assortment.products
-        if (known := assortment.on_sale & (expected > 0)).any():
-            # Most garments sell below the mean, so a new one starts from the middle instead.
-            usual *= np.median(_lift(likes, expected, 1)[known]) / np.median(usual[known])
+        known = assortment.on_sale & (expected > 0)
+
+        def from_the_middle(likes: Floats, expected: Floats) -> Floats:
+            """Most garments sell below the mean, so a new one starts from the middle instead."""
+            if not known.any():
+                return usual
+            return usual * np.median(_lift(likes, expected, 1)[known]) / np.median(usual[known])
 
         product_likes = sums_by(products, likes)[products]
-        a_colour = _lift(product_likes, sums_by(products, expected)[products], usual)
+        a_colour = _lift(
+            product_likes, sums_by(products, expected)[products], from_the_middle(likes, expected)
+        )
         lasting = _lift(likes, expected, a_colour)
         longest = np.zeros(assortment.product_count)
         np.maximum.at(longest, products, expected)
+        whole = product_likes, longest[products]
         return kinds | {
             "sales": np.log(lasting),
-            "product_sales": np.log(_lift(product_likes, longest[products], usual)),
+            "product_sales": np.log(_lift(*whole, from_the_middle(*whole))),
             "trend": np.log(_lift(*self.recent, lasting) / lasting),
             "season": self._season_term(assortment, a_colour),
         }

@@ -28,7 +28,7 @@ def named_terms(
     terms["words"] = np.bincount(words.row, shared, len(rows))
     terms["price"] = terms_of_pairs(tastes.prices, shoppers, assortment.price_bands[rows]).sum(1)
     pieces = tastes.pieces[shoppers].tocoo()
-    lifts = entries(model.together.lifts, pieces.col, model.together.product_of[rows[pieces.row]])
+    lifts = entries(model.together.lifts, pieces.col, model.together.column_of[rows[pieces.row]])
     terms["together"] = np.bincount(pieces.row, pieces.data * lifts, len(rows))
     for name, term in model.garment_terms.items():
         terms[name] = term[rows] * (
@@ -78,7 +78,7 @@ class Scorer:
             values[:, ~is_colour],
             assortment.price_bands[rows],
             wording.matrix[wording.row_of[rows]],
-            _one_hot(model.together.product_of[rows], model.together.lifts.shape[1]),
+            _one_hot(model.together.column_of[rows], model.together.lifts.shape[1]),
         )
         for_everyone = sum(model.garment_terms.values()) - model.from_sales
         own = sparse.csr_array(np.column_stack([model.from_sales, for_everyone])[rows])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -34,6 +35,13 @@ class Together:
     def empty(cls, garments: int) -> "Together":
         return cls(sparse.csr_array((1, 1), dtype=np.float32), np.zeros(garments, int))
 
+    @cached_property
+    def column_of(self) -> Indices:
+        """For each garment, its column of `lifts`: the last, if nothing leads to its product."""
+        width = self.lifts.shape[1]
+        is_reached = np.bincount(self.lifts.indices, minlength=width) > 0
+        return np.where(is_reached[self.product_of], self.product_of, width - 1)
+
 
 def learn_together(
     history: History, assortment: Assortment, lookalikes: sparse.csr_array
@@ -53,8 +61,15 @@ def learn_together(
     onwards = _SECOND_STEP * step + (1 - _SECOND_STEP) * sparse.eye_array(step.shape[0], dtype="f")
     scale = (1 / _by_chance(pieces)).astype(np.float32)
     lifts = _strongest(_products_in_blocks(step, (onwards * scale).tocsr()), _NEIGHBOURS).log1p()
-    lifts.resize(len(scale) + 1, len(scale) + 1)
-    return Together(lifts, assortment.products)
+    return Together(_with_newer_product(lifts), assortment.products)
+
+
+def _with_newer_product(lifts: sparse.csr_array) -> sparse.csr_array:
+    """It gets each row's mean. No lift is below zero, so a zero would put it behind all others."""
+    means = lifts.sum(axis=1) / max(len(np.unique(lifts.indices)), 1)
+    wider = sparse.hstack([lifts, sparse.csr_array(means[:, None], dtype="f")], "csr")
+    wider.resize(wider.shape[1], wider.shape[1])
+    return wider
 
 
 def _by_chance(pieces: sparse.csr_array) -> Floats:

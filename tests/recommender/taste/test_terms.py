@@ -104,6 +104,19 @@ def test_a_new_garment_starts_from_its_product_and_its_kind():
     assert new_coat > scores[3] and new_vest > scores[7]
 
 
+@pytest.mark.parametrize("bought", [True, False])
+def test_a_new_product_beats_the_middle_garment_as_often_as_its_older_twin(bought):
+    rng = np.random.default_rng(0)
+    kinds, products = rng.choice(list("abcd"), (240, 4)), np.arange(240) // 3
+    stock = stock_from([*kinds, *kinds], products=[*products, *(products + 80)])
+    given = [1] * 8 if bought else [1, 0, 0] * 10
+    verdicts = [dict(zip(rng.permutation(240), given, strict=False)) for _ in range(150)]
+    history = history_from(stock, verdicts, bought=bought)
+    model = past_from(stock, history, launched=[-np.inf] * 240 + [1] * 240).model(Settings())
+    old, new = np.hsplit(scores_of(model, history), 2)
+    assert (new > np.median(old, axis=1, keepdims=True)).mean() == pytest.approx(0.5, abs=0.07)
+
+
 def test_a_garment_gains_nothing_by_being_shown_often():
     stock = stock_from([["a"]] * 12)
     shown_often = [{0: int(n % 4 == 0), 2 + n % 10: 1, 2 + (n + 1) % 10: 0} for n in range(32)]
