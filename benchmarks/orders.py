@@ -42,7 +42,8 @@ class OrderSet:
 
 
 def best_sellers(data: OrderSet) -> np.ndarray:
-    return np.bincount(data.rows, minlength=len(data.garments))
+    """By buyers, so that one customer's many lines count once."""
+    return data.bought.getnnz(axis=0)
 
 
 def trending(data: OrderSet) -> np.ndarray:

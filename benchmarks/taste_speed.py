@@ -57,7 +57,9 @@ def time_scoring() -> tuple[float, float, float]:
     bought = sparse.csr_matrix(everyone.count_groups(everyone.liked, np.arange(size), size))
     als = AlternatingLeastSquares(64, iterations=3, num_threads=1, random_state=0)
     als.fit(bought, show_progress=False)
-    batches = [(ids, bought[ids]) for ids in in_chunks(np.arange(len(shoppers)), ALS_BATCH)]
+    batches = [
+        (ids, bought[ids]) for ids in map(np.array, in_chunks(range(len(shoppers)), ALS_BATCH))
+    ]
 
     def theirs() -> None:
         for ids, own in batches:
