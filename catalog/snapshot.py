@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -86,11 +87,13 @@ def current_snapshot() -> Snapshot:
     return Snapshot(ids, **_offered(_offers.entries(ids)), **described)
 
 
+# Each list of sizes that this process has met, and its number. Text would be slow to copy.
+_size_lists = {"": 0}
 _OFFER = np.dtype(
     [
         ("on_sale", bool),
         ("price", np.float64),
-        ("sizes", object),
+        ("sizes", np.int32),
         ("new_until", np.float64),
         ("reduced_until", np.float64),
         ("has_photo", bool),
@@ -109,7 +112,8 @@ def _read_offer(
 ) -> tuple[Any, ...]:
     new = new_until.timestamp() if new_until else 0
     reduced = np.inf if has_former_price else reduced_until.timestamp() if reduced_until else 0
-    return on_sale, price, sys.intern(sizes), new, reduced, has_photo
+    size_list = _size_lists.setdefault(sizes, len(_size_lists))
+    return on_sale, price, size_list, new, reduced, has_photo
 
 
 _offers = GarmentTable(
@@ -120,7 +124,7 @@ _offers = GarmentTable(
     ],
     convert=_read_offer,
     dtype=_OFFER,
-    blank=(False, None, "", 0, 0, False),
+    blank=(False, None, 0, 0, 0, False),
 )
 _descriptions = GarmentTable(
     versions=[DETAILS, HANDLES],
@@ -132,12 +136,12 @@ _descriptions = GarmentTable(
 
 
 def _offered(offers: np.ndarray) -> dict[str, Any]:
-    size_lists, size_list_of = _factorise(offers["sizes"].tolist())
+    is_in_use = np.bincount(offers["sizes"]) > 0
     return {
         "on_sale": offers["on_sale"].copy(),
         "prices": offers["price"].copy(),
-        "size_lists": tuple(size_lists),
-        "size_list_of": size_list_of,
+        "size_lists": tuple(compress(list(_size_lists), is_in_use)),
+        "size_list_of": (np.cumsum(is_in_use) - 1)[offers["sizes"]],
         "marked_until": {Mark.NEW: offers["new_until"], Mark.REDUCED: offers["reduced_until"]},
         "has_photo": offers["has_photo"].copy(),
     }

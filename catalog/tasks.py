@@ -3,7 +3,6 @@ from contextlib import suppress
 from celery import shared_task
 
 from catalog.models import Batch
-from catalog.word_index import current_word_index
 from core.jobs import LeaseLost, unclaimed, wake
 
 
@@ -39,9 +38,3 @@ def sweep() -> None:
         wake(read, pk)
     if Batch.objects.uncleared().exists():
         wake(clear)
-
-
-@shared_task(name="index_words")
-def index_words() -> None:
-    """Read new descriptions now, so that the first shopper to search does not wait for that."""
-    current_word_index()

@@ -10,10 +10,13 @@ from scipy import sparse
 from catalog.attributes import ITEMS, split_values
 from catalog.language import Lexicon
 from catalog.language.requests import Thing, Value
+from catalog.models import DETAILS, PHOTOS, VOCABULARY, WORDS
 from catalog.refusals import showing
-from catalog.snapshot import Snapshot, encode_cells
+from catalog.snapshot import Snapshot, current_snapshot, encode_cells
+from catalog.vision.models import TAGGER, VECTORS
 from core.arrays import Indices, Mask
 from core.memory import remember_last
+from core.versions import cached_on
 from recommender.models import Departments
 from recommender.needs import Needs
 from recommender.sizes import Match, distinct_sizes, match_size
@@ -118,7 +121,14 @@ def _ruled_out(snapshot: Snapshot, lexicon: Lexicon, rows: Rows, attribute: str,
     # A renamed or merged value lives on as a synonym, so the rule follows it.
     current = lexicon.canonical(attribute, name) or name
     values = tuple(Value(attribute, spelling) for spelling in dict.fromkeys((name, current)))
-    return showing(Thing(name, values), snapshot)[rows]
+    return np.isin(snapshot.ids[rows], _ids_showing()(Thing(name, values)))
+
+
+@cached_on(WORDS, DETAILS, PHOTOS, VECTORS, TAGGER, VOCABULARY)
+def _ids_showing() -> Callable[[Thing], Indices]:
+    """Its answers outlast changes of stock."""
+    snapshot = current_snapshot()
+    return lru_cache(maxsize=256)(lambda thing: snapshot.ids[showing(thing, snapshot)])
 
 
 def _size_matches(snapshot: Snapshot, rows: Rows, size: str) -> Indices:

@@ -24,8 +24,8 @@ ARRIVALS = settings.DATA_DIR / "new-arrivals.zip"
 PRETEND_SHOP = f"{settings.STYLIST_URL}/demo/shop/"
 
 
-def set_up_demo(*, say: Callable[[str], None]) -> list[tuple[str, str, str]]:
-    """Do whatever an earlier run left undone, and return each role, address and password."""
+def set_up_demo(*, say: Callable[[str], None]) -> None:
+    """Do whatever an earlier run left undone."""
     if not ARRIVALS.exists():
         say("Drawing the demo shop’s garments. This takes about half a minute, once.")
         _fill_shop()
@@ -33,6 +33,10 @@ def set_up_demo(*, say: Callable[[str], None]) -> list[tuple[str, str, str]]:
     if (website := Shop.current().website).endswith("/demo/shop/"):
         move_links(old_address=website, new_address=PRETEND_SHOP)
         Shop.change(website=PRETEND_SHOP)
+
+
+def demo_logins() -> list[tuple[str, str, str]]:
+    """Each role, address and password."""
     return [
         ("Shopper", SHOPPER_EMAIL, _password(SHOPPER_EMAIL)),
         ("Staff", STAFF_EMAIL, _password(STAFF_EMAIL)),

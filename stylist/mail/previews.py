@@ -25,6 +25,7 @@ from stylist.mail.tally import CANCELLED
 from stylist.shop.models import Shop
 
 SHOPPERS_TRIED = 200
+_TRIED_FIRST = 10
 PRUNED = f"Who got what is kept for {Mailing.KEPT_FOR.days} days, and this mailing is older."
 PLAIN_TEST = "This is a test from {shop}. Since you are reading it, the shop can send mail."
 
@@ -44,8 +45,13 @@ def example_shopper(mailing: Mailing) -> User | None:
         if delivery := with_mail.first() or deliveries.first():
             return delivery.user
     audience = kind.audience(Shop.current(), mailing).order_by("pk")
-    ids = list(audience.values_list("pk", flat=True)[:SHOPPERS_TRIED])
-    return User.objects.filter(pk__in=preview_picks(mailing, ids)).first() if ids else None
+    # Ordering a large audience is slow, and one of the first few users nearly always serves.
+    first_few = list(User.objects.order_by("pk").values_list("pk", flat=True)[:_TRIED_FIRST])
+    for tried in (audience.filter(pk__in=first_few), audience[:SHOPPERS_TRIED]):
+        ids = list(tried.values_list("pk", flat=True))
+        if ids and (with_picks := preview_picks(mailing, ids)):
+            return User.objects.filter(pk__in=with_picks).first()
+    return None
 
 
 def preview_mail(mailing: Mailing, user: User | None) -> Message:

@@ -14,6 +14,8 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
 from gunicorn.app.wsgiapp import run
 from gunicorn.workers.base import Worker
 from waitress.channel import HTTPChannel
@@ -23,16 +25,19 @@ from waitress.utilities import Error, RequestEntityTooLarge
 
 from catalog.batches.unpack import MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE
 from core.disk import DISK_FULL, is_disk_full
+from stylist.operations.warming import keep_warm
 
 THREADS = 4
 MAX_CONNECTIONS = 1000
 SECONDS_TO_FINISH = 4
+MOST_SECONDS_TO_WARM = 30
 # Well above the limit for a shopper's photo, so that the page itself can say what that is.
 MAX_SHOPPER_BODY_BYTES = 60_000_000
 
 
 def run_web_server(*, host: str, port: int) -> None:
     _allow_open_files(4 * MAX_CONNECTIONS)  # Each may have a request and an answer on disk.
+    connection_created.connect(_cache_few_pages)
     sys.argv = [
         "gunicorn",
         "stylist.wsgi",
@@ -50,6 +55,7 @@ def run_web_server(*, host: str, port: int) -> None:
 class WaitressWorker(Worker):
     def run(self) -> None:
         logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # A short queue is normal.
+        self._wait_for(keep_warm())
         server: Any = create_server(
             self.wsgi,
             sockets=[listener.sock for listener in self.sockets],
@@ -72,6 +78,12 @@ class WaitressWorker(Worker):
             time.sleep(0.25)
         server.accepting = False
         server.task_dispatcher.shutdown(timeout=SECONDS_TO_FINISH)
+
+    def _wait_for(self, warmed: threading.Event) -> None:
+        """Meanwhile connections wait in the queue, or another process takes them."""
+        deadline = time.monotonic() + MOST_SECONDS_TO_WARM
+        while self.alive and not warmed.wait(0.25) and time.monotonic() < deadline:
+            self.notify()
 
 
 class _InsufficientStorage(Error):
@@ -108,6 +120,12 @@ class _LimitedRequest(HTTPRequestParser):
 
 class _Channel(HTTPChannel):
     parser_class = _LimitedRequest
+
+
+def _cache_few_pages(connection: BaseDatabaseWrapper, **_: Any) -> None:
+    """SQLite's cache is sized for imports, and here every thread would have one of its own."""
+    if connection.vendor == "sqlite":
+        connection.connection.execute("PRAGMA cache_size=-2000")
 
 
 def _allow_open_files(wanted: int) -> None:

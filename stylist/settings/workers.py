@@ -29,6 +29,7 @@ else:
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_POOL_RESTARTS = True
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # what is due is in the database, not in a file
 
@@ -45,7 +46,6 @@ TASKS: dict[str, tuple[str, int | None]] = {
     "advance_customer_upload": ("bulk", None),
     "work_on_mailings": ("bulk", None),
     "sync_store": ("bulk", 5),
-    "index_words": ("bulk", 30),
     "end_sales": ("bulk", 60),
     "read_feed": ("bulk", 300),
     "refresh_results": ("bulk", 900),

@@ -1,9 +1,12 @@
 import os
 import sys
 from argparse import ArgumentParser
+from multiprocessing import get_context
 from typing import Any
 
 from django.conf import settings
+from django.core.management import CommandError
+from django.db import connections
 
 from stylist.cli import command_line
 from stylist.management.commands import serve
@@ -26,9 +29,16 @@ class Command(serve.Command):
         super().handle(host=HOST, port=port)
 
     def prepare(self, address: str) -> str:
-        from stylist.demo.setup import set_up_demo
+        from stylist.demo.setup import demo_logins, set_up_demo
 
-        logins = set_up_demo(say=self.say)
+        # In a process of its own, since one that has opened the encoder cannot be forked.
+        connections.close_all()
+        filling = get_context("fork").Process(target=set_up_demo, kwargs={"say": self.say})
+        filling.start()
+        filling.join()
+        if filling.exitcode:
+            raise CommandError("The demo shop could not be set up.")
+        logins = demo_logins()
         return "\n".join(
             [
                 f"\nThe demo shop is open. Start here: {address}/demo/\n",

@@ -5,7 +5,6 @@ from django.db import connections
 
 from stylist.management.base import ShopCommand
 from stylist.operations.processes import PROCESSES, run_process
-from stylist.operations.supervisor import stop_with_supervisor
 
 
 class Command(ShopCommand):
@@ -15,10 +14,7 @@ class Command(ShopCommand):
         parser.add_argument("process", choices=PROCESSES)
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--port", type=int, default=8000)
-        parser.add_argument("--supervised", action="store_true", help=argparse.SUPPRESS)
 
-    def handle(self, *, process: str, host: str, port: int, supervised: bool, **_: Any) -> None:
-        if supervised:
-            stop_with_supervisor()
+    def handle(self, *, process: str, host: str, port: int, **_: Any) -> None:
         connections.close_all()  # An open connection must not be forked.
         run_process(process, host=host, port=port)

@@ -25,9 +25,8 @@ def running(processes):
 
 
 def worker_of(server, queue):
-    return next(
-        (p for p in running(psutil.Process(server.pid).children()) if queue in p.cmdline()), None
-    )
+    children = running(psutil.Process(server.pid).children())
+    return next((child for child in children if queue in " ".join(child.cmdline())), None)
 
 
 def test_serve_keeps_its_processes_running_and_stops_them_cleanly(tmp_path):
