@@ -66,38 +66,51 @@ def write_inputs(folder: Path) -> None:
 
 
 def print_visitors(waiting: Path) -> None:
-    """As JSON: signed-in sessions, and the ids that addresses need."""
+    """As JSON: each kind of visitor's cookie, and what their addresses need."""
+    from django.http import HttpResponse
     from django.test import Client
 
     from catalog.batches.read import read_batch
     from catalog.batches.start import start_claimed
     from catalog.labels.models import Label
     from catalog.models import Batch, Garment, Term
+    from recommender.outfits.retrain import retrain_outfits
+    from recommender.visitors import Visitor
     from stylist.accounts.models import User
+    from stylist.api.keys import create_api_key
     from stylist.mail.links import token_for
     from stylist.mail.models import Mailing
+    from stylist.storefront.visitors.cookie import COOKIE, remember_visitor
 
-    def session_of(user: User) -> str:
+    def signed_in(user: User) -> dict[str, str]:
         client = Client()
         client.force_login(user)
-        return client.cookies["sessionid"].value
+        cookie = f"sessionid={client.cookies['sessionid'].value}"
+        return {"cookie": cookie, "email": user.email, "token": token_for(user.pk), "key": key}
 
     batch = start_claimed(name=waiting.name, origin=Batch.Origin.COMMAND, location=str(waiting))
     read_batch(batch=batch)
+    retrain_outfits()  # The worker would do so within five minutes.
+    key = create_api_key(name="Benchmark")
     shoppers = list(User.objects.filter(email__startswith="shopper").order_by("?")[:VISITORS])
-    garments = Garment.objects.on_sale().order_by("?")[:VISITORS]
+    garments = list(Garment.objects.on_sale().order_by("?")[:VISITORS])
+    stranger = Visitor("Female", 30, verdicts={garment.pk: 1 for garment in garments[:5]})
+    ticks = remember_visitor(HttpResponse(), stranger).cookies[COOKIE].value
+    ids = {
+        "batch": batch.pk,
+        "customer": shoppers[0].pk,
+        "label": Label.objects.latest("pk").pk,
+        "mailing": Mailing.objects.earliest("pk").pk,
+        "term": Term.objects.filter(attribute="colour").earliest("pk").pk,
+    }
     visitors = {
-        "staff": session_of(User.objects.get(email=STAFF)),
+        "staff": signed_in(User.objects.get(email=STAFF)) | ids,
+        "stranger": {"cookie": f"{COOKIE}={ticks}"},
         "shoppers": [
-            {"session": session_of(user), "token": token_for(user.pk), "garment": garment.pk}
+            signed_in(user)
+            | {"garment": garment.pk, "sku": garment.sku, "product": garment.product}
             for user, garment in zip(shoppers, garments, strict=True)
         ],
-        "ids": {
-            "batch": batch.pk,
-            "label": Label.objects.latest("pk").pk,
-            "mailing": Mailing.objects.earliest("pk").pk,
-            "term": Term.objects.filter(attribute="colour").earliest("pk").pk,
-        },
     }
     print(json.dumps(visitors))
 

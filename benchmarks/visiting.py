@@ -1,8 +1,10 @@
 """Visit a running shop's pages over HTTP: one at a time for their speed, or many at once."""
 
 import itertools
+import json
 import sys
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from http.client import HTTPConnection
@@ -21,6 +23,7 @@ SHOPPER_PAGES = {
     "More like this": "/garments/{garment}/similar/",
     "Complete the look": "/garments/{garment}/look/",
     "Search by words": "/search/?q=blue+linen+shirt+for+holiday+{garment}",
+    "Search, with a refusal": "/search/?q=new+jacket+for+work,+not+leather,+under+{garment}",
     "Outfits": "/outfits/?prompt=a+warm+evening+out+{garment}",
     "Saved outfits": "/outfits/saved/",
     "Your style": "/you/",
@@ -29,7 +32,22 @@ SHOPPER_PAGES = {
     "Settings": "/you/settings/",
     "Unsubscribe": "/m/{token}/unsubscribe/",
 }
-STRANGER_PAGES = {"Welcome": "/", "Sign up": "/account/signup/", "Sign in": "/account/login/"}
+STRANGER_PAGES = {
+    "Welcome": "/",
+    "Sign up": "/account/signup/",
+    "Sign in": "/account/login/",
+    "Visitor: sizes": "/start/sizes/",
+    "Visitor: picking sheet": "/start/pick/1/",
+    "Visitor: picks": "/start/picks/",
+}
+API_CALLS = {
+    "API: trending": "/api/v1/trending",
+    "API: picks": "/api/v1/picks",
+    "API: feedback": "/api/v1/feedback",
+    "API: similar": "/api/v1/similar?sku={product}",
+    "API: looks": "/api/v1/looks?sku={sku}",
+    "API: search": "/api/v1/search?q=floral+dress+under+{garment}",
+}
 STAFF_PAGES = {
     "Home": "/staff/",
     "Uploads": "/staff/uploads/",
@@ -45,7 +63,18 @@ STAFF_PAGES = {
     "Invitation email": "/staff/mail/preview/body/?kind=invitation",
     "Invitations": "/staff/mail/invitations/",
     "Customers": "/staff/customers/",
+    "Find a customer": "/staff/customers/all/?q=shopper12",
+    "A customer": "/staff/customers/all/{customer}/",
+    "An edit": "/staff/customers/all/{customer}/edit/",
+    "Write a campaign": "/staff/mail/write/",
+    "Picks for a mail tool": "/staff/picks/",
     "Results": "/staff/results/",
+    "Results by mailing": "/staff/results/mailings/",
+    "Holdout tests": "/staff/results/tests/",
+    "Embed": "/staff/embed/",
+    "API keys": "/staff/api-keys/",
+    "Colleagues": "/staff/colleagues/",
+    "Store": "/staff/store/",
     "Photo tags": "/staff/tags/",
     "Labels": "/staff/labels/",
     "A label": "/staff/labels/{label}/",
@@ -54,69 +83,100 @@ STAFF_PAGES = {
     "Shop": "/staff/shop/",
 }
 BROWSING = ["For you", "A like", "Garment", "Browse", "Rate more"]
+AFTER_A_DROP = ["For you", "Search, with a refusal", "Outfits", "API: similar"]
 CSRF = "a" * 32
 AT_ONCE = 8
 
 
+Visitor = dict[str, Any]
+Change = Callable[[str], None]  # makes one of `benchmarks.shop_changes`, and waits for it
+
+
 @dataclass(frozen=True)
 class Timing:
-    """Milliseconds: the first visit after a start, and the 95th percentile once warm."""
+    """Milliseconds: the slowest first visit, and the 95th percentile of the others."""
 
-    cold: float
-    warm: float
+    first: float
+    usual: float
 
     def __str__(self) -> str:
-        return f"{self.cold:,.0f} / {self.warm:,.0f}"
+        return f"{self.first:,.0f} / {self.usual:,.0f}"
 
 
 class Browser:
     def __init__(self, port: int) -> None:
         self.connection = HTTPConnection("127.0.0.1", port, timeout=120)
 
-    def fetch(self, path: str, session: str) -> str:
-        headers = {"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
+    def fetch(self, path: str, visitor: Visitor) -> str:
+        headers = {"Cookie": f"{visitor['cookie']}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
+        body = None
+        if path.startswith("/api/"):
+            headers = {"Authorization": f"Bearer {visitor['key']}"}
         if path.endswith("/verdict/"):
             headers |= {"HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
-            self.connection.request("POST", path, "answer=liked", headers)
-        else:
-            self.connection.request("GET", path, headers=headers)
+            body = "answer=liked"
+        elif path == API_CALLS["API: picks"]:
+            body = json.dumps({"email": visitor["email"]})
+        elif path == API_CALLS["API: feedback"]:
+            body = json.dumps(
+                {"email": visitor["email"], "sku": visitor["sku"], "verdict": "liked"}
+            )
+        self.connection.request("POST" if body else "GET", path, body, headers)
         response = self.connection.getresponse()
-        body = response.read()
+        page = response.read()
         if response.status != 200:
             raise SystemExit(f"{path} answered {response.status}.")
-        return body.decode()
+        return page.decode()
 
-    def milliseconds(self, path: str, visitor: dict[str, Any]) -> float:
+    def milliseconds(self, path: str, visitor: Visitor) -> float:
         start = time.perf_counter()
-        self.fetch(path.format(**visitor), visitor["session"])
+        self.fetch(path.format(**visitor), visitor)
         return 1000 * (time.perf_counter() - start)
 
 
-def time_page(port: int, path: str, visitors: list[dict[str, Any]]) -> Timing:
+def time_page(browser: Browser, path: str, visitors: list[Visitor], change: Change) -> Timing:
+    """Every visit comes straight after a change of stock, which is the worst that can happen."""
+    times = []
+    for visitor in [visitors[-1], *visitors]:
+        change("stock")
+        times.append(browser.milliseconds(path, visitor))
+    return Timing(times[0], float(np.percentile(times[1:], 95)))
+
+
+def time_shop_pages(port: int, visitors: dict[str, Any], change: Change) -> dict[str, Timing]:
     # One connection stays with one web process, so only its first visit is cold.
-    browser = Browser(port)
-    cold, *warm = (browser.milliseconds(path, visitor) for visitor in [visitors[-1], *visitors])
-    return Timing(cold, float(np.percentile(warm, 95)))
+    browser, shoppers = Browser(port), visitors["shoppers"]
+    pages = [
+        *((name, path, [visitors["stranger"]] * 10) for name, path in STRANGER_PAGES.items()),
+        *((name, path, shoppers) for name, path in (SHOPPER_PAGES | API_CALLS).items()),
+    ]
+    return {name: time_page(browser, path, who, change) for name, path, who in pages}
 
 
-def time_pages(port: int, visitors: dict[str, Any]) -> dict[str, Timing]:
-    shoppers, strangers = visitors["shoppers"], [{"session": ""}] * 20
-    staff = [{"session": visitors["staff"], **visitors["ids"]}] * 8
-    timings = {name: time_page(port, path, strangers) for name, path in STRANGER_PAGES.items()}
-    timings |= {name: time_page(port, path, shoppers) for name, path in SHOPPER_PAGES.items()}
-    timings |= {f"Staff: {name}": time_page(port, p, staff) for name, p in STAFF_PAGES.items()}
-    index = Browser(port).fetch("/admin/", visitors["staff"])
-    lists = {
-        link for link in index.split('"') if link.startswith("/admin/") and link.count("/") == 4
-    }
-    admin = {path: time_page(port, path, staff[:4]) for path in sorted(lists)}
-    slowest = max(admin, key=lambda path: admin[path].warm)
+def time_staff_pages(port: int, visitors: dict[str, Any], change: Change) -> dict[str, Timing]:
+    browser, staff = Browser(port), [visitors["staff"]] * 5
+    timings = {name: time_page(browser, path, staff, change) for name, path in STAFF_PAGES.items()}
+    links = browser.fetch("/admin/", staff[0]).split('"')
+    lists = {link for link in links if link.startswith("/admin/") and link.count("/") == 4}
+    admin = {path: time_page(browser, path, staff[:2], change) for path in sorted(lists)}
+    slowest = max(admin, key=lambda path: admin[path].usual)
     print(f"The slowest admin list is {slowest}", file=sys.stderr)
-    return timings | {"Staff: the slowest admin list": admin[slowest]}
+    timings["the slowest admin list"] = admin[slowest]
+    return {f"Staff: {name}": timing for name, timing in timings.items()}
 
 
-def requests_a_second(port: int, shoppers: list[dict[str, Any]], seconds: float) -> float:
-    """Shoppers browse and like without a pause. Any error ends the benchmark."""
+def time_after_drops(port: int, visitors: dict[str, Any], change: Change) -> dict[str, str]:
+    """Milliseconds for a visit straight after new garments arrive."""
+    browser, times = Browser(port), {}
+    for name, shopper in zip(AFTER_A_DROP, visitors["shoppers"], strict=False):
+        change("drop")
+        taken = browser.milliseconds((SHOPPER_PAGES | API_CALLS)[name], shopper)
+        times[f"{name}, straight after a drop"] = f"{taken:,.0f}"
+    return times
+
+
+def requests_a_second(port: int, shoppers: list[Visitor], seconds: float, change: Change) -> float:
+    """Shoppers browse and like without a pause, and stock changes every second."""
     deadline = time.monotonic() + seconds
 
     def keep_visiting(number: int) -> int:
@@ -129,4 +189,8 @@ def requests_a_second(port: int, shoppers: list[dict[str, Any]], seconds: float)
         return count
 
     with ThreadPoolExecutor(AT_ONCE) as pool:
-        return sum(pool.map(keep_visiting, range(AT_ONCE))) / seconds
+        counts = pool.map(keep_visiting, range(AT_ONCE))
+        while time.monotonic() < deadline:
+            change("stock")
+            time.sleep(1)
+        return sum(counts) / seconds

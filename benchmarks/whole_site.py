@@ -3,7 +3,8 @@
     python -m benchmarks.whole_site [--size large] [--database sqlite]
 
 Each shop is built once and backed up. Every case restores that backup, runs the commands, and then
-serves it with `serve`. Needs Linux, PostgreSQL, Redis and the vision model.
+serves it with `serve` while its stock changes. Then it adds ten times as many retired garments, and
+serves it again. Needs Linux, PostgreSQL, Redis and the vision model.
 """
 
 import argparse
@@ -15,13 +16,21 @@ import tempfile
 import time
 import urllib.request
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from benchmarks.mail_sink import Sink
 from benchmarks.measuring import print_table
-from benchmarks.visiting import requests_a_second, time_pages
+from benchmarks.visiting import (
+    Change,
+    requests_a_second,
+    time_after_drops,
+    time_shop_pages,
+    time_staff_pages,
+)
 from tests.installation import MANAGE, Installation
 from tests.services import Postgres, Redis, wait_until
 
@@ -34,13 +43,18 @@ COMMANDS = [
     "import_shoppers {}/customers.csv",
     "import_feedback {}/feedback.csv",
     "score {}/pairs.csv",
+    "suggest {}/customers.csv",
+    "export_shoppers",
+    "create_api_key Shop",
     "send_weekly",
+    "send_alerts",
     "import_catalog {}/arrivals.csv",
     "tag_photos {}/photo.jpg",
     "search --text raincoat",
     "teach_label Boho {}/label.csv",
     "import_looks {}/looks.csv",
     "score_outfits {}/outfits.csv",
+    "compose_outfits --text wedding",
 ]
 
 Column = dict[str, object]
@@ -77,14 +91,32 @@ def time_commands(shop: Installation, inputs: Path) -> Column:
     return times
 
 
-def memory_of(server: psutil.Process) -> Column:
+@contextlib.contextmanager
+def changing(shop: Installation) -> Iterator[Change]:
+    command, pipe = [sys.executable, "-m", "benchmarks.shop_changes"], subprocess.PIPE
+    with subprocess.Popen(
+        command, env=shop.env, cwd=MANAGE.parent, stdin=pipe, stdout=pipe, text=True
+    ) as store:
+
+        def change(name: str) -> None:
+            print(name, file=store.stdin, flush=True)
+            if not (store.stdout and store.stdout.readline()):
+                raise SystemExit(f"The change “{name}” failed.")
+
+        yield change
+
+
+def memory_of(server: psutil.Process) -> dict[str, int]:
     """Proportional megabytes, in which shared pages are divided between their users."""
-    memory: Column = {"serve itself, MB": server.memory_full_info().pss >> 20}
+    memory = {"serve itself": server.memory_full_info().pss}
     for child in server.children():
-        family = [child, *child.children()]
-        total = sum(process.memory_full_info().pss for process in family) >> 20
-        memory[f"{child.cmdline()[3]}, MB"] = total
-    return memory
+        title = " ".join(child.cmdline())
+        name = next(
+            (name for name in ("account", "bulk", "vision", "beat") if name in title), "web"
+        )
+        memory[name] = sum(process.memory_full_info().pss for process in (child, *child.children()))
+    memory["In all"] = sum(memory.values())
+    return {f"{name}, MB": round(size / 1e6) for name, size in memory.items()}
 
 
 def is_healthy(shop: Installation) -> bool:
@@ -93,56 +125,84 @@ def is_healthy(shop: Installation) -> bool:
     return False
 
 
-def settle(server: psutil.Process) -> None:
-    """Wait until the workers have caught up with what the commands left them."""
-    quiet, family = 0, server.children(recursive=True)
-    while quiet < 18:  # longer than the sweeps' period
-        before = sum(process.cpu_times().user for process in family)
+def settle(server: psutil.Process, *, seconds: int) -> None:
+    """Wait until the workers have had nothing to do for this long."""
+    quiet = 0
+    while quiet < seconds:
+        before = _processor_seconds(server)
         time.sleep(1)
-        is_busy = sum(process.cpu_times().user for process in family) - before > 0.6
-        quiet = 0 if is_busy else quiet + 1
+        quiet = 0 if _processor_seconds(server) - before > 0.6 else quiet + 1
 
 
-def measure(database: str, inputs: Path, load_seconds: float) -> tuple[Column, Column, Column]:
+def _processor_seconds(server: psutil.Process) -> float:
+    total = 0.0
+    for process in server.children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])  # with those of its children that have ended
+    return total
+
+
+def serve_and_visit(
+    shop: Installation, visitors: dict[str, Any], change: Change, load_seconds: float
+) -> tuple[Column, Column]:
+    """The pages' times, and the figures under load."""
+    with shop.serving() as process:
+        server = psutil.Process(process.pid)
+        wait_until(lambda: is_healthy(shop), what="every process")
+        settle(server, seconds=16)  # longer than the sweeps' period
+        pages: Column = {**time_shop_pages(shop.port, visitors, change)}
+        pages |= time_staff_pages(shop.port, visitors, change)
+        pages |= time_after_drops(shop.port, visitors, change)
+        settle(server, seconds=3)
+        rate = requests_a_second(shop.port, visitors["shoppers"], load_seconds, change)
+        busy = memory_of(server)["In all, MB"]
+        settle(server, seconds=8)
+        load = {"Requests a second": round(rate), "In all under load, MB": busy}
+        return pages, {**load, **memory_of(server)}
+
+
+def measure(database: str, inputs: Path, load_seconds: float) -> dict[str, list[Column]]:
+    """For the shop as it is and with retired garments: a column for each of the tables."""
     with contextlib.ExitStack() as resources:
         enter = resources.enter_context
         settings = {"STYLIST_VISION": "on", "EMAIL_URL": enter(Sink()).url}
         if database == "postgres":
             settings["DATABASE_URL"] = enter(Postgres(durable=True)).url
             settings["REDIS_URL"] = enter(Redis()).url
-        shop = Installation(enter(tempfile.TemporaryDirectory()), **settings)
+        folder = enter(tempfile.TemporaryDirectory())
+        shop = Installation(folder, STYLIST_API_KEY_RATE="100000", **settings)
         commands = time_commands(shop, inputs)
-        visitors = json.loads(furnishing(shop, inputs))
-        server = psutil.Process(enter(shop.serving()).pid)
-        wait_until(lambda: is_healthy(shop), what="every process")
-        settle(server)
-        pages: Column = dict(time_pages(shop.port, visitors))
-        rate = requests_a_second(shop.port, visitors["shoppers"], load_seconds)
-        return pages, commands, {"Requests a second": round(rate), **memory_of(server)}
+        visitors, change = json.loads(furnishing(shop, inputs)), enter(changing(shop))
+        pages, load = serve_and_visit(shop, visitors, change, load_seconds)
+        change("retire")
+        later_pages, later_load = serve_and_visit(shop, visitors, change, load_seconds)
+        return {"": [pages, commands, load], ", with retired": [later_pages, {}, later_load]}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time every page, email and command.")
     parser.add_argument("--size", choices=SIZES, action="append")
     parser.add_argument("--database", choices=DATABASES, action="append")
-    parser.add_argument("--load-seconds", type=float, default=60)
+    parser.add_argument("--load-seconds", type=float, default=15)
     parser.add_argument(
         "--keep", type=Path, help="a folder that saves building the shops next time"
     )
     options = parser.parse_args()
 
-    headings = ("Page: first visit / warm p95, ms", "Command, seconds", "Under load")
+    headings = ("Page: first visit / p95, ms", "Command, seconds", "Under load")
     tables: list[dict[str, Column]] = [defaultdict(dict) for _ in headings]
     with tempfile.TemporaryDirectory() as scratch:
         for size in options.size or SIZES:
             inputs = (options.keep or Path(scratch)).resolve() / size
             building = build(size, inputs)
             for database in options.database or DATABASES:
-                pages, commands, load = measure(database, inputs, options.load_seconds)
-                commands |= building if database == "sqlite" else {}
-                for table, column in zip(tables, (pages, commands, load), strict=True):
-                    for name, figure in column.items():
-                        table[name][f"{size.capitalize()}, {DATABASES[database]}"] = figure
+                cases = measure(database, inputs, options.load_seconds)
+                cases[""][1] |= building if database == "sqlite" else {}
+                for case, columns in cases.items():
+                    title = f"{size.capitalize()}, {DATABASES[database]}{case}"
+                    for table, column in zip(tables, columns, strict=True):
+                        for name, figure in column.items():
+                            table[name][title] = figure
     for heading, table in zip(headings, tables, strict=True):
         print_table([{heading: name, **figures} for name, figures in table.items()])
 
