@@ -13,6 +13,7 @@ from django.db import connection, models, transaction
 from django.utils import timezone
 from kombu.exceptions import OperationalError
 
+from core.disk import DISK_FULL, is_disk_full
 from core.tables.problems import UnreadableFile
 
 logger = logging.getLogger(__name__)
@@ -89,8 +90,13 @@ class FileJob(ReportingJob):
         self.renew(attempts=self.attempts + 1, error="")
         if self.attempts > self.MOST_ATTEMPTS:
             raise UnreadableFile("Reading it was cut off again and again. Try smaller parts.")
-        with keep_lease(self):
-            yield
+        try:
+            with keep_lease(self):
+                yield
+        except Exception as error:
+            if is_disk_full(error):
+                raise UnreadableFile(DISK_FULL) from error
+            raise
 
 
 def wake(task: "Task[..., Any]", *args: Any) -> None:
@@ -99,7 +105,7 @@ def wake(task: "Task[..., Any]", *args: Any) -> None:
     def send() -> None:
         try:
             task.apply_async(args, retry=False)
-        except OperationalError as error:
+        except (OperationalError, OSError) as error:
             logger.warning("Could not queue %s: %s", task.name, error)
 
     transaction.on_commit(send)

@@ -8,7 +8,8 @@ function complain(message) {
 }
 
 document.addEventListener("htmx:sendError", () => complain("We could not reach the shop. Check your connection and try again."));
-document.addEventListener("htmx:responseError", () => complain("That did not work. Reload the page and try again."));
+const CAUSES = { 413: "That is too large to send.", 507: "The server’s disk is full, so this could not be finished." };
+document.addEventListener("htmx:responseError", ({ detail }) => complain(CAUSES[detail.xhr.status] ?? "That did not work. Reload the page and try again."));
 
 // <button data-key="ArrowLeft"> is pressed by that key.
 document.addEventListener("keydown", (event) => {

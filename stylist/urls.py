@@ -2,6 +2,8 @@ from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
+handler500 = "stylist.web.errors.server_error"
+
 urlpatterns = [
     path("", include("stylist.storefront.urls")),
     path("", include("stylist.api.urls")),

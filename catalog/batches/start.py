@@ -2,6 +2,7 @@
 
 import uuid
 from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -18,10 +19,13 @@ from core.mappings import recall_mapping, remember_mapping
 def start_upload(*, files: Mapping[str, Path], **shop_fields: str) -> Batch:
     """Keep the files where any worker can reach them, and wake one."""
     stored = {}
-    for name, path in files.items():
-        with path.open("rb") as file:
-            stored[name] = storages["uploads"].save(f"batch-{uuid.uuid4().hex}", file)
-    batch = Batch.objects.create(name=_name_of(files), files=stored, **shop_fields)
+    with ExitStack() as undoing:  # Without the batch's row, nothing would ever delete its files.
+        for name, path in files.items():
+            with path.open("rb") as file:
+                stored[name] = storages["uploads"].save(f"batch-{uuid.uuid4().hex}", file)
+            undoing.callback(storages["uploads"].delete, stored[name])
+        batch = Batch.objects.create(name=_name_of(files), files=stored, **shop_fields)
+        undoing.pop_all()
     wake(tasks.read, batch.pk)
     return batch
 

@@ -20,8 +20,12 @@ def start_upload(*, kind: str, file: File) -> CustomerUpload:
         kind=kind, name=file.name or "", stored_as=f"customers/{uuid.uuid4().hex}"
     )
     upload.claim()
-    with keep_lease(upload):
-        storages["uploads"].save(upload.stored_as, file)
+    try:
+        with keep_lease(upload):
+            storages["uploads"].save(upload.stored_as, file)
+    except OSError:
+        upload.delete()  # Or a worker would look for the file, and call it unreadable.
+        raise
     upload.release()
     wake(tasks.advance, upload.pk)
     return upload

@@ -1,14 +1,18 @@
+import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from io import TextIOWrapper
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.db import OperationalError, ProgrammingError, connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from core.disk import DISK_FULL, describe_free_space, is_disk_full
 from core.tables.problems import RowProblem, UnreadableFile
 from stylist.operations.signing_keys import KeyIsMissing, check_keys
 
@@ -18,6 +22,18 @@ def require_keys() -> None:
         check_keys()
     except KeyIsMissing as error:
         raise CommandError(error) from error
+
+
+@contextmanager
+def naming_a_full_disk(*folders: Path) -> Iterator[None]:
+    """`folders` are where the block writes, if not in the data folder and the temporary one."""
+    try:
+        yield
+    except Exception as error:
+        if not is_disk_full(error) or str(error).startswith(DISK_FULL):
+            raise
+        places = folders or (settings.DATA_DIR, Path(os.environ.get("TMPDIR", "/tmp")))
+        raise CommandError(f"{DISK_FULL} {describe_free_space(*places)}") from error
 
 
 class ShopCommand(BaseCommand):
@@ -37,6 +53,7 @@ class ShopCommand(BaseCommand):
         for line in lines:
             self.stdout.write(line)
 
+    @naming_a_full_disk()
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             if self.checks_keys:

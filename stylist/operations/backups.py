@@ -4,7 +4,6 @@ import json
 import os
 import secrets
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -25,6 +24,7 @@ from django.db.models import Max
 from django.utils import timezone
 from tqdm import tqdm
 
+from core.disk import writing_whole
 from stylist.accounts.models import User
 from stylist.customers.membership import repeat_opt_outs
 from stylist.customers.opt_out_file import OptOut, read_opt_outs
@@ -75,15 +75,14 @@ def back_up(*, path: Path) -> None:
         "secret_key": key,
         "fallback_keys": fallbacks,
     }
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = Path(folder, path.name)
-        draft.touch(mode=0o600)
-        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+    with writing_whole(path) as file:
+        with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(MANIFEST, json.dumps(manifest))
             # Tables first: a photo is stored before any row names it, so none can be missed.
             _write_tables(archive)
             _write_files(archive)
-        draft.replace(path)
+        file.flush()
+        os.fsync(file.fileno())  # Or a power cut could lose both this backup and the earlier one.
 
 
 def restore(*, path: Path, opt_out_files: Sequence[Path] = ()) -> Replay:

@@ -18,6 +18,7 @@ from django.db import connection, transaction
 from django.db.models import Model
 
 from catalog.models import Garment
+from core.disk import writing_whole
 from stylist.accounts.models import User
 from stylist.customers.consent import address_digest
 from stylist.customers.models import Consent, Suppression
@@ -126,8 +127,8 @@ def _save_new_key() -> None:
 
 
 def _write_privately(file: Path, text: str) -> None:
-    file.touch(mode=0o600)
-    file.write_text(text)
+    with writing_whole(file) as draft:
+        draft.write(text.encode())
 
 
 def _fingerprint(key: str) -> str:

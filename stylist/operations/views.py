@@ -1,6 +1,8 @@
 import logging
+import shutil
 from collections.abc import Callable
 
+from django.conf import settings
 from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
@@ -11,6 +13,8 @@ from stylist.web.access import public
 
 logger = logging.getLogger(__name__)
 
+LEAST_FREE_BYTES = 100 * 10**6
+
 
 def _check_cache() -> list[str]:
     cache.get("health")
@@ -20,6 +24,11 @@ def _check_cache() -> list[str]:
 def _check_database() -> list[str]:
     problems = [f"The {name} process is not running." for name in silent_processes()]
     return [*problems, "A mailing is stuck."] if is_mail_stuck() else problems
+
+
+def _check_disk() -> list[str]:
+    is_low = shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES
+    return ["The data folder’s disk is full, or nearly."] if is_low else []
 
 
 def _run(part: str, check: Callable[[], list[str]]) -> list[str]:
@@ -35,4 +44,5 @@ def _run(part: str, check: Callable[[], list[str]]) -> list[str]:
 def health(request: HttpRequest) -> JsonResponse:
     """200 when all is well. Otherwise 503, with what is wrong."""
     problems = _run("database", _check_database) + _run("cache", _check_cache)
+    problems += _run("disk", _check_disk)
     return JsonResponse({"ok": not problems, "problems": problems}, status=503 if problems else 200)

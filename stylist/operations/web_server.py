@@ -18,6 +18,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from gunicorn.app.wsgiapp import run
 from gunicorn.workers.base import Worker
+from waitress.buffers import OverflowableBuffer
 from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
@@ -91,28 +92,45 @@ class _InsufficientStorage(Error):
     reason = "Insufficient Storage"
 
 
-class _LimitedRequest(HTTPRequestParser):
-    """Refuses a body by its declared size, before any of it is kept. Only staff send large ones."""
+class _Body(OverflowableBuffer):
+    """On a full disk it drops the rest, for a browser reads no answer before it has sent all."""
 
-    def received(self, data: bytes) -> int:
+    is_lost = False
+
+    def append(self, data: bytes) -> None:
         try:
-            consumed = super().received(data)
+            if not self.is_lost:
+                super().append(data)
         except OSError as error:
             if not is_disk_full(error):
                 raise
             logging.getLogger(__name__).error(DISK_FULL)
-            self._refuse(_InsufficientStorage(DISK_FULL))
-            return len(data)
+            self.is_lost = True
+            self.close()
+
+    def close(self) -> None:
+        with suppress(OSError):  # Closing writes out what a full disk has already refused.
+            super().close()
+
+
+class _LimitedRequest(HTTPRequestParser):
+    """Refuses a body by its declared size, before any of it is kept. Only staff send large ones."""
+
+    def parse_header(self, header: bytes) -> None:
+        super().parse_header(header)
+        if self.body_rcv is not None:
+            self.body_rcv.buf = _Body(self.adj.inbuf_overflow)
+
+    def received(self, data: bytes) -> int:
+        consumed = super().received(data)
         size = max(self.content_length, self.body_bytes_received)
         if size > MAX_UPLOAD_BYTES:
             self._refuse(RequestEntityTooLarge(UPLOAD_TOO_LARGE))
         elif size > MAX_SHOPPER_BODY_BYTES and not self.path.startswith("/staff/"):
             self._refuse(RequestEntityTooLarge("That is too large. Send a smaller photo."))
+        elif self.completed and self.body_rcv is not None and self.body_rcv.buf.is_lost:
+            self._refuse(_InsufficientStorage(DISK_FULL))
         return consumed
-
-    def close(self) -> None:
-        with suppress(OSError):  # Closing writes out what a full disk has already refused.
-            super().close()
 
     def _refuse(self, error: Any) -> None:
         self.error, self.completed, self.expect_continue = error, True, False

@@ -57,7 +57,7 @@ def _storage(folder: str) -> dict[str, Any]:
             },
         }
     return {
-        "BACKEND": "django.core.files.storage.FileSystemStorage",
+        "BACKEND": "core.storage.WholeFileStorage",
         "OPTIONS": {"location": DATA_DIR / folder, "allow_overwrite": True},
     }
 
@@ -68,6 +68,9 @@ STORAGES = {
     "uploads": _storage("uploads"),  # staff's files, until they have been read
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+
+# Beside garments and batches, these fields hold a stored photo's digest, and so keep the photo.
+OTHER_PHOTO_FIELDS = [("mail.Mailing", "banner")]
 
 # A folder of photos can be dropped on the upload page, and a review grid has many cells.
 DATA_UPLOAD_MAX_NUMBER_FILES = 5_000

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from stylist.management.base import ShopCommand
+from stylist.management.base import ShopCommand, naming_a_full_disk
 from stylist.operations.backups import BackupError, back_up
 
 
@@ -18,7 +18,8 @@ class Command(ShopCommand):
 
     def handle(self, *, file: Path, **_: Any) -> None:
         try:
-            back_up(path=file)
+            with naming_a_full_disk(file.absolute().parent):
+                back_up(path=file)
         except (BackupError, OSError) as error:
             raise CommandError(error) from error
         self.say(f"Wrote {file}. It holds personal data and the signing key, so keep it private.")

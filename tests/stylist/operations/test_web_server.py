@@ -3,6 +3,7 @@
 import socket
 from contextlib import ExitStack
 
+import psutil
 import pytest
 import requests
 
@@ -19,7 +20,7 @@ TOKEN = "a" * 32
 def shop(tmp_path_factory):
     shop = Installation(tmp_path_factory.mktemp("shop"), STYLIST_WEB_PROCESSES="1")
     shop.run("migrate")
-    with shop.serving("run", "web"):
+    with shop.serving("run", "web") as shop.server:
         yield shop
 
 
@@ -74,6 +75,16 @@ def test_an_oversized_body_is_refused_before_it_is_sent(shop, path, size, words,
 def test_staff_may_send_more_than_shoppers(shop):
     with start_post(shop.port, "/staff/uploads/", 10**9, "Expect: 100-continue") as upload:
         assert upload.recv(12) == b"HTTP/1.1 100"
+
+
+def test_an_upload_that_finds_no_room_is_told_so(shop):
+    [worker] = psutil.Process(shop.server.pid).children()
+    before = worker.rlimit(psutil.RLIMIT_FSIZE)
+    worker.rlimit(psutil.RLIMIT_FSIZE, (10**6, before[1]))
+    answer = requests.post(f"{shop.url}/search/", bytes(20 * 10**6))
+    worker.rlimit(psutil.RLIMIT_FSIZE, before)
+    assert answer.status_code == 507
+    assert "disk is full" in answer.text
 
 
 def test_the_proxys_headers_reach_the_shop(shop):
