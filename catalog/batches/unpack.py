@@ -20,7 +20,10 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import IO
 
+from core.disk import is_disk_full
+from core.tables.limits import check_table_size
 from core.tables.problems import UnreadableFile
+from core.tables.zips import MAX_FILES, TOO_MANY_FILES, open_zip
 
 MAX_UPLOAD_BYTES = 2 * 10**9
 MAX_UNPACKED_BYTES = 10 * 10**9
@@ -116,6 +119,7 @@ def unpack(members: Iterable[Member]) -> Iterator[Upload]:
         table = _choose_table(files)
         others = [file for file in files if file is not table]
         if table:
+            check_table_size(table.size)
             yield Upload(unpacker.copy_out(table), others, table.name)
         else:
             yield Upload(None, others)
@@ -125,6 +129,7 @@ class _Unpacker:
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
         self._unpacked_bytes = 0
+        self._zipped_files = 0
 
     def expand(self, member: Member, depth: int = 0) -> Iterator[Member]:
         """The member, or its contents if it is a ZIP. A ZIP may hold a ZIP of photos."""
@@ -166,8 +171,7 @@ class _Unpacker:
             source = gzip.GzipFile(fileobj=file)
             while block := source.read(1 << 20):
                 copy.write(block)
-                if copy.tell() > MAX_UPLOAD_BYTES:  # A gzip does not declare its true size.
-                    raise UnreadableFile(UPLOAD_TOO_LARGE)
+                check_table_size(copy.tell())  # A gzip does not declare its true size.
         return Member.on_disk(re.sub(r"(?i)\.gz(ip)?$", "", member.name), path)
 
     def _temporary_folder(self) -> Path:
@@ -183,7 +187,10 @@ class _Unpacker:
             with member.open() as file:
                 if member.suffix != ".zip" and file.read(4) != b"PK\x03\x04":
                     return None
-            archive = zipfile.ZipFile(self._stack.enter_context(member.open()))
+            archive = open_zip(self._stack.enter_context(member.open()))
+        self._zipped_files += len(archive.infolist())
+        if self._zipped_files > MAX_FILES:
+            raise UnreadableFile(TOO_MANY_FILES)
         if _WORKBOOK_MARKS.isdisjoint(archive.namelist()):
             return archive
         self._count(sum(info.file_size for info in archive.infolist()))
@@ -201,6 +208,8 @@ def _reading(member: Member) -> Iterator[None]:
     try:
         yield
     except (*READ_ERRORS, ValueError) as error:
+        if is_disk_full(error):
+            raise
         raise UnreadableFile(f"{member.name} is damaged or cannot be read.") from error
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from catalog.formats.drafts import BadRow, VariantDraft
+from catalog.formats.limits import MAX_LENGTHS, too_long
 from catalog.formats.price_cells import RowPriceReader, ShopSettings
 from catalog.formats.stock_cells import read_row_status, read_row_stock
 from core.tables.cells import NO_VALUE, plain_id, read_id
@@ -36,6 +37,7 @@ class CheckedRows:
         )
         prices = RowPriceReader(amounts, self._distinct([*_DATE_FIELDS, "other_dates"]), shop)
         self._refuse_spreadsheet_errors()
+        self._refuse_long_cells()
         checked = {
             "sku": self._check(self.column("sku"), _read_sku),
             "product": self._check(self.column("product"), read_id),
@@ -83,6 +85,12 @@ class CheckedRows:
                 for row, error in self.frame[field][failed].items():
                     self._causes.setdefault(row, f"Its {field} is the spreadsheet error {error}")
             self.frame = self.frame.assign(**{field: self.frame[field].mask(failed, "")})
+
+    def _refuse_long_cells(self) -> None:
+        for field, most in MAX_LENGTHS.items():
+            if field in self.frame and max(map(len, self.frame[field].tolist()), default=0) > most:
+                for row in self.frame.index[self.frame[field].map(len) > most]:
+                    self._causes.setdefault(row, too_long(field))
 
     def _check(self, column: pd.Series, read: Callable[[Any], Any]) -> pd.Series:
         """Read a column, noting the rows where `read` raises ValueError."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from urllib.parse import urljoin
 
 from catalog.attributes import join_values
+from catalog.formats.limits import MAX_DESCRIPTION_LENGTH
 
 # A comma parts two photos only before a new address or after a file name: URLs hold commas too.
 _BETWEEN_PHOTOS = re.compile(
@@ -61,7 +62,8 @@ def plain_text(text: str) -> str:
     text = _unescape(text)
     if "<" in text:
         text = _TAG.sub("", _LINE_TAG.sub("\n", _INVISIBLE_HTML.sub("", text)))
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.splitlines())))
+    lines = (" ".join(line.split()) for line in text.splitlines())
+    return "\n".join(filter(None, lines))[:MAX_DESCRIPTION_LENGTH].rstrip()
 
 
 def plain_line(text: str) -> str:

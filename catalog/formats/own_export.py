@@ -22,6 +22,13 @@ from catalog.formats.drafts import (
     VariantDraft,
 )
 from catalog.formats.garment_cells import read_link
+from catalog.formats.limits import (
+    MAX_DESCRIPTION_LENGTH,
+    MAX_LENGTHS,
+    check_garment_count,
+    check_variant_count,
+    too_long,
+)
 from catalog.formats.stock_cells import MAX_QUANTITY, is_buyable, read_stock, without_count
 from catalog.language.attribute_cells import CellReader
 from catalog.language.hints import ADULT, CHILDREN, NOT_CLOTHING
@@ -81,10 +88,12 @@ def recognises(table: Table) -> bool:
 
 
 def read(table: Table, values: CellReader) -> Reading:
+    check_garment_count(len(table.frame))
     columns = {field: table.get(field).tolist() for field in _FIELDS if table.has(field)}
     prices = PriceReader(set(columns.get("price", ())))
     reading = Reading(format=NAME, drafts=[])
     seen: set[tuple[str, str]] = set()
+    variants = 0
     for row, *row_cells in zip(table.frame.index, *columns.values(), strict=True):
         cells = dict(zip(columns, row_cells, strict=True))
         try:
@@ -98,6 +107,7 @@ def read(table: Table, values: CellReader) -> Reading:
         else:
             seen |= identities
             reading.drafts.append(draft)
+            check_variant_count(variants := variants + len(draft.variants))
     reading.new_terms = values.new_entries
     return reading
 
@@ -108,6 +118,9 @@ def _draft(
     def cell(field: str) -> str:
         return cells.get(field, "")
 
+    for field, text in cells.items():
+        if len(text) > MAX_LENGTHS.get(field, len(text)):
+            raise ValueError(too_long(field))
     sku = read_id(cells["sku"])
     if not sku:
         raise ValueError("It has no sku.")
@@ -120,7 +133,7 @@ def _draft(
         product=read_id(cell("product")) or sku,
         store_id=read_id(cell("store_id")),
         name=cell("name"),
-        description=cell("description"),
+        description=cell("description")[:MAX_DESCRIPTION_LENGTH].rstrip(),
         link=read_link(cell("link"), ""),
         basket=cell("basket"),
         tags=cells.get("tags"),

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from catalog.formats import garment_cells
 from catalog.formats.checked_rows import CheckedRows
 from catalog.formats.drafts import DRAFT, PUBLISHED, GarmentDraft, VariantDraft, garment_key
+from catalog.formats.limits import check_garment_count, check_variant_count
 from catalog.formats.size_cells import read_sizes, without_options
 from catalog.formats.stock_cells import is_buyable, without_count
 from core.tables.cells import MAX_ID_LENGTH, plain_id
@@ -26,6 +27,7 @@ class VariantGroups:
         owners = first_filled(self._column("key"), self._rows["product"]).tolist()
         keys = np.array(list(map(garment_key, owners, self._column("colourway").tolist())), object)
         self._codes, self._keys = pd.factorize(keys)
+        check_garment_count(len(self._keys), have_names="name" in self._rows)
         self._firsts = np.unique(self._codes, return_index=True)[1]
 
     def first(self, field: str, convert: Callable[[str], Any] = str) -> list[Any]:
@@ -95,6 +97,7 @@ class VariantGroups:
         self, drafts: list[GarmentDraft], members: list[list[int]], is_system_export: bool
     ) -> None:
         sizes, statuses = self._each("size", read_sizes), self._checked.statuses
+        check_variant_count(sum(len(found) or 1 for found in sizes))
         by_row = self._checked.variants([found[0] if found else "" for found in sizes])
         has_options, adds_up = is_system_export and "size" in self._rows, "location" in self._rows
         links = self._column("link").tolist()

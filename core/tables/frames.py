@@ -1,6 +1,7 @@
 """Read any table that people save into a frame of text."""
 
 import re
+import sys
 import unicodedata
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
@@ -10,12 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from core.disk import is_disk_full
 from core.tables.csv_output import unescape_cell
-from core.tables.problems import RowProblem, UnreadableFile
+from core.tables.limits import MAX_COLUMNS, MAX_HEADER_LENGTH, WHOLE_TABLE, Limits, check_count
+from core.tables.problems import RowProblem, TooLarge, UnreadableFile
 from core.tables.records import Record, read_records
 
-MAX_ROWS = 500_000
-MAX_COLUMNS = 2_000
 OVERFLOW = "(beyond the last column)"
 
 _HEADER_SEARCH_ROWS = 25
@@ -26,17 +27,23 @@ _FIGURE = re.compile(r"[\W\d]*\d[\W\d]*|\d{4}-\d\d-\d\d.*")
 class _CleanCells(dict[str, str]):
     """Cleans each distinct text once, and keeps one copy of it however many cells hold it."""
 
+    def __init__(self, most_bytes: int) -> None:
+        self._most_bytes, self._bytes = most_bytes, 0
+
     def __missing__(self, raw: str) -> str:
         text = raw if raw.isprintable() else _INVISIBLE.sub("", raw.replace("\r\n", "\n"))
         text = unicodedata.normalize("NFC", text).strip()
         self[raw] = text = unescape_cell(text).strip() if text.startswith(("'", "=")) else text
+        self._bytes += sys.getsizeof(raw)
+        if self._bytes > self._most_bytes:
+            raise TooLarge(f"{self._most_bytes // 10**6} MB of different texts")
         return text
 
 
 def read_table(
     path: Path | str,
     *,
-    max_rows: int = MAX_ROWS,
+    limits: Limits = WHOLE_TABLE,
     only: Collection[str] | None = None,
     encoding: str = "",
     headerless: bool = False,
@@ -46,17 +53,14 @@ def read_table(
     Titles above the header and empty rows are left out. `only` names the columns to keep. Cells
     beyond the header's last column come in an extra one: see `drop_overflowing`.
     """
-    table = _read(Path(path), max_rows + 1, only, encoding, headerless)
-    if len(table) > max_rows:
-        raise UnreadableFile(f"The file has more than {max_rows:,} rows. Split it into parts.")
-    return table
+    return _read(Path(path), None, limits, only, encoding, headerless)
 
 
 def preview_table(
     path: Path | str, *, rows: int = 200, encoding: str = "", headerless: bool = False
 ) -> pd.DataFrame:
     """The first rows of `read_table`, for guessing columns and showing samples."""
-    return _read(Path(path), rows, None, encoding, headerless).drop(
+    return _read(Path(path), rows, WHOLE_TABLE, None, encoding, headerless).drop(
         columns=OVERFLOW, errors="ignore"
     )
 
@@ -97,7 +101,12 @@ def convert_cells(
 
 
 def _read(
-    path: Path, limit: int, only: Collection[str] | None, encoding: str, headerless: bool
+    path: Path,
+    first_rows: int | None,
+    limits: Limits,
+    only: Collection[str] | None,
+    encoding: str,
+    headerless: bool,
 ) -> pd.DataFrame:
     try:
         records = (
@@ -108,13 +117,15 @@ def _read(
             raise UnreadableFile("The file is empty.")
         if headerless:
             blanks = [""] * max(len(cells) for _, cells in top)
-            return _build_frame(blanks, islice(chain(top, records), limit), only)
+            return _build_frame(blanks, islice(chain(top, records), first_rows), limits, only)
         position = _find_header([cells for _, cells in top])
         header = top[position][1]
         # A header comes again where two exports were joined.
         body = (record for record in chain(top[position + 1 :], records) if record[1] != header)
-        return _build_frame(header, islice(body, limit), only)
+        return _build_frame(header, islice(body, first_rows), limits, only)
     except OSError as error:
+        if is_disk_full(error):
+            raise
         raise UnreadableFile(f"{path.name} cannot be opened: {error.strerror}.") from error
 
 
@@ -130,25 +141,30 @@ def _find_header(rows: list[list[str]]) -> int:
 
 
 def _build_frame(
-    header: list[str], body: Iterable[Record], only: Collection[str] | None
+    header: list[str], body: Iterable[Record], limits: Limits, only: Collection[str] | None
 ) -> pd.DataFrame:
     width = len(header)
-    if sum(map(bool, header)) > MAX_COLUMNS:
-        raise UnreadableFile(f"The file has more than {MAX_COLUMNS:,} columns.")
-    clean = _CleanCells().__getitem__
+    check_count(sum(map(bool, header)), MAX_COLUMNS, "columns")
+    clean = _CleanCells(limits.text_bytes).__getitem__
     names = list(islice(_column_names(map(clean, header)), MAX_COLUMNS))
     kept = [index for index, name in enumerate(names) if only is None or name in only]
+    most_rows = min(limits.rows, limits.cells // max(len(kept), 1))
     numbers, overflow = [], {}
-    cells: list[str] = []
-    for number, row in body:
-        if len(row) < width:
-            row += [""] * (width - len(row))
-        elif len(row) > width and (extra := " ".join(row[width:]).strip()):
-            overflow[number] = extra
-        numbers.append(number)
-        cells += map(clean, row[:width] if len(kept) == width else map(row.__getitem__, kept))
-    grid = np.array(cells, dtype=object).reshape(len(numbers), len(kept))
-    table = pd.DataFrame(grid, index=numbers, columns=[names[i] for i in kept], dtype=object)
+
+    def kept_cells() -> Iterator[Iterable[str]]:
+        for number, row in islice(body, most_rows + 1):
+            if len(row) < width:
+                row += [""] * (width - len(row))
+            elif len(row) > width and (extra := " ".join(row[width:]).strip()):
+                overflow[number] = clean(extra)
+            numbers.append(number)
+            yield row[:width] if len(kept) == width else map(row.__getitem__, kept)
+
+    cells = np.fromiter(map(clean, chain.from_iterable(kept_cells())), dtype=object)
+    check_count(len(numbers), limits.rows, "rows")
+    check_count(len(cells), limits.cells, "cells")
+    grid = cells.reshape(len(numbers), len(kept))
+    table = pd.DataFrame(grid, numbers, [names[i] for i in kept], dtype=object, copy=False)
     if overflow:
         table[OVERFLOW] = [overflow.get(number, "") for number in numbers]
     unused = [names[i] for i in kept if not header[i].strip() and not table[names[i]].any()]
@@ -159,7 +175,7 @@ def _column_names(header: Iterable[str]) -> Iterator[str]:
     """Each column's own name: blank and repeated headers get a number."""
     seen = {OVERFLOW}
     for position, cell in enumerate(header, 1):
-        name = " ".join(cell.split()) or f"Column {position}"
+        name = " ".join(cell.split())[:MAX_HEADER_LENGTH] or f"Column {position}"
         while name in seen:
             name = f"{name} ({position})"
         seen.add(name)

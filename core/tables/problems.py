@@ -9,6 +9,11 @@ class UnreadableFile(Exception):
     """Nothing can be taken from the file. The message names the cause."""
 
 
+class TooLarge(UnreadableFile):
+    def __init__(self, limit: str) -> None:
+        super().__init__(f"The file has more than {limit}. Split it into parts.")
+
+
 class WrongEncoding(UnreadableFile):
     """The file may yet be read if a person names its encoding."""
 

@@ -1,24 +1,22 @@
 """The rows of a CSV, a workbook or an XML feed, as lists of text, before any is the header."""
 
 import csv
-import datetime
-import zipfile
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from xml.etree.ElementTree import Element, ParseError
+from typing import IO
 
 import chardet
-from defusedxml import DefusedXmlException, ElementTree
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetVisibleEnum
 
-from core.tables.problems import UnreadableFile, WrongEncoding
+from core.tables.feeds import feed_records
+from core.tables.limits import MAX_COLUMNS, MAX_ROW_LENGTH, check_table_size
+from core.tables.problems import TooLarge, UnreadableFile, WrongEncoding
+from core.tables.workbooks import workbook_records
 
 Record = tuple[int, list[str]]  # the row's number as the user sees it, and its cells
 
-MAX_WORKBOOK_BYTES = 2 * 1024**3
 # What spreadsheets write. Pages offer these, and commands take any that Python knows.
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -38,24 +36,25 @@ _DETECTED_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252", "cp93
 _SAMPLE_BYTES = 128 * 1024
 _NOT_A_TABLE = "This is not a table or a feed. Save it as CSV (UTF-8) or XLSX."
 _SAMPLE_LINES = 200
-_FEED_ITEMS = ("item", "entry", "product")
-_GOOGLE_NAMESPACE = "base.google.com"
+_SPREADSHEET_WIDTH = 16_384  # A row may be padded with empty cells as far as this.
 _END = "\x00end of file"
 
-csv.field_size_limit(16 * 1024**2)
+csv.field_size_limit(2 * MAX_ROW_LENGTH)
 
 
 def read_records(path: Path, encoding: str = "") -> Iterator[Record]:
     """Judge the file by its content: people save CSV as .xls and feeds as .txt."""
+    check_table_size(path.stat().st_size)
     if _is_workbook(path):
-        return _workbook_records(path)
+        return workbook_records(path)
     if _is_xml(path):
-        return _feed_records(path)
+        return feed_records(path)
     return _text_records(path, encoding or detect_encoding(path))
 
 
 def detect_encoding(path: Path) -> str:
     """The likeliest encoding of a text file, or "" for a workbook or XML, which name their own."""
+    check_table_size(path.stat().st_size)
     if _is_workbook(path) or _is_xml(path):
         return ""
     with path.open("rb") as file:
@@ -79,10 +78,10 @@ def find_cut_row(path: Path, encoding: str = "") -> int | None:
     """The last row's number, if the file stops before that row has as many cells as the others."""
     if ends_with_line_break(path):
         return None
-    filled = (record for record in read_records(path, encoding) if any(record[1]))
+    filled = ((number, len(cells)) for number, cells in read_records(path, encoding) if any(cells))
     *others, (number, last) = deque(filled, _SAMPLE_LINES)
-    widths = {len(cells) for _, cells in others}
-    return number if len(others) > 1 and len(widths) == 1 and len(last) < min(widths) else None
+    widths = {width for _, width in others}
+    return number if len(others) > 1 and len(widths) == 1 and last < min(widths) else None
 
 
 def _start_of(path: Path) -> bytes:
@@ -102,14 +101,14 @@ def _is_xml(path: Path) -> bool:
 def _text_records(path: Path, encoding: str) -> Iterator[Record]:
     try:
         with path.open(encoding=encoding, newline="") as file:
-            sample = [file.readline().removeprefix("\ufeff"), *islice(file, _SAMPLE_LINES)]
+            sample = _first_lines(file)
             if "\x00" in sample[0]:
                 raise UnreadableFile(_NOT_A_TABLE)
             if sample[0].lower().startswith("sep=") and sample[0][4:5] in tuple(",;\t|"):
                 delimiter = sample.pop(0)[4]
             else:
                 delimiter = _choose_delimiter(sample)
-            yield from _parse(chain(sample, file), delimiter)
+            yield from _parse(chain(sample, _lines(file)), delimiter)
     except UnicodeError as error:
         raise WrongEncoding(
             f"This is not a table, or its text is not in {ENCODINGS.get(encoding, encoding)}. Save"
@@ -117,17 +116,44 @@ def _text_records(path: Path, encoding: str) -> Iterator[Record]:
         ) from error
 
 
+def _lines(file: IO[str]) -> Iterator[str]:
+    """A line that is too long is cut, so that it can be refused without being held."""
+    return iter(partial(file.readline, MAX_ROW_LENGTH + 2), "")
+
+
+def _first_lines(file: IO[str]) -> list[str]:
+    sample = [next(_lines(file), "").removeprefix("\ufeff")]
+    for line in _lines(file):
+        sample.append(line)
+        if len(sample) > _SAMPLE_LINES or sum(map(len, sample)) > MAX_ROW_LENGTH:
+            break
+    return sample
+
+
 def _parse(lines: Iterator[str], delimiter: str) -> Iterator[Record]:
-    # An unclosed quote swallows the rest of the file, and with it the end mark.
-    reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
-    number = 0
+    number = length = 0
+
+    def measured() -> Iterator[str]:
+        nonlocal length
+        for line in lines:
+            length += len(line)
+            if length > MAX_ROW_LENGTH:
+                raise UnreadableFile(
+                    f"Row {number + 1} is longer than {MAX_ROW_LENGTH:,} characters, or opens a"
+                    ' quotation mark (") that is never closed.'
+                )
+            yield line
+        yield _END  # An unclosed quote swallows the rest of the file, and with it this mark.
+
     try:
-        for cells in reader:
+        for cells in csv.reader(measured(), delimiter=delimiter, skipinitialspace=True):
             if cells and cells[-1].endswith(_END):
                 if cells == [_END]:
                     return
                 break
-            number += 1
+            if len(cells) > _SPREADSHEET_WIDTH:
+                raise TooLarge(f"{MAX_COLUMNS:,} columns")
+            number, length = number + 1, 0
             yield number, cells
     except csv.Error:
         pass
@@ -146,85 +172,3 @@ def _choose_delimiter(sample: list[str]) -> str:
 
     # A bar also parts several values in one cell, so it must show in the first line.
     return max(",;\t|" if lines and "|" in lines[0] else ",;\t", key=merit)
-
-
-def _workbook_records(path: Path) -> Iterator[Record]:
-    """The first visible sheet that holds a table; a cover sheet of notes is passed over."""
-    try:
-        _refuse_oversized(path)
-        with path.open("rb") as file:
-            workbook = CalamineWorkbook.from_filelike(file)
-        sheets = [
-            workbook.get_sheet_by_name(sheet.name, load_merged_cells=False)
-            for sheet in workbook.sheets_metadata
-            if sheet.visible == SheetVisibleEnum.Visible
-        ]
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
-        raise UnreadableFile(
-            "This is a damaged or locked workbook, or a ZIP. Save the table as XLSX or CSV."
-        ) from error
-    filled = [sheet for sheet in sheets if sheet.height]
-    tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1]
-    for sheet in (tables or filled)[:1]:
-        rows: Iterable[Iterable[object]] = sheet.iter_rows(preserve_errors=True)
-        for number, cells in enumerate(rows, 1):
-            yield number, list(map(_cell_text, cells))
-
-
-def _refuse_oversized(path: Path) -> None:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_WORKBOOK_BYTES:
-                raise UnreadableFile("The workbook unpacks to more than 2 GB. Save it as CSV.")
-
-
-def _cell_text(value: object) -> str:
-    if isinstance(value, float):
-        # A spreadsheet shows 15 digits, which hides binary noise such as 19.990000000000002.
-        return str(int(value)) if value.is_integer() else f"{value:.15g}"
-    if isinstance(value, datetime.date):
-        return value.isoformat()
-    if isinstance(value, CellError):
-        return value.value
-    return str(value)
-
-
-def _feed_records(path: Path) -> Iterator[Record]:
-    """A row for each item, and a column for each of its own elements, but not nested ones."""
-    columns: dict[str, None] = {}
-    items = []
-    open_items = 0
-    try:
-        for event, element in ElementTree.iterparse(path, events=("start", "end")):
-            if _local_name(element) not in _FEED_ITEMS:
-                continue
-            open_items += 1 if event == "start" else -1
-            if not open_items:
-                items.append(_feed_item(element))
-                columns |= dict.fromkeys(items[-1])
-                element.clear()
-    except DefusedXmlException as error:
-        raise UnreadableFile("The feed defines XML entities, which are not read.") from error
-    except (ParseError, LookupError, ValueError) as error:
-        raise UnreadableFile(f"The feed is not well-formed XML: {error}.") from error
-    if not columns:
-        raise UnreadableFile("The file holds no <item> or <entry>, so it is not a product feed.")
-    yield 0, list(columns)
-    for number, item in enumerate(items, 1):
-        yield number, [item.get(column, "") for column in columns]
-
-
-def _feed_item(item: Element) -> dict[str, str]:
-    texts: dict[str, dict[str, None]] = {}
-    # Atom has an id of its own, which says nothing of the product where Google's is given.
-    googles = {_local_name(child) for child in item if _GOOGLE_NAMESPACE in child.tag}
-    for child in item:
-        if _local_name(child) in googles and _GOOGLE_NAMESPACE not in child.tag:
-            continue
-        text = (child.text or "").strip() or child.get("href", "")
-        texts.setdefault(_local_name(child), {})[text] = None
-    return {name: "\n".join(filter(None, found)) for name, found in texts.items()}
-
-
-def _local_name(element: Element) -> str:
-    return element.tag.rpartition("}")[2].lower()

@@ -8,10 +8,9 @@ import pandas as pd
 
 from core.tables.columns import Field, choose_columns, describe_columns
 from core.tables.frames import convert_cells, drop_overflowing, preview_table, read_table
+from core.tables.limits import FEW_COLUMNS
 from core.tables.problems import RowProblem, UnreadableFile
 from core.tables.table import Table
-
-MAX_ROWS = 5_000_000
 
 
 class Rows:
@@ -88,7 +87,7 @@ def read_columns(
     for field in fields:
         if field.required:
             require_column(preview, chosen, field.name)
-    frame = read_table(path, max_rows=MAX_ROWS, only=set(chosen.values()), encoding=encoding)
+    frame = read_table(path, limits=FEW_COLUMNS, only=set(chosen.values()), encoding=encoding)
     frame, overflowing = drop_overflowing(frame)
     return Rows(frame, chosen, overflowing)
 

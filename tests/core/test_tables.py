@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from core.tables.csv_output import csv_lines, escape_cell
 from core.tables.frames import drop_overflowing, read_table
+from core.tables.limits import Limits
 from core.tables.problems import UnreadableFile, WrongEncoding
 
 cells = st.text("abcÉé€019 ,;|\t\n\"'=+-@.", max_size=12).map(str.strip)
@@ -91,9 +92,9 @@ def test_a_workbook_is_read_past_its_cover_sheet(save):
 
 
 def test_empty_rows_do_not_count_towards_the_limit(save):
-    assert len(read_table(save("sku,name\nA,Coat\n" + ",\n" * 50), max_rows=1)) == 1
+    assert len(read_table(save("sku,name\nA,Coat\n" + ",\n" * 50), limits=Limits(rows=1))) == 1
     with pytest.raises(UnreadableFile, match="more than 1 rows"):
-        read_table(save("sku,name\nA,Coat\nB,Hat\n"), max_rows=1)
+        read_table(save("sku,name\nA,Coat\nB,Hat\n"), limits=Limits(rows=1))
 
 
 def test_a_row_with_a_stray_separator_is_set_aside(save):

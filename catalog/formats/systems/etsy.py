@@ -8,6 +8,7 @@ import pandas as pd
 
 from catalog.formats.export_format import Format
 from catalog.formats.garment_cells import slug
+from catalog.formats.limits import check_variant_count
 from catalog.formats.options import Option, read_options
 from core.tables.frames import map_distinct
 from core.tables.table import Table, first_filled
@@ -33,9 +34,10 @@ def _arrange(fields: Table, file: Table) -> pd.DataFrame:
             file.get(f"VARIATION {n} VALUES"),
         )
     ]
-    listings = [
-        list(_variants(*listing)) for listing in zip(fields.get("sku"), *cells, strict=True)
-    ]
+    listings, count = [], 0
+    for listing in zip(fields.get("sku"), *cells, strict=True):
+        listings.append(list(_variants(*listing)))
+        check_variant_count(count := count + len(listings[-1]))
     if "stock" in rows:  # The quantity is the whole listing's.
         rows["shared_stock"] = rows["stock"]
         rows["stock"] = rows["stock"].where([len(listing) == 1 for listing in listings], "")

@@ -13,6 +13,7 @@ from core.progress import Listener
 from core.tables.cells import NO_VALUE, read_id
 from core.tables.columns import header_key
 from core.tables.frames import map_distinct
+from core.tables.limits import Limits
 from core.tables.table import Table
 from recommender.models import MINIMUM_AGE, Gender, birth_year_at
 from stylist.customers.consent import apply_consent, find_deleted, foresee_subscribers
@@ -25,6 +26,8 @@ from stylist.customers.profiles import CustomerRecord, apply_customers, read_fir
 
 SUBSCRIBED, NOT_SUBSCRIBED = "Subscribed", "Not subscribed"
 
+LIMITS = Limits(rows=500_000)
+
 _MAX_AGE = 120
 _OWN_GENDERS = {
     header_key(word): value for value, label in Gender.choices for word in (value, label)
@@ -34,7 +37,7 @@ _STARTER = Lexicon()
 
 class CustomerFile(TableFile):
     def __init__(self, layout: Layout) -> None:
-        self.rows = rows = layout.read()
+        self.rows = rows = layout.read(LIMITS)
         table = rows.table
         emails = rows.convert(table.get("email"), read_email)
         rows.set_aside(emails.isin(find_deleted(emails.dropna().unique())), DELETED)

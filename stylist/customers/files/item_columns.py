@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from core.tables.columns import Field, header_key
+from core.tables.limits import check_count
 from core.tables.table import Table
 
 _NUMBERED = re.compile(r"(\D*?)[ _#]*(\d{1,3})(\D*)")
@@ -44,12 +45,13 @@ class ItemColumns:
     def unfolded_name(self, header: str) -> str:
         return self._stems.get(header, header)
 
-    def unfold(self, frame: pd.DataFrame) -> pd.DataFrame:
+    def unfold(self, frame: pd.DataFrame, *, most_items: int) -> pd.DataFrame:
         """Each item keeps its row's number. A row with no item gives one that is blank."""
         if self._numbered:
             frame = self._unfold_numbered(frame)
         if self._packing and Table(frame).has(self._packing.column):
-            frame = _unpack(frame, self._packing)
+            frame = _unpack(frame, self._packing, most_items)
+        check_count(len(frame), most_items, "items")
         return frame
 
     def _unfold_numbered(self, frame: pd.DataFrame) -> pd.DataFrame:
@@ -65,7 +67,7 @@ def _header_keys(fields: Sequence[Field]) -> set[str]:
     return {header_key(header) for field in fields for header in field.headers.split(",")}
 
 
-def _unpack(frame: pd.DataFrame, packing: Packing) -> pd.DataFrame:
+def _unpack(frame: pd.DataFrame, packing: Packing, most_items: int) -> pd.DataFrame:
     numbers, items = [], []
     for number, cell in Table(frame).get(packing.column).items():
         for text in [*filter(None, re.split(packing.between_items, cell))] or [""]:
@@ -73,6 +75,7 @@ def _unpack(frame: pd.DataFrame, packing: Packing) -> pd.DataFrame:
             values = dict(zip(parts[::2], map(str.strip, parts[1::2]), strict=True))
             numbers.append(number)
             items.append([values.get(key, "") for key in packing.keys])
+        check_count(len(items), most_items, "items")
     columns = pd.DataFrame(items, columns=list(packing.keys), dtype=object)
     # Rows that were unfolded before repeat their number, and hold one item each.
     rows = frame if len(numbers) == len(frame) else frame.loc[numbers]

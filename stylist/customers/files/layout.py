@@ -16,7 +16,8 @@ from core.tables.columns import (
     stop_at_questions,
 )
 from core.tables.frames import drop_overflowing, preview_table, read_table
-from core.tables.rows import MAX_ROWS, Rows, require_column
+from core.tables.limits import FEW_COLUMNS, Limits
+from core.tables.rows import Rows, require_column
 from core.tables.table import Table
 from stylist.customers.files.email_column import is_email
 from stylist.customers.files.item_columns import ItemColumns, Packing
@@ -70,7 +71,7 @@ class Layout:
         ]
         item_fields = [f for f in fields if f.name in kind.item_fields]
         self._items = ItemColumns(top, item_fields, self.format.packing)
-        self.preview = self._items.unfold(top)
+        self.preview = self._items.unfold(top, most_items=FEW_COLUMNS.rows)
 
         chosen = {name: self._items.unfolded_name(c) for name, c in choices.columns.items()}
         self.chosen = check_mapping(self.preview, chosen, fields)
@@ -80,20 +81,20 @@ class Layout:
         free = {name: c for name, c in guessed.items() if c not in self.chosen.values()}
         self.columns = {name: c for name, c in (free | self.chosen).items() if c}
 
-    def read(self) -> Rows:
+    def read(self, limits: Limits) -> Rows:
         """Raises OpenQuestions if an unread column seems to matter."""
         require_column(self.preview, self.columns, "email")
         wanted = {*self.columns.values(), *self._doubtful_columns()}
         frame, overflowing = drop_overflowing(
             read_table(
                 self._path,
-                max_rows=MAX_ROWS,
+                limits=limits,
                 only=wanted | self._items.sources,
                 encoding=self.choices.encoding,
                 headerless=self.is_headerless,
             )
         )
-        frame = self._items.unfold(frame)
+        frame = self._items.unfold(frame, most_items=limits.rows)
         frame = frame[[column for column in frame.columns if column in wanted]]
         served = [n for n, others in self._kind.stand_ins.items() if self.columns.keys() & others]
         moot = [n for n, other in self._kind.only_with.items() if other not in self.columns]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from core.mappings import recall_mapping, remember_mapping
 from core.tables.columns import guess_columns, header_key
+from core.tables.limits import FEW_COLUMNS, Limits
 from core.tables.problems import WrongKind
 from core.tables.rows import require_column
 from stylist.customers.files.customer_file import CustomerFile
@@ -17,6 +18,7 @@ from stylist.customers.files.table_file import TableFile
 from stylist.customers.models import CustomerUpload
 
 Kind = CustomerUpload.Kind
+ORDER_LIMITS = Limits(rows=1_200_000)
 KINDS = {Kind.CUSTOMERS.value: CUSTOMERS, Kind.ORDERS.value: ORDERS}
 
 
@@ -42,8 +44,10 @@ class Reader:
             file = CustomerFile(layout)
         else:
             self._doubt_orders()
-            reader = RatingFile if "liked" in layout.columns else OrderFile
-            file = reader(layout.read(), layout.choices)
+            if "liked" in layout.columns:
+                file = RatingFile(layout.read(FEW_COLUMNS), layout.choices)
+            else:
+                file = OrderFile(layout.read(ORDER_LIMITS), layout.choices)
         if layout.format.name:
             file.notes.append(f"The file has the columns of {layout.format.name}’s export.")
         return file
