@@ -7,6 +7,7 @@ STYLIST_WEB_PROCESSES = env.int("STYLIST_WEB_PROCESSES", 2)
 
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT = "stylist.broker.redis:Transport"
     # With emulated acknowledgements, a busy worker takes no more tasks once Redis has restarted.
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object] = {"ack_emulation": False}
     CELERY_WORKER_PREFETCH_MULTIPLIER = 1  # leave waiting work for whichever worker is free
@@ -16,7 +17,7 @@ else:
     _folder = DATA_DIR / "broker"
     _folder.mkdir(exist_ok=True)
     CELERY_BROKER_URL = "filesystem://localhost"
-    CELERY_BROKER_TRANSPORT = "stylist.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "stylist.broker.folder:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(_folder),
         "data_folder_out": str(_folder),
@@ -57,7 +58,7 @@ TASKS: dict[str, tuple[str, int | None]] = {
     "retrain_outfits": ("vision", 300),
 }
 CELERY_TASK_ROUTES = {name: {"queue": queue} for name, (queue, _) in TASKS.items()}
-# A run that no worker took before the next one is dropped, so runs never pile up.
+# A run that no worker took before the next one is dropped. See also `stylist.broker`.
 CELERY_BEAT_SCHEDULE = {
     name: {"task": name, "schedule": seconds, "options": {"expires": seconds}}
     for name, (_, seconds) in TASKS.items()
