@@ -1,5 +1,6 @@
 """The shop's vocabulary: how it grows, and how staff tidy it."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -14,10 +15,25 @@ from catalog.models import VOCABULARY, Garment, Term
 from core.bulk import insert_rows, update_rows
 from core.versions import cached_on
 
+MOST_OFFERED = 300  # of one attribute's values on a page. Any other can be typed.
+
 
 @cached_on(VOCABULARY)
 def current_lexicon() -> Lexicon:
     return Lexicon(Term.objects.order_by("pk").values_list("attribute", "name", "synonyms"))
+
+
+def offered_values(attribute: str) -> list[str]:
+    """Those that have been in the vocabulary longest, in alphabetical order."""
+    return sorted(current_lexicon().values(attribute)[:MOST_OFFERED])
+
+
+def values_around(term: Term) -> list[str]:
+    """Its neighbours in the alphabet, among which another spelling of it is likeliest to be."""
+    values = sorted(current_lexicon().values(term.attribute), key=str.casefold)
+    place = bisect_left(values, term.name.casefold(), key=str.casefold)
+    start = max(0, min(place - MOST_OFFERED // 2, len(values) - MOST_OFFERED))
+    return [value for value in values[start : start + MOST_OFFERED] if value != term.name]
 
 
 def add_terms(entries: Iterable[tuple[str, str, Sequence[str]]]) -> None:

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.models import Garment
 from recommender.models import CollectionRule
-from stylist.staff.listed_values import counted_values
+from stylist.staff.listed_values import counted_values, is_long, spelling_in
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
@@ -37,6 +37,14 @@ class RuleForm(forms.Form):
         self.fields["collection"].choices = [  # type: ignore[attr-defined]
             (name, f"{name} ({count:,} in stock)") for name, count in in_stock.items()
         ]
+        self._collections = list(in_stock.items())
+        if is_long(self._collections):
+            self.fields["collection"] = forms.CharField(help_text="Type its name.")
+
+    def clean_collection(self) -> str:
+        if not (name := spelling_in(self._collections, self.cleaned_data["collection"])):
+            raise forms.ValidationError("The shop has no collection of that name.")
+        return name
 
     def clean_last_day(self) -> date:
         first, last = self.cleaned_data.get("first_day"), self.cleaned_data["last_day"]

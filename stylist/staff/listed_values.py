@@ -8,10 +8,12 @@ from django.db.models import Count, QuerySet
 
 from catalog.attributes import split_values
 
+Counted = list[tuple[str, int]]  # Names, and how many garments or customers have each.
 
-def counted_values(
-    rows: QuerySet[Any], column: str, kept: Iterable[str] = ()
-) -> list[tuple[str, int]]:
+MOST_LISTED = 200  # On a page. Any other can be typed.
+
+
+def counted_values(rows: QuerySet[Any], column: str, kept: Iterable[str] = ()) -> Counted:
     """The values in a column of "a|b" cells, in one spelling each, and how many rows have them."""
     names = {name.lower(): name for name in kept if name}
     counts: Counter[str] = Counter()
@@ -20,3 +22,17 @@ def counted_values(
             names.setdefault(key, name)
             counts[key] += count
     return [(names[key], counts[key]) for key in sorted(names)]
+
+
+def is_long(counted: Counted) -> bool:
+    return len(counted) > MOST_LISTED
+
+
+def commonest(counted: Counted, chosen: str) -> Counted:
+    """As many as a page lists, and the chosen one, in the order that they came in."""
+    names = {name for name, _ in Counter(dict(counted)).most_common(MOST_LISTED)}
+    return [(name, count) for name, count in counted if name in names or name == chosen]
+
+
+def spelling_in(counted: Counted, typed: str) -> str:
+    return next((name for name, _ in counted if name.lower() == typed.lower()), "")

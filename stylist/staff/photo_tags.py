@@ -19,7 +19,7 @@ from catalog.vision.models import Guess, Indexing
 from catalog.vision.tagging.current import current_fit
 from catalog.vision.tagging.review_queue import Bookmark, page_of_guesses, settle_guess
 from catalog.vision.tagging.tagger import TAGGED
-from catalog.vocabulary import current_lexicon
+from catalog.vocabulary import MOST_OFFERED, offered_values
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
@@ -28,15 +28,17 @@ from stylist.web.request import Request
 @require_safe
 def queue(request: Request) -> HttpResponse:
     chosen = attribute if (attribute := request.GET.get("attribute")) in TAGGED else ""
-    after, lexicon = Bookmark.read(request.GET.get("after", "")), current_lexicon()
+    after = Bookmark.read(request.GET.get("after", ""))
     counts = dict(Guess.objects.values_list("attribute").annotate(Count("pk")).order_by())
     page = page_of_guesses(attribute=chosen, after=after)
+    offered = {name: offered_values(name) for name in {guess.attribute for guess in page.guesses}}
     context = _status() | {
         "page": page,
         "after": after,
         "chosen": chosen,
         "counts": [(name, counts[name]) for name in TAGGED if name in counts],
-        "guesses": [(g, sorted({g.value, *lexicon.values(g.attribute)})) for g in page.guesses],
+        "guesses": [(g, sorted({g.value, *offered[g.attribute]})) for g in page.guesses],
+        "typed": {name: values for name, values in offered.items() if len(values) == MOST_OFFERED},
         "report": current_fit().values_list("report", flat=True).first() or [],
     }
     return render(request, "staff/photo_tags/review.html", context)

@@ -24,7 +24,7 @@ from catalog.batches.start import build_links, change_encoding, confirm_columns
 from catalog.formats.fields import CATALOGUE_FIELDS, CUSTOMER
 from catalog.links import move_links
 from catalog.models import Batch, Entry, Garment
-from catalog.vocabulary import current_lexicon
+from catalog.vocabulary import offered_values
 from core.tables.csv_output import csv_lines
 from stylist.mail.alerts import alerts_to_follow
 from stylist.mail.announcements import who_was_told, who_would_be_told
@@ -39,7 +39,6 @@ from stylist.web.request import Request
 
 ROWS_A_PAGE = 25
 PROBLEMS_SHOWN = 100
-SUGGESTED_VALUES = 500
 GROUP_LABELS = {
     "new": "New",
     "changed": "Changed",
@@ -216,14 +215,11 @@ def _grid(request: Request, batch: Batch) -> dict[str, Any]:
         shown = groups[0][0] if groups else "new"
     entries = batch.entries.filter(GROUPS[shown]).order_by("garment_id").prefetch_related("garment")
     page = Paginator(entries, ROWS_A_PAGE).get_page(request.GET.get("page"))
-    lexicon = current_lexicon()
     return {
         "counts": counts,
         "groups": groups,
         "shown": shown,
         "page": page,
         "rows": rows_of(page, request.shop),
-        "vocabulary": {
-            name: sorted(lexicon.values(name)[:SUGGESTED_VALUES]) for name in ATTRIBUTES
-        },
+        "vocabulary": {name: offered_values(name) for name in ATTRIBUTES},
     }

@@ -10,7 +10,7 @@ from catalog.attributes import ATTRIBUTES
 from catalog.forms import TermForm
 from catalog.language.attribute_cells import CLOSED_ATTRIBUTES
 from catalog.models import Term
-from catalog.vocabulary import count_uses, current_lexicon, merge_terms
+from catalog.vocabulary import count_uses, merge_terms, values_around
 from stylist.staff.batches.forms import MergeForm
 from stylist.web.access import staff_required
 from stylist.web.request import Request
@@ -46,6 +46,7 @@ def vocabulary(request: Request) -> HttpResponse:
 def term(request: Request, pk: int) -> HttpResponse:
     term = get_object_or_404(Term, pk=pk)
     name, is_merging = term.name, "into" in request.POST
+    neighbours = values_around(term)  # The form writes a refused name on the term.
     form = TermForm(None if is_merging else request.POST or None, instance=term)
     merge_form = MergeForm(request.POST if is_merging else None, term=term)
     is_closed = form.fields["name"].disabled = term.attribute in CLOSED_ATTRIBUTES
@@ -60,7 +61,7 @@ def term(request: Request, pk: int) -> HttpResponse:
         "uses": count_uses(term.attribute)[name],
         "form": form,
         "merge_form": None if is_closed else merge_form,
-        "values": sorted(set(current_lexicon().values(term.attribute)) - {name}),
+        "values": neighbours,
     }
     return render(request, "staff/batches/term.html", context)
 

@@ -12,7 +12,7 @@ from catalog.photos import BadPhoto, store_photo
 from stylist.customers.models import Customer
 from stylist.mail.kinds.campaign import COLUMNS, garments_in
 from stylist.mail.models import Mailing
-from stylist.staff.listed_values import counted_values
+from stylist.staff.listed_values import Counted, commonest, counted_values, is_long, spelling_in
 
 Grouping = Mailing.Grouping
 
@@ -29,7 +29,7 @@ class WordsForm(forms.ModelForm):
     remove_banner = forms.BooleanField(label="Remove the present banner", required=False)
 
     field_order = [
-        *("garments", "customer_tag", "subject", "introduction"),
+        *("garments", "typed_group", "customer_tag", "typed_tag", "subject", "introduction"),
         *("new_banner", "remove_banner", "send_at"),
     ]
 
@@ -84,7 +84,11 @@ class CampaignForm(WordsForm):
         label="Choose from",
         help_text="Each shopper gets their own best six of these, within their sizes and limits.",
     )
+    typed_group = forms.CharField(
+        label="Or type a tag or collection that is not listed", required=False
+    )
     customer_tag = forms.ChoiceField(label="Send to", required=False)
+    typed_tag = forms.CharField(label="Or type a customers’ tag that is not listed", required=False)
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -92,20 +96,44 @@ class CampaignForm(WordsForm):
         subject.required, subject.help_text = True, "It is the heading too."
         self.initial["garments"] = f"{draft.grouping}:{draft.group_name}"
         self.initial["customer_tag"] = draft.customer_tag
-        tags = counted_values(Customer.objects.all(), "tags", kept=[draft.customer_tag])
-        self.fields["garments"].choices = _garment_choices(draft)  # type: ignore[attr-defined]
+        self._groups = _count_groups(draft)
+        self._tags = counted_values(Customer.objects.all(), "tags", kept=[draft.customer_tag])
+        self.fields["garments"].choices = _garment_choices(self._groups, draft)  # type: ignore[attr-defined]
         self.fields["customer_tag"].choices = [  # type: ignore[attr-defined]
             ("", "Everyone whom something fits"),
-            *((tag, f"Customers tagged {tag} ({count:,})") for tag, count in tags),
+            *(
+                (tag, f"Customers tagged {tag} ({count:,})")
+                for tag, count in commonest(self._tags, draft.customer_tag)
+            ),
         ]
+        if not any(map(is_long, self._groups.values())):
+            del self.fields["typed_group"]
+        if not is_long(self._tags):
+            del self.fields["typed_tag"]
+
+    def clean_typed_group(self) -> str:
+        if not (typed := self.cleaned_data["typed_group"]):
+            return ""
+        for grouping, counted in self._groups.items():
+            if name := spelling_in(counted, typed):
+                return f"{grouping}:{name}"
+        raise forms.ValidationError("No garment on sale has that tag or collection.")
+
+    def clean_typed_tag(self) -> str:
+        typed = self.cleaned_data["typed_tag"]
+        if typed and not (typed := spelling_in(self._tags, typed)):
+            raise forms.ValidationError("No customer has that tag.")
+        return typed
 
     def values(self) -> dict[str, Any]:
         values = super().values()
-        grouping, _, name = values.pop("garments").partition(":")
-        return values | {"grouping": grouping, "group_name": name}
+        chosen, typed = values.pop("garments"), values.pop("typed_group", "")
+        grouping, _, name = (typed or chosen).partition(":")
+        tag = values.pop("typed_tag", "") or values["customer_tag"]
+        return values | {"grouping": grouping, "group_name": name, "customer_tag": tag}
 
 
-def _garment_choices(draft: Mailing) -> list[tuple[str, Any]]:
+def _count_groups(draft: Mailing) -> dict[str, Counted]:
     """What the draft has stays on offer, though it may have sold out for now."""
     own = {draft.grouping: [draft.group_name]}
     groups = {
@@ -114,12 +142,19 @@ def _garment_choices(draft: Mailing) -> list[tuple[str, Any]]:
     }
     labels = {*current_labels().names, *own.get(Grouping.LABEL, [])}
     groups[Grouping.LABEL] = [(n, len(garments_in(Grouping.LABEL, n))) for n in sorted(labels)]
+    return groups
+
+
+def _garment_choices(groups: dict[str, Counted], draft: Mailing) -> list[tuple[str, Any]]:
     return [
         (f"{Grouping.SALE}:", f"The sale ({len(garments_in(Grouping.SALE, '')):,})"),
         *(
             (
                 f"{grouping.capitalize()}s",
-                [(f"{grouping}:{name}", f"{name} ({count:,})") for name, count in counted],
+                [
+                    (f"{grouping}:{name}", f"{name} ({count:,})")
+                    for name, count in commonest(counted, draft.group_name)
+                ],
             )
             for grouping, counted in groups.items()
             if counted

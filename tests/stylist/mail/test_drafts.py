@@ -17,7 +17,8 @@ from stylist.mail.models import Mailing
 from stylist.mail.runner import work_on_mailings
 from stylist.mail.tasks import sweep
 from stylist.shop.models import Shop
-from tests.factories import make_garment
+from stylist.staff import listed_values
+from tests.factories import make_garment, make_user
 from tests.stylist.mail.helpers import make_customer, make_subscriber, send_weekly, skus_in
 from tests.uploading import garment_row, photo_bytes
 
@@ -196,3 +197,16 @@ def test_only_a_name_is_greeted():
         ["-", "n/a", "Guest", "a@b.example", "see spam.example", "<i>", None], ""
     )
     assert {typed: greeting_for(typed)[6:-1] for typed in names} == names
+
+
+def test_a_tag_too_rare_to_be_listed_can_be_typed(staff_client, monkeypatch):
+    monkeypatch.setattr(listed_values, "MOST_LISTED", 1)
+    for tag in ("Linen", "Linen", "Rare"):
+        make_garment(tags=tag)
+        Customer.objects.create(user=make_user(), tags=f"{tag} fans")
+    assert "Rare" not in staff_client.get(WRITE).text
+    assert "No garment on sale" in staff_client.post(WRITE, SALE | {"typed_group": "x"}).text
+    staff_client.post(WRITE, SALE | {"typed_group": "rare", "typed_tag": "RARE fans"})
+    draft = Mailing.objects.get()
+    assert (draft.grouping, draft.group_name, draft.customer_tag) == ("tag", "Rare", "Rare fans")
+    assert 'value="tag:Rare" selected' in staff_client.get(f"{WRITE}?mailing={draft.pk}").text

@@ -1,5 +1,6 @@
 from recommender.models import Shopper
 from stylist.customers.consent import Choice, choose_mail, current_choice
+from stylist.storefront import preferences
 from tests.factories import make_garment
 from tests.recommender.helpers import buy
 
@@ -74,3 +75,13 @@ def test_any_size_overrules_the_size_of_their_orders(shopper_client, shopper):
     save(shopper_client, sizes_Top="any")
     assert shows(shopper_client, large) == {True}
     assert shopper_client.get("/you/settings/").context["form"]["sizes_Top"].value() == ["any"]
+
+
+def test_a_brand_too_rare_to_be_listed_can_be_found_and_ruled_out(shopper_client, monkeypatch):
+    monkeypatch.setattr(preferences, "MOST_LISTED", 1)
+    for brand in ("Common", "Common", "Chloé & Co"):
+        make_garment(brand=brand)
+    page = shopper_client.get("/you/settings/").text
+    assert "brand:Common" in page and "Chloé" not in page and 'name="find"' in page
+    assert "brand:Chloé &amp; Co" in shopper_client.get("/you/settings/?find=chloe+co").text
+    assert "Nothing on sale is called" in shopper_client.get("/you/settings/?find=zzz").text
