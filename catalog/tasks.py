@@ -2,7 +2,7 @@ from contextlib import suppress
 
 from celery import shared_task
 
-from catalog.models import Batch
+from catalog.models import Batch, UnusedPhoto
 from core.jobs import LeaseLost, unclaimed, wake
 
 
@@ -19,8 +19,10 @@ def read(batch_id: int) -> None:
 @shared_task(name="clear_discarded_batches")
 def clear() -> None:
     from catalog.batches.publish import clear_discarded
+    from catalog.photos.upkeep import delete_due_photos
 
     clear_discarded()
+    delete_due_photos()
 
 
 @shared_task(name="end_sales")
@@ -36,5 +38,5 @@ def sweep() -> None:
     waiting = Batch.objects.filter(unclaimed(), state=Batch.State.READING)
     for pk in waiting.exclude(origin__in=Batch.SCHEDULED).values_list("pk", flat=True):
         wake(read, pk)
-    if Batch.objects.uncleared().exists():
+    if Batch.objects.uncleared().exists() or UnusedPhoto.objects.due().exists():
         wake(clear)

@@ -18,9 +18,11 @@ from catalog.batches.unpack import READ_ERRORS, Member, Upload, file_name
 from catalog.formats.drafts import GarmentDraft
 from catalog.models import DownloadedPhoto
 from catalog.photos.decoder import MAX_PHOTO_BYTES, BadPhoto
-from catalog.photos.storage import PHOTO_PATH, is_stored, store_photo
+from catalog.photos.storage import PHOTO_PATH, is_on_disk, is_stored, store_photo
+from catalog.photos.upkeep import give_up_photos, stop_deleting_photos
 from core.bulk import in_chunks, insert_rows
 from core.downloader import Downloader, DownloadFailed
+from core.jobs import LeaseLost
 from core.progress import Listener
 from core.tables.problems import RowProblem
 
@@ -61,10 +63,17 @@ class Photos:
 
 
 def gather_photos(
-    *, drafts: list[GarmentDraft], upload: Upload, download: bool, progress: Listener
+    *,
+    drafts: list[GarmentDraft],
+    upload: Upload,
+    download: bool,
+    is_scheduled: bool,
+    progress: Listener,
 ) -> Photos:
     photos = Photos()
     references = list(dict.fromkeys(photo for draft in drafts for photo in draft.photos))
+    if references:
+        stop_deleting_photos()
     members, urls = _find_members(references, upload), []
     for reference in references:
         if reference in members:
@@ -75,10 +84,16 @@ def gather_photos(
             urls.append(reference)
         else:
             photos.failures[reference] = "The upload has no such file, or several of that name."
-    if members:
-        _store_members(members, photos, progress)
-    if download and urls:
-        _download(urls, photos, progress)
+    try:
+        if members:
+            _store_members(members, photos, progress)
+        if download and urls:
+            # Opening every photo would take most of a feed's reading, and upkeep mends them too.
+            photos.digests |= _downloaded_before(urls, check=is_on_disk() and not is_scheduled)
+            _download(urls, photos, progress)
+    except LeaseLost:  # As when staff discard the batch while it is being read.
+        give_up_photos(photos.digests.values())
+        raise
     return photos
 
 
@@ -134,7 +149,6 @@ def _store_member(member: Member) -> str:
 
 
 def _download(urls: list[str], photos: Photos, progress: Listener) -> None:
-    photos.digests |= _downloaded_before(urls)
     decoding = threading.Semaphore(CORES)  # A decoded photo can take hundreds of megabytes.
     downloader = Downloader(
         allow_private=settings.STYLIST_ALLOW_PRIVATE_DOWNLOADS,
@@ -155,17 +169,23 @@ def _download(urls: list[str], photos: Photos, progress: Listener) -> None:
             if digest := photos.digests.get(jobs[job]):
                 # At once, so that an import that is killed resumes with the next photo.
                 row = (_url_digest(jobs[job]), digest)
-                insert_rows(DownloadedPhoto, ["url_digest", "digest"], [row], unique=["url_digest"])
+                insert_rows(
+                    DownloadedPhoto,
+                    ["url_digest", "digest"],
+                    [row],
+                    unique=["url_digest"],
+                    update=["digest"],
+                )
             progress("Downloading photos", done, len(jobs))
 
 
-def _downloaded_before(urls: list[str]) -> dict[str, str]:
+def _downloaded_before(urls: list[str], *, check: bool) -> dict[str, str]:
     found: dict[str, str] = {}
     for chunk in in_chunks(urls, 5000):
         by_digest = {_url_digest(url): url for url in chunk}
         rows = DownloadedPhoto.objects.filter(pk__in=by_digest).values_list("pk", "digest")
         found |= {by_digest[url_digest]: digest for url_digest, digest in rows}
-    return found
+    return {url: digest for url, digest in found.items() if not check or is_stored(digest)}
 
 
 def _url_digest(url: str) -> str:

@@ -27,6 +27,7 @@ from catalog.history.changes import note_status_changes
 from catalog.language import Lexicon
 from catalog.marks import new_until
 from catalog.models import Batch, Entry, Garment, GarmentQuerySet, Listing, catalogue_stamp
+from catalog.photos.upkeep import give_up_photos, photos_in, photos_of
 from catalog.stock import change_stock, lock_catalogue
 from catalog.variants import StockChange
 from catalog.vocabulary import add_terms, adopt_values, current_lexicon
@@ -88,9 +89,13 @@ def drop_entries(*, batch: Batch, keep: set[int]) -> None:
     for chunk in in_chunks(unwanted, CHUNK_SIZE):
         with transaction.atomic():
             lock_catalogue()
-            batch.entries.filter(garment__in=chunk).delete()
+            entries = batch.entries.filter(garment__in=chunk)
+            give_up_photos(photos_of(entries.exclude(kind=Entry.Kind.UNCHANGED)))
+            entries.delete()
             own = Garment.objects.filter(batch=batch, pk__in=chunk)
-            own.filter(~Exists(holding), published_at=None).only("pk").delete()
+            unheld = own.filter(~Exists(holding), published_at=None)
+            give_up_photos(photos_in(unheld))
+            unheld.only("pk").delete()
             own.update(batch=Subquery(heirs[:1]))
 
 

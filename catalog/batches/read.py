@@ -178,7 +178,11 @@ def _store_photos(
     if reading.photo_folder:
         point_paths_at(reading.photo_folder, drafts=reading.drafts, upload=upload)
     photos = gather_photos(
-        drafts=reading.drafts, upload=upload, download=batch.downloads_photos, progress=progress
+        drafts=reading.drafts,
+        upload=upload,
+        download=batch.downloads_photos,
+        is_scheduled=batch.is_scheduled,
+        progress=progress,
     )
     failed = reading.drafts if photos.failures else []
     problems = [problem for draft in failed for problem in photos.problems(draft)]

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import UploadedFile
 from PIL import Image
 
 from catalog.photos import BadPhoto, open_photo
+from catalog.photos.decoder import SHOPPER_LIMITS
 from catalog.vision.encoder import why_unavailable
 from stylist.web.request import Request
 
@@ -33,7 +34,7 @@ class PhotoForm(forms.Form):
         if (upload.size or 0) > MAX_UPLOAD_BYTES:
             raise forms.ValidationError(f"The photo is larger than {MAX_UPLOAD_BYTES // 10**6} MB.")
         try:
-            return open_photo(upload)
+            return open_photo(upload, SHOPPER_LIMITS)
         except BadPhoto as error:
             raise forms.ValidationError(str(error)) from error
 

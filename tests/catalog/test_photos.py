@@ -4,12 +4,13 @@ import zlib
 
 import pytest
 from django.core.files.storage import default_storage
+from filelock import FileLock
 from hypothesis import given
 from hypothesis import strategies as st
 from PIL import ExifTags, Image
 
 from catalog.photos import BadPhoto, open_photo, photo_url, read_photo, storage, store_photo
-from catalog.photos.decoder import MAX_PHOTO_BYTES
+from catalog.photos.decoder import MAX_PHOTO_BYTES, SHOPPER_LIMITS
 from tests.uploading import photo_bytes
 
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "MPO"]
@@ -68,7 +69,6 @@ def test_every_kind_of_pixel_becomes_rgb_on_white(content, colour):
     assert opened(content).getpixel((5, 5)) == near(colour)
 
 
-@pytest.mark.filterwarnings("ignore::PIL.Image.DecompressionBombWarning")
 @pytest.mark.parametrize(
     ("make", "cause"),
     [
@@ -77,12 +77,43 @@ def test_every_kind_of_pixel_becomes_rgb_on_white(content, colour):
         (lambda: photo_bytes(size=(400, 400), format="JPEG")[:1000], "cut short"),
         (lambda: png_claiming(11_000, 11_000), "120 megapixels"),
         (lambda: png_claiming(60_000, 60_000), "120 megapixels"),
+        (lambda: png_claiming(1, 100_000_000), "pixels long"),
         (lambda: bytes(MAX_PHOTO_BYTES + 1), "50 MB"),
     ],
 )
 def test_a_bad_photo_is_refused_with_its_cause(make, cause):
     with pytest.raises(BadPhoto, match=cause):
         opened(make())
+
+
+def test_a_shoppers_photo_may_be_what_a_phone_takes_but_no_larger():
+    phone = photo_bytes(128, size=(9248, 6936), format="JPEG", mode="L")
+    assert open_photo(io.BytesIO(phone), SHOPPER_LIMITS).size == (1400, 1050)
+    with pytest.raises(BadPhoto, match="25 megapixels, the limit for PNG"):
+        open_photo(io.BytesIO(png_claiming(5100, 5000)), SHOPPER_LIMITS)
+
+
+def test_large_photos_are_decoded_one_at_a_time(settings):
+    limits = SHOPPER_LIMITS._replace(seconds_to_wait=0)
+    large = photo_bytes(size=(2500, 2000), format="JPEG")
+    with FileLock(settings.DATA_DIR / "photos-of-shoppers.lock"):
+        assert open_photo(io.BytesIO(SAMPLES["JPEG"]), limits).size == (30, 40)
+        with pytest.raises(BadPhoto, match="busy"):
+            open_photo(io.BytesIO(large), limits)
+    assert open_photo(io.BytesIO(large), limits).width == 1400
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "P"])
+def test_a_photo_that_is_flattened_in_strips_comes_out_whole_and_upright(mode):
+    image = Image.new("RGBA", (600, 5601), (0, 0, 0, 0))
+    image.paste("red", (0, 2800, 600, 5601))
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    image.convert(mode).save(file := io.BytesIO(), "PNG", exif=exif, compress_level=1)
+    result = opened(file.getvalue())
+    assert result.size == (1400, 150)
+    assert result.crop((0, 0, 690, 150)).getcolors() == [(690 * 150, (255, 0, 0))]
+    assert result.crop((710, 0, 1400, 150)).getcolors() == [(690 * 150, (255, 255, 255))]
 
 
 @given(st.sampled_from(["JPEG", "PNG", "WEBP", "MPO"]), st.integers(0, 700), st.binary(max_size=4))

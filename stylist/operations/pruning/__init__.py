@@ -3,6 +3,7 @@
 from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 
+from catalog.photos.upkeep import tend_photos
 from stylist.accounts.residue import clear_residue
 from stylist.customers.membership import clear_abandoned_signups
 from stylist.operations.pruning.finished_jobs import (
@@ -19,4 +20,5 @@ def prune() -> None:
     prune_batches()
     prune_customer_uploads()
     prune_test_mail()
+    tend_photos()
     transaction.on_commit(clear_residue)  # A deletion could not, if a backup was running.
