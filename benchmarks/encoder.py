@@ -1,15 +1,14 @@
-"""Our encoder against stock transformers: speed from file to vector, and how close the vectors are.
+"""Our encoder against its peers: speed from file to vector, and how close the vectors are.
 
     python -m benchmarks.encoder [--data DATA_FOLDER]
 
-Speed needs no outside data. With --data, both encoders also tag test photos of photos/hm.
+Speed needs no outside data. With --data, ours and transformers also tag test photos.
 """
 
 import argparse
-import os
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,18 +16,18 @@ import torch
 from django.conf import settings
 from django.core.management import call_command
 from PIL import Image
-from transformers import AutoModel, AutoProcessor
 
+from benchmarks.encoder_peers import OpenVino, Transformers
 from benchmarks.measuring import print_table
 from benchmarks.photo_shop import read_set
 from benchmarks.synthetic import throwaway_shop
-from benchmarks.tagging import SCORED, judge
-from catalog.vision.encoder import encode_images, encode_texts, on_all_cores
-from catalog.vision.model_files import model_files
+from benchmarks.tagging import SCORED, accuracy
+from catalog.vision.network.towers import ImageTower, Preprocessor, TextTower
 from stylist.demo.collection import sample_pictures
 
 OURS, REFERENCE = "Stylist", "transformers, float32"
 BATCH = 16
+CALIBRATION_PHOTOS = 12
 TEXTS = (
     "Floral midi dress for a summer wedding",
     "a photo of a black leather jacket.",
@@ -40,34 +39,19 @@ TEXTS = (
 Encoder = Callable[[Sequence[Path]], np.ndarray]
 
 
-class Stock:
-    """The model as its card shows it used, in batches and on every core."""
-
-    def __init__(self, dtype: torch.dtype) -> None:
-        self.model = AutoModel.from_pretrained(settings.STYLIST_VISION_MODEL, dtype=dtype).eval()
-        self.processor = AutoProcessor.from_pretrained(settings.STYLIST_VISION_MODEL)
-
-    def images(self, files: Sequence[Path]) -> np.ndarray:
-        photos = [Image.open(file).convert("RGB") for file in files]
-        pixels = self.processor(images=photos, return_tensors="pt")["pixel_values"]
-        return self._pool(self.model.vision_model, pixels.to(self.model.dtype))
-
-    def tokens(self, texts: Sequence[str]) -> torch.Tensor:
-        options = {"padding": "max_length", "truncation": True, "return_tensors": "pt"}
-        return self.processor(text=list(texts), **options)["input_ids"]
-
-    def texts(self, texts: Sequence[str]) -> np.ndarray:
-        return self._pool(self.model.text_model, self.tokens(texts))
-
-    @torch.inference_mode()
-    def _pool(self, tower: torch.nn.Module, inputs: torch.Tensor) -> np.ndarray:
-        return torch.nn.functional.normalize(tower(inputs).pooler_output.float()).numpy()
-
-
 def ours(files: Sequence[Path]) -> np.ndarray:
     from catalog.photos import open_photo
+    from catalog.vision.encoder import encode_images, on_all_cores
 
     return encode_images(on_all_cores(open_photo, files))
+
+
+def other_towers(folder: Path) -> Encoder:
+    from catalog.photos import open_photo
+    from catalog.vision.encoder import on_all_cores
+
+    tower = ImageTower(folder)
+    return lambda files: np.array(on_all_cores(tower.encode, on_all_cores(open_photo, files)))
 
 
 def in_batches(encode: Encoder, files: Sequence[Path]) -> np.ndarray:
@@ -98,8 +82,9 @@ def closeness(vectors: np.ndarray, others: np.ndarray) -> str:
     return f"{cosines.mean():.4f} / {cosines.min():.4f}"
 
 
-def check_inputs(stock: Stock, file: Path) -> list[dict[str, object]]:
-    from catalog.vision.network.towers import Preprocessor, TextTower
+def check_inputs(stock: Transformers, file: Path) -> list[dict[str, object]]:
+    from catalog.vision.encoder import encode_texts
+    from catalog.vision.model_files import model_files
 
     folder, photo = model_files().towers, Image.open(file)
     tokens = list(map(TextTower(folder).tokens, TEXTS))
@@ -115,44 +100,54 @@ def check_inputs(stock: Stock, file: Path) -> list[dict[str, object]]:
 
 def compare_tagging(
     encoders: dict[str, Encoder], data: Path, count: int
-) -> list[dict[str, object]]:
-    """In an empty shop, so that the tagger has learned from neither encoder's vectors."""
+) -> Iterator[dict[str, object]]:
+    """In an empty shop, so that the tagger has learned from no encoder's vectors."""
     from catalog.vision.indexer import ready_tagger
 
-    rows = read_set(data, "hm").query("split == 'test'").head(count)
-    vectors = {name: in_batches(encoders[name], list(rows["image"])) for name in (REFERENCE, OURS)}
-    table: list[dict[str, object]] = []
-    for name, photos in vectors.items():
-        tags = ready_tagger().tag(photos)
-        lines = [{"attributes": {a: tag._asdict() for a, tag in found.items()}} for found in tags]
-        accuracy = np.mean([judge(rows, lines, a)["right"].mean() for a in SCORED["hm"]])
-        cosine = closeness(photos, vectors[REFERENCE])
-        table.append({"Encoder": name, "Mean accuracy": accuracy, "Cosine, mean / least": cosine})
-    return table
+    for photos, attributes in SCORED.items():
+        rows = read_set(data, photos).query("split == 'test'").head(count)
+        vectors = {name: in_batches(encoders[name], list(rows["image"])) for name in encoders}
+        for name in encoders:
+            tags = ready_tagger().tag(vectors[name])
+            lines = [{"attributes": {a: tag._asdict() for a, tag in of.items()}} for of in tags]
+            yield {
+                "Set": photos,
+                "Encoder": name,
+                "Mean accuracy": np.mean([accuracy(a, rows, lines) for a in attributes]),
+                "Cosine, mean / least": closeness(vectors[name], vectors[REFERENCE]),
+            }
+
+
+def save_drawings(count: int) -> list[Path]:
+    files = [settings.DATA_DIR / f"{number}.jpg" for number in range(count)]
+    for file, picture in zip(files, sample_pictures(count), strict=True):
+        picture.save(file, quality=90)
+    return files
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--photos", type=int, default=48, help="how many drawings to time")
     parser.add_argument("--data", type=Path, help="the folder that holds photos/")
-    parser.add_argument("--tagged", type=int, default=300, help="how many test photos to tag")
+    parser.add_argument("--tagged", type=int, default=300, help="how many test photos of each set")
+    parser.add_argument("--towers", type=Path, help="another version's towers, to time as well")
     options = parser.parse_args()
-    torch.set_num_threads(os.cpu_count() or 1)
     with throwaway_shop():
         call_command("download_model", stdout=sys.stderr)
-        files = [settings.DATA_DIR / f"{number}.jpg" for number in range(options.photos)]
-        for file, picture in zip(files, sample_pictures(options.photos), strict=True):
-            picture.save(file, quality=90)
-        stock = Stock(torch.float32)
-        encoders = {
-            REFERENCE: stock.images,
-            "transformers, bfloat16": Stock(torch.bfloat16).images,
-            OURS: ours,
+        files, stock = save_drawings(options.photos), Transformers(torch.float32)
+        encoders = {REFERENCE: stock.images, OURS: ours}
+        if options.towers:
+            encoders["Stylist, other towers"] = other_towers(options.towers)
+        peers = {
+            "OpenVINO, float": OpenVino(stock).images,
+            "OpenVINO, 8-bit": OpenVino(stock, files[:CALIBRATION_PHOTOS]).images,
         }
-        print_table(time_encoders(encoders, files))
+        if torch.ops.mkldnn._is_mkldnn_bf16_supported():  # Elsewhere it is slower than float32.
+            peers["transformers, bfloat16"] = Transformers(torch.bfloat16).images
+        print_table(time_encoders(encoders | peers, files))
         print_table(check_inputs(stock, files[0]))
         if options.data:
-            print_table(compare_tagging(encoders, options.data, options.tagged))
+            print_table(list(compare_tagging(encoders, options.data, options.tagged)))
 
 
 if __name__ == "__main__":

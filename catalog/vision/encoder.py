@@ -26,7 +26,7 @@ def why_unavailable() -> str:
     """A sentence for whoever wanted the encoder, or "" when it is ready."""
     if not settings.STYLIST_VISION:
         return "Photo recognition is turned off in this shop."
-    if not model_files().are_ready():
+    if not model_files().usable_towers():
         return "Photo recognition is still being set up."
     return ""
 
@@ -82,9 +82,9 @@ def _cores() -> int:
 
 
 def _ready_towers() -> Path:
-    if reason := why_unavailable():
-        raise ModelUnavailable(reason)
-    return model_files().towers
+    if settings.STYLIST_VISION and (towers := model_files().usable_towers()):
+        return towers
+    raise ModelUnavailable(why_unavailable())
 
 
 @lru_cache(maxsize=1)

@@ -15,7 +15,8 @@ from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, TEXT_GRAPH,
 from core.progress import Listener
 
 # Raise this when the graphs are built differently, so that cached ones are built again.
-RECIPE = 1
+# Stored vectors are kept, so the new ones must be close enough to mix with them.
+RECIPE = 2
 
 
 class ModelUnavailable(Exception):
@@ -31,6 +32,11 @@ class ModelFiles:
 
     def are_ready(self) -> bool:
         return _has_towers(self.towers)
+
+    def usable_towers(self) -> Path | None:
+        """After an upgrade, those of an earlier recipe serve until the new ones are built."""
+        earlier = (_towers_in(self.cache, recipe) for recipe in range(RECIPE - 1, 0, -1))
+        return next(filter(_has_towers, (self.towers, *earlier)), None)
 
 
 def model_files() -> ModelFiles:
@@ -58,8 +64,12 @@ def prepare_model(*, progress: Listener) -> None:
 def _locate(name: str, model_dir: Path) -> ModelFiles:
     folder = Path(name).expanduser()
     key = _fingerprint(folder) if folder.is_dir() else name.strip("/").replace("/", "--")
-    towers = folder if _has_towers(folder) else model_dir / key / f"towers-{RECIPE}"
+    towers = folder if _has_towers(folder) else _towers_in(model_dir / key, RECIPE)
     return ModelFiles(name=name, key=key, towers=towers, cache=model_dir / key)
+
+
+def _towers_in(cache: Path, recipe: int) -> Path:
+    return cache / f"towers-{recipe}"
 
 
 def _has_towers(folder: Path) -> bool:

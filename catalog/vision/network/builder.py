@@ -1,22 +1,25 @@
 """Builds the image and text graphs from a checkpoint's weights."""
 
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import onnx
 from PIL import Image
 
-from catalog.vision.network import int8_products
-from catalog.vision.network.checkpoint import Checkpoint, Layer
-from catalog.vision.network.graph import Graph, Linear, Norm
-from catalog.vision.network.int8_products import Product
-from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, TEXT_GRAPH
+from catalog.vision.network.checkpoint import Checkpoint
+from catalog.vision.network.graph import Graph, Linear
+from catalog.vision.network.int8_products import blockwise_int8, dynamic_int8, per_token_int8
+from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, NO_OVERFLOW, TEXT_GRAPH
 from catalog.vision.network.smoothing import Spread, smooth
+from catalog.vision.network.token_groups import SHARES_KEPT, Tokens, attention_weights
+from catalog.vision.network.tower_graph import Products, TowerGraph
 from catalog.vision.network.towers import (
     PIXELS,
     POOLED,
     TOKENS,
+    ImageTower,
     Preprocessor,
     check_towers,
     gpu_providers,
@@ -26,42 +29,29 @@ from catalog.vision.network.towers import (
 
 # Twelve of the demo shop's drawings, as a row of squares.
 CALIBRATION_PICTURES = Path(__file__).with_name("calibration.jpg")
+# The mean cosine with their exact vectors that a tower which merges tokens must reach.
+LEAST_COSINE = 0.97
+
+FLOAT = Products(after_norm=Graph.linear, mix=Graph.linear, narrow=Graph.linear)
+FINE = Products(after_norm=blockwise_int8, mix=blockwise_int8, narrow=blockwise_int8)
+FAST = Products(after_norm=dynamic_int8, mix=dynamic_int8, narrow=per_token_int8)
+# Rounding hurts the image tower's first layer far more than any other.
+FIRST = Products(after_norm=dynamic_int8, mix=blockwise_int8, narrow=blockwise_int8)
 
 
 def build_towers(source: Path, target: Path) -> None:
     """Turn a folder with a checkpoint into a folder with towers that have been seen to run."""
     (target / IMAGE_GRAPH).parent.mkdir(parents=True)
+    (target / NO_OVERFLOW).touch()
     for name in CONFIG_FILES:
         shutil.copyfile(source / name, target / name)
-    if gpu_providers():
-        onnx.save(_float_image_tower(source), target / IMAGE_GRAPH)
+    if gpu_providers():  # A GPU has no kernels for the 8-bit products.
+        graph, pooled = _float_image_tower(source)
+        onnx.save(graph.finish({POOLED: pooled}), target / IMAGE_GRAPH)
     else:
-        save_for_sharing(_int8_image_tower(source).SerializeToString(), target / IMAGE_GRAPH)
+        _save_int8_image_tower(source, target)
     save_for_sharing(_text_tower(source).SerializeToString(), target / TEXT_GRAPH)
     check_towers(target)
-
-
-class TowerGraph(Graph):
-    """A graph with the parts that both towers are made of."""
-
-    def __init__(self, weights: Checkpoint, input_name: str, dtype: type, shape: list[int]) -> None:
-        super().__init__(input_name, dtype, shape)
-        self.weights = weights
-        # For each layer, the three activations that `smooth` needs to know.
-        self.watched: list[tuple[str, str, str]] = []
-
-    def norm(self, x: str, norm: Norm) -> str:
-        return self.op("LayerNormalization", x, norm.gain, norm.bias, epsilon=self.weights.epsilon)
-
-    def layer(self, x: str, layer: Layer, product: Product, last_product: Product) -> str:
-        normed = self.norm(x, layer.attention_norm)
-        parts = [product(self, normed, part) for part in (layer.query, layer.key, layer.value)]
-        attended = self.op("MultiHeadAttention", *parts, num_heads=self.weights.heads)
-        x = self.op("Add", x, product(self, attended, layer.mix))
-        mlp_normed = self.norm(x, layer.mlp_norm)
-        wide = self.op("FastGelu", product(self, mlp_normed, layer.widen))
-        self.watched.append((normed, attended, mlp_normed))
-        return self.op("Add", x, last_product(self, wide, layer.narrow))
 
 
 def _text_tower(source: Path) -> onnx.ModelProto:
@@ -70,55 +60,57 @@ def _text_tower(source: Path) -> onnx.ModelProto:
     positions = weights.tensor("embeddings.position_embedding.weight")
     graph = TowerGraph(weights, TOKENS, np.int64, [1, len(positions)])
     words = graph.op("Gather", weights.tensor("embeddings.token_embedding.weight"), graph.input)
-    x = graph.op("Add", words, positions)
+    tokens = Tokens(graph.op("Add", words, positions), len(positions))
     for index in range(weights.depth):
-        x = graph.layer(
-            x, weights.layer(index), int8_products.blockwise_int8, int8_products.blockwise_int8
-        )
-    last_token = graph.op("Gather", x, np.array(-1), axis=1)
+        tokens = graph.layer(tokens, weights.layer(index), FINE)
+    last_token = graph.op("Gather", tokens.vectors, np.array(-1), axis=1)
     normed = graph.norm(last_token, weights.norm("final_layer_norm"))
     return graph.finish({POOLED: graph.linear(normed, weights.linear("head"))})
 
 
-def _float_image_tower(source: Path) -> onnx.ModelProto:
-    """For a GPU, which has no kernels for the 8-bit products."""
-    graph, x = _float_layers(source)
-    return graph.finish({POOLED: _pool(graph, x)})
+def _save_int8_image_tower(source: Path, target: Path) -> None:
+    """Where to merge was chosen on the default model, so one that it harms keeps all its tokens."""
+    row = np.asarray(Image.open(CALIBRATION_PICTURES))
+    pictures = list(map(Image.fromarray, np.hsplit(row, row.shape[1] // row.shape[0])))
+    exact, spreads = _calibrate(source, pictures)
+    save_for_sharing(_int8_image_tower(source, spreads, SHARES_KEPT), target / IMAGE_GRAPH)
+    merged = np.array(list(map(ImageTower(target).encode, pictures)))
+    if np.mean(np.vecdot(merged, exact) / np.linalg.norm(exact, axis=1)) < LEAST_COSINE:
+        save_for_sharing(_int8_image_tower(source, spreads, {}), target / IMAGE_GRAPH)
 
 
-def _int8_image_tower(source: Path) -> onnx.ModelProto:
-    spreads = _calibrate(source)
-    graph, x = _embed_patches(source)
+def _int8_image_tower(
+    source: Path, spreads: list[list[Spread]], shares_kept: Mapping[int, float]
+) -> bytes:
+    graph, patches = _embed_patches(source)
+    tokens = patches
     for index, spread in enumerate(spreads):
         layer = smooth(graph.weights.layer(index), *spread)
-        if index == 0:  # Rounding hurts the first layer far more than any other.
-            x = graph.layer(x, layer, int8_products.blockwise_int8, int8_products.blockwise_int8)
-        else:
-            x = graph.layer(x, layer, int8_products.dynamic_int8, int8_products.per_token_int8)
-    return graph.finish({POOLED: _pool(graph, x)})
+        merge_to = round(shares_kept.get(index, 0) * patches.count)
+        tokens = graph.layer(tokens, layer, FAST if index else FIRST, merge_to)
+    return graph.finish({POOLED: _pool(graph, tokens)}).SerializeToString()
 
 
-def _calibrate(source: Path) -> list[list[Spread]]:
-    """For each layer, the ranges that its activations take in float."""
-    row = np.asarray(Image.open(CALIBRATION_PICTURES))
-    pictures = map(Image.fromarray, np.hsplit(row, row.shape[1] // row.shape[0]))
-    graph, _ = _float_layers(source)
-    outputs = {f"watched_{name}": name for names in graph.watched for name in names}
-    session = open_session(graph.finish(outputs).SerializeToString())
+def _calibrate(source: Path, pictures: list[Image.Image]) -> tuple[np.ndarray, list[list[Spread]]]:
+    """In float: the pictures' vectors, and for each layer the ranges that its activations take."""
+    graph, pooled = _float_image_tower(source)
+    watched = {f"watched_{name}": name for names in graph.watched for name in names}
+    session = open_session(graph.finish({POOLED: pooled} | watched).SerializeToString())
     preprocessor = Preprocessor.read(source)
     runs = [session.run(None, {PIXELS: preprocessor.pixels(picture)}) for picture in pictures]
-    spreads = (Spread.of(np.stack(activation)) for activation in zip(*runs, strict=True))
-    return [[next(spreads) for _ in names] for names in graph.watched]
+    vectors, *activations = zip(*runs, strict=True)
+    spreads = (Spread.of(np.stack(activation)) for activation in activations)
+    return np.concatenate(vectors), [[next(spreads) for _ in names] for names in graph.watched]
 
 
-def _float_layers(source: Path) -> tuple[TowerGraph, str]:
-    graph, x = _embed_patches(source)
+def _float_image_tower(source: Path) -> tuple[TowerGraph, str]:
+    graph, tokens = _embed_patches(source)
     for index in range(graph.weights.depth):
-        x = graph.layer(x, graph.weights.layer(index), Graph.linear, Graph.linear)
-    return graph, x
+        tokens = graph.layer(tokens, graph.weights.layer(index), FLOAT)
+    return graph, _pool(graph, tokens)
 
 
-def _embed_patches(source: Path) -> tuple[TowerGraph, str]:
+def _embed_patches(source: Path) -> tuple[TowerGraph, Tokens]:
     """The patches do not overlap, so their convolution is one matrix product."""
     weights = Checkpoint(source, "vision")
     kernel = weights.tensor("embeddings.patch_embedding.weight")
@@ -135,10 +127,11 @@ def _embed_patches(source: Path) -> tuple[TowerGraph, str]:
     offsets = weights.tensor("embeddings.position_embedding.weight") + weights.tensor(
         "embeddings.patch_embedding.bias"
     )
-    return graph, graph.linear(patches, Linear(kernel.reshape(width, -1).T, offsets))
+    vectors = graph.linear(patches, Linear(kernel.reshape(width, -1).T, offsets))
+    return graph, Tokens(vectors, across * across)
 
 
-def _pool(graph: TowerGraph, x: str) -> str:
+def _pool(graph: TowerGraph, tokens: Tokens) -> str:
     """Attention pooling by one learned query.
 
     The query is a constant, so it folds into the keys' weights; and each head can average the
@@ -152,9 +145,9 @@ def _pool(graph: TowerGraph, x: str) -> str:
     query = (to_query @ probe + query_bias).reshape(by_head[:2]) / by_head[1] ** 0.5
     to_score = np.einsum("hd,hdw->hw", query, to_key.reshape(by_head))
 
-    tokens = graph.op("Squeeze", graph.norm(x, weights.norm("post_layernorm")), [0])
-    attention = graph.op("Softmax", graph.op("Gemm", to_score, tokens, transB=1))
-    means = graph.op("Unsqueeze", graph.op("MatMul", attention, tokens), [1])
+    rows = graph.op("Squeeze", graph.norm(tokens.vectors, weights.norm("post_layernorm")), [0])
+    attention = attention_weights(graph, tokens, graph.op("Gemm", to_score, rows, transB=1))
+    means = graph.op("Unsqueeze", graph.op("MatMul", attention, rows), [1])
     values = graph.op("MatMul", means, to_value.reshape(by_head).transpose(0, 2, 1))
     attended = graph.op("Add", graph.op("Reshape", values, [1, -1]), value_bias)
     pooled = graph.linear(attended, weights.linear("head.attention.out_proj"))

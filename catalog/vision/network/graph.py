@@ -50,6 +50,12 @@ class Graph:
     def linear(self, x: str, layer: Linear) -> str:
         return self.op("Add", self.op("MatMul", x, layer.weight), layer.bias)
 
+    def largest(self, x: str, count: int) -> str:
+        """The places of the largest values along the last axis."""
+        places = f"{self.op('TopK', x, [count])}_places"
+        self._graph.node[-1].output.append(places)
+        return places
+
     def finish(self, outputs: Mapping[str, str]) -> onnx.ModelProto:
         """The model whose named outputs are the given results."""
         for name, result in outputs.items():

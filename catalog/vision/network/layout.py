@@ -7,6 +7,8 @@ from typing import Any
 WEIGHTS = "model.safetensors"
 IMAGE_GRAPH = "onnx/vision_model.onnx"
 TEXT_GRAPH = "onnx/text_model.onnx"
+# An empty file that marks graphs whose 8-bit products are exact on every processor.
+NO_OVERFLOW = "onnx/no_overflow"
 CONFIG_FILES = (
     "config.json",
     "preprocessor_config.json",

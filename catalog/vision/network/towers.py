@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +10,7 @@ import onnxruntime
 from PIL import Image
 from tokenizers import Tokenizer
 
-from catalog.vision.network.graph import Graph, Linear
-from catalog.vision.network.int8_products import dynamic_int8
-from catalog.vision.network.layout import IMAGE_GRAPH, TEXT_GRAPH, tower_config
+from catalog.vision.network.layout import IMAGE_GRAPH, NO_OVERFLOW, TEXT_GRAPH, tower_config
 
 # The names that Hugging Face's own ONNX exports use, so that those run here too.
 PIXELS, TOKENS, POOLED = "pixel_values", "input_ids", "pooler_output"
@@ -30,11 +27,17 @@ def gpu_providers() -> list[str]:
 
 
 def open_session(
-    model: Path | bytes, providers: Sequence[str] = (), threads: int = 1
+    model: Path | bytes,
+    providers: Sequence[str] = (),
+    threads: int = 1,
+    *,
+    may_overflow: bool = False,
 ) -> onnxruntime.InferenceSession:
-    options = _options()
+    options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    if may_overflow:  # Without VNNI, the process then makes its own slower, unsigned weights.
+        options.add_session_config_entry("session.x64quantprecision", "1")
     return onnxruntime.InferenceSession(model, options, providers=[*providers, CPU])
 
 
@@ -44,7 +47,7 @@ def save_for_sharing(model: bytes, path: Path) -> None:
     Sessions then map that file instead of copying it, so all processes share one copy in memory.
     On another kind of processor the packing does not match, and the runtime packs its own.
     """
-    options = _options()
+    options = onnxruntime.SessionOptions()
     options.optimized_model_filepath = str(path)
     options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
     options.add_session_config_entry(
@@ -54,22 +57,11 @@ def save_for_sharing(model: bytes, path: Path) -> None:
     onnxruntime.InferenceSession(model, options, providers=[CPU])
 
 
-def _options() -> onnxruntime.SessionOptions:
-    options = onnxruntime.SessionOptions()
-    if _signed_products_overflow():
-        # Converts the weights to unsigned, which is exact everywhere but half as fast.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-    return options
-
-
-@cache
-def _signed_products_overflow() -> bool:
-    """x86 processors without VNNI add 8-bit products in pairs that saturate at 16 bits."""
-    ones = np.ones((64, 64), np.float32)
-    graph = Graph("x", np.float32, [64, 64])
-    model = graph.finish({"sums": dynamic_int8(graph, graph.input, Linear(ones, ones[0] * 0))})
-    session = onnxruntime.InferenceSession(model.SerializeToString(), providers=[CPU])
-    return not np.allclose(session.run(None, {"x": ones})[0], ones @ ones)
+def _open_tower(
+    folder: Path, graph: str, providers: Sequence[str] = (), threads: int = 1
+) -> onnxruntime.InferenceSession:
+    may_overflow = not (folder / NO_OVERFLOW).exists()
+    return open_session(folder / graph, providers, threads, may_overflow=may_overflow)
 
 
 @dataclass(frozen=True)
@@ -99,7 +91,7 @@ class Preprocessor:
 class ImageTower:
     def __init__(self, folder: Path) -> None:
         self._preprocessor = Preprocessor.read(folder)
-        self._session = open_session(folder / IMAGE_GRAPH, gpu_providers())
+        self._session = _open_tower(folder, IMAGE_GRAPH, gpu_providers())
 
     def encode(self, image: Image.Image) -> np.ndarray:
         return _unit_vector(self._session, {PIXELS: self._preprocessor.pixels(image)})
@@ -114,7 +106,7 @@ class TextTower:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.enable_truncation(length)
         self._tokenizer.enable_padding(length=length, pad_id=self._tokenizer.token_to_id(padding))
-        self._session = open_session(folder / TEXT_GRAPH, threads=threads)
+        self._session = _open_tower(folder, TEXT_GRAPH, threads=threads)
 
     def tokens(self, text: str) -> list[int]:
         """Every SigLIP was trained on lower case, but SigLIP 2's tokenizer keeps capitals."""

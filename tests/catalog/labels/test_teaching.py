@@ -20,6 +20,7 @@ from catalog.vision.encoder import encode_images
 from catalog.vision.indexer import index_catalogue
 from stylist.demo.collection.stock import opening_stock
 from stylist.demo.drawing import draw
+from stylist.demo.drawing.design import Design
 from tests.factories import make_garment
 from tests.labels import KINDS, examples, make_label, no_labels, shown_on, stock  # noqa: F401
 from tests.vision import make_pictured_garment, no_model, plant_vectors, real_model  # noqa: F401
@@ -219,11 +220,9 @@ def test_the_command_refuses_what_it_cannot_teach(stock, teach, name, rows, comp
 
 def test_the_real_encoder_labels_photos_in_an_empty_shop_and_a_stocked_one(db, real_model):
     """Processors round the encoder's products differently, so each case must be a clear one."""
-    pieces = [(piece.row(), piece) for piece in opening_stock()]
-    coat, sandals = (
-        draw(next(piece for row, piece in pieces if word in row["name"].lower()).design)
-        for word in ("puffer jacket", "sandal")
-    )
+    padded = {"material": "Polyamide", "keywords": ("Padded",)}
+    coat = draw(Design("Puffer", "Ivory", fit="Relaxed", sleeve="Long", length="Long", **padded))
+    sandals = draw(next(p for p in opening_stock() if "sandal" in p.row()["name"].lower()).design)
 
     def weathers():
         found = label_photos(encode_images([coat, sandals]))

@@ -74,6 +74,17 @@ def test_the_encoder_says_why_it_cannot_be_used(tiny_model, settings):
     assert "turned off" in why_unavailable()
 
 
+def test_earlier_towers_serve_until_the_new_ones_are_built(tiny_model):
+    call_command("download_model")
+    files, expected = model_files(), encode_texts(["red dress"])
+    earlier = files.towers.rename(files.cache / "towers-1")
+    assert (files.are_ready(), files.usable_towers()) == (False, earlier)
+    assert is_available()
+    assert encode_texts(["red dress"]) == pytest.approx(expected)
+    call_command("download_model")
+    assert files.usable_towers() == files.towers
+
+
 def test_a_folder_of_ready_towers_is_used_as_it_is(tiny_model, settings, tmp_path):
     call_command("download_model")
     expected = encode_texts(["red dress"])

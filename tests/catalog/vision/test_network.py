@@ -2,17 +2,21 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 
 import numpy as np
+import onnx
 import pytest
 from PIL import Image
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save_file
 from scipy.special import softmax
 
+from catalog.vision.model_files import model_files
 from catalog.vision.network import builder, int8_products
 from catalog.vision.network.graph import Graph, Linear
+from catalog.vision.network.layout import IMAGE_GRAPH, NO_OVERFLOW
 from catalog.vision.network.towers import ImageTower, Preprocessor, TextTower, open_session
 from tests.catalog.vision.tiny_model import (
     HEADS,
@@ -110,6 +114,50 @@ def test_the_8_bit_image_tower_is_close(source, towers, name):
     assert ImageTower(towers).encode(picture(name)) @ expected > 0.999
 
 
+def merges_tokens(towers):
+    graph = onnx.load(towers / IMAGE_GRAPH, load_external_data=False).graph
+    return any(node.op_type == "TopK" for node in graph.node)
+
+
+def test_merging_tokens_that_are_the_same_changes_nothing(tmp_path, monkeypatch):
+    source = write_tiny_model(tmp_path / "source")
+    weights = load_file(source / "model.safetensors")
+    # Without positions, like patches make like tokens.
+    weights["vision_model.embeddings.position_embedding.weight"][:] = 0
+    save_file(weights, source / "model.safetensors")
+    monkeypatch.setattr(builder, "SHARES_KEPT", {0: 0.5, 1: 0.25})
+    monkeypatch.setattr(builder, "LEAST_COSINE", 0)
+    builder.build_towers(source, tmp_path)
+    photo = Image.new("RGB", (SIDE, SIDE), "white")
+    photo.paste("red", (0, 0, PATCH, PATCH))
+    photo.paste("navy", (PATCH, PATCH, SIDE, 2 * PATCH))
+    assert merges_tokens(tmp_path)
+    assert ImageTower(tmp_path).encode(photo) @ Reference(source, "vision").image(photo) > 0.999
+
+
+def test_a_model_that_merging_harms_keeps_all_its_tokens(source, tmp_path, monkeypatch):
+    monkeypatch.setattr(builder, "SHARES_KEPT", {0: 1 / 16})
+    builder.build_towers(source, tmp_path)
+    expected = Reference(source, "vision").image(picture("red dress"))
+    assert ImageTower(tmp_path).encode(picture("red dress")) @ expected > 0.999
+
+
+def test_the_default_model_merges_tokens(real_model):
+    assert merges_tokens(model_files().towers)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's account of memory.")
+def test_a_process_holds_no_copy_of_the_weights(real_model):
+    code = (
+        "import sys, pathlib;"
+        "from catalog.vision.network.towers import ImageTower, TextTower;"
+        "folder = pathlib.Path(sys.argv[1]); towers = ImageTower(folder), TextTower(folder);"
+        "print(pathlib.Path('/proc/self/status').read_text().split('RssAnon:')[1].split()[0])"
+    )
+    kilobytes = subprocess.check_output([sys.executable, "-c", code, model_files().towers])
+    assert int(kilobytes) < 120_000  # It takes about 70 MB, and each tower's weights are 90 more.
+
+
 def test_the_text_tower_is_close(source, towers):
     tower = TextTower(towers)
     expected = Reference(source, "text").text(tower.tokens("red dress"))
@@ -132,16 +180,43 @@ def test_pixels_past_the_last_whole_patch_are_left_out(tmp_path):
     assert ImageTower(tmp_path).encode(photo) @ expected > 0.999
 
 
+def multiply(product, x, weight):
+    graph = Graph("x", np.float32, list(x.shape))
+    layer = Linear(weight, np.zeros(weight.shape[1], np.float32))
+    model = graph.finish({"y": product(graph, "x", layer)})
+    return open_session(model.SerializeToString()).run(None, {"x": x})[0]
+
+
+@pytest.mark.parametrize(
+    "product",
+    [int8_products.dynamic_int8, int8_products.per_token_int8, int8_products.blockwise_int8],
+)
+def test_the_largest_inputs_and_weights_do_not_overflow(product):
+    signs = np.random.default_rng(0).choice([-1, 1], (128, 30))
+    weight = np.column_stack([signs, np.ones(128), -np.ones(128)]).astype(np.float32)
+    x = np.ones((1, 8, 128), np.float32)
+    assert multiply(product, x, weight) == pytest.approx(x @ weight, rel=0.01, abs=0.01)
+
+
+def test_a_supplied_graph_with_weights_of_eight_whole_bits_does_not_overflow(towers, tmp_path):
+    shutil.copytree(towers, tmp_path, dirs_exist_ok=True)
+    (tmp_path / NO_OVERFLOW).unlink()
+    graph = Graph("pixel_values", np.float32, [1, 3, SIDE, SIDE])
+    weight = np.tile(np.array([127, 30], np.int8), (3 * SIDE * SIDE, 1))
+    pixels = graph.op("Reshape", graph.input, [1, -1])
+    sums = graph.op("DynamicQuantizeMatMul", pixels, weight, np.ones(2, np.float32))
+    onnx.save(graph.finish({"pooler_output": sums}), tmp_path / IMAGE_GRAPH)
+    vector = ImageTower(tmp_path).encode(Image.new("RGB", (8, 8), "white"))
+    assert vector == pytest.approx(unit(np.array([127, 30])))
+
+
 def test_scaling_by_token_saves_small_tokens_from_a_huge_one():
     rng = np.random.default_rng(0)
     x, weight = rng.random((1, 8, 64), np.float32) * 3, rng.normal(size=(64, 64)).astype(np.float32)
     x[0, 0] *= 300
 
     def error(product):
-        graph = Graph("x", np.float32, list(x.shape))
-        model = graph.finish({"y": product(graph, "x", Linear(weight, np.zeros(64, np.float32)))})
-        [y] = open_session(model.SerializeToString()).run(None, {"x": x})
-        return np.abs(y - x @ weight)[0, 1:].mean()
+        return np.abs(multiply(product, x, weight) - x @ weight)[0, 1:].mean()
 
     assert error(int8_products.per_token_int8) < error(int8_products.dynamic_int8) / 20
 
