@@ -3,7 +3,8 @@
     python -m benchmarks.store_sync [--products N] [--orders N] [--platform shopify|woocommerce]
 
 Each product has two colours in three sizes, and no photos. Each order has one to four lines, and
-one in twenty has a refund. There is a customer for every four orders.
+one in twenty has a refund. There is a customer for every four orders. Shopify needs
+`make shopify-schema`.
 """
 
 import argparse
@@ -65,10 +66,12 @@ def large_woocommerce(products: int, orders: int) -> Any:
 
 
 def large_shopify(products: int, orders: int) -> Any:
+    from stylist.stores.shopify.queries import CUSTOMER, ORDER, PRODUCT
+    from tests.stylist.stores.shopify_schema import admin_schema
     from tests.stylist.stores.shopify_stand_in import ShopifyStandIn
 
+    admin_schema()  # Fails at once if it is not installed.
     store = ShopifyStandIn()
-    store.export = lambda document: export_quickly(store, document)
     for name in product_names(products):
         store.add_product(name, COLOURS, SIZES, media=[])
     variants = [variant for product in store.products for variant in product["variants"]]
@@ -79,6 +82,12 @@ def large_shopify(products: int, orders: int) -> Any:
         email = customer["defaultEmailAddress"]["emailAddress"]
         order = store.add_order(email, *bought, customer=customer)
         order["lineItems"][0]["currentQuantity"] -= is_refunded
+    # Made beforehand, so that no request waits for one.
+    exports = {
+        root: export_quickly(store, graphql.parse(selection.bulk_query(root)))
+        for root, selection in (("products", PRODUCT), ("customers", CUSTOMER), ("orders", ORDER))
+    }
+    store.export = lambda document: exports[root_of(document).name.value]
     return store
 
 
@@ -100,9 +109,13 @@ def export_quickly(store: Any, document: graphql.DocumentNode) -> list[bytes]:
             for inner in connections:
                 add_lines(inner, thing[inner.name.value], {"__parentId": thing["id"]})
 
-    [root] = document.definitions[0].selection_set.selections
+    root = root_of(document)
     add_lines(root, getattr(store, root.name.value), {})
     return lines
+
+
+def root_of(document: Any) -> Any:
+    return document.definitions[0].selection_set.selections[0]
 
 
 def is_connection(field: Any) -> bool:
