@@ -68,7 +68,7 @@ _HINTS = {
         bathmat, comforter, shelf, jar, photo frame, plant, bin, desk organiser, lip gloss, lip
         balm, snowboard, shoe care, shoe polish, cleaner, toilet brush, bed cover, bedspread, bed
         runner, floor runner, soap dispenser, face powder, cheek powder, compact powder, concealer,
-        eyeshadow, face wash, body wash, moisturiser, sunscreen""",
+        waterbottle, eyeshadow, face wash, body wash, moisturiser, sunscreen""",
 }
 HINTS = [entry for attribute, text in _HINTS.items() for entry in parse_entries(attribute, text)]
 
@@ -94,7 +94,8 @@ DECOYS = """baby doll, baby tee, baby cord, baby rib, baby alpaca, baby shower, 
     quality, top stitching, at the top, on top, on the top, to the top, top and bottom, at the
     bottom, bell bottom, lace up, stone wash, stone washed, long lasting, long line, short of, man
     made, tie up, tie front, tie back, tie detail, self tie, d ring, o ring, ring spun, dress up,
-    dress it, dress code, to suit, suit you, watch out, plain weave, cup size, cap toe"""
+    dress it, dress code, to suit, suit you, watch out, plain weave, cup size, cap toe, screw top,
+    flip top, top handle, top notes"""
 
 # A word just before one of these describes a part, not the garment: "tie waist", "leather trim".
 PARTS = """waist, waistband, neck, neckline, collar, cuff, hem, sleeve, sleeved, pocket, trim,

@@ -122,6 +122,19 @@ def test_the_audience_is_read_from_any_column_that_shows_it(read, row, audience)
     assert read(f"name,gender,category\n{row}\n").drafts[0].audience == audience
 
 
+@pytest.mark.parametrize(
+    ("row", "expected"),
+    [
+        ("Steel,Screw-top water bottle in steel.", ("not_clothing", None)),
+        ("Steel waterbottle,Its strap holds the top in place.", ("not_clothing", None)),
+        ("Margot,Top handle bag in leather.", ("adult", "Bag")),
+    ],
+)
+def test_a_lid_or_a_handle_makes_nothing_a_top(read, row, expected):
+    [draft] = read(f"name,description\n{row}\n").drafts
+    assert (draft.audience, draft.attributes.get("item")) == expected
+
+
 @given(st.sampled_from([b"", b"sku,name\n", b"<", b"PK\x03\x04", b"\xff\xfe"]), st.binary())
 def test_no_bytes_give_a_traceback(read, start, rest):
     with contextlib.suppress(UnreadableFile):
