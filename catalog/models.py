@@ -72,7 +72,14 @@ class Garment(Versioned):
     LOGS_ROWS = True
 
     # What `price`, `was_price` and `marks` read.
-    PRICE_FIELDS = ("price", "former_price", "reduced_from", "reduced_until", "new_until")
+    PRICE_FIELDS = (
+        "price",
+        "former_price",
+        "reduced_from",
+        "reduced_until",
+        "new_until",
+        "has_dearer_sizes",
+    )
 
     class Status(models.TextChoices):
         DRAFT = "draft"
@@ -105,12 +112,13 @@ class Garment(Versioned):
     published_at = models.DateTimeField(null=True, blank=True, editable=False)
     new_until = models.DateTimeField(null=True, blank=True, editable=False)
 
-    # These seven follow from the garment's variants. Only `catalog.stock` changes them.
+    # These eight follow from the garment's variants. Only `catalog.stock` changes them.
     price = _price_field()
     former_price = _price_field()
     in_stock = models.BooleanField(default=True)
     sizes = models.TextField(blank=True, help_text="The sizes in stock, as S|M|L.")
     size_links = models.TextField(blank=True, editable=False)  # See `variants.SizeLink`.
+    has_dearer_sizes = models.BooleanField(default=False, editable=False)  # than `price`, in stock
     reduced_from = _price_field()  # By our own record, whereas `former_price` is the shop's word.
     reduced_until = models.DateTimeField(null=True, blank=True)
 

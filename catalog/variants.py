@@ -57,6 +57,7 @@ class Summary(NamedTuple):
     in_stock: bool
     sizes: str
     size_links: str  # as JSON
+    has_dearer_sizes: bool = False
 
 
 def summarise(variants: Sequence[StoredVariant]) -> Summary:
@@ -76,6 +77,7 @@ def summarise(variants: Sequence[StoredVariant]) -> Summary:
         bool(in_stock),
         SEPARATOR.join(in_size_order(sizes)),
         _size_links(in_stock),
+        any(variant.in_stock and variant.price != cheapest.price for variant in priced),
     )
 
 

@@ -117,6 +117,10 @@ class Shop(SingleRow):
             currency_digits=not is_whole,
         )
 
+    def price_of(self, garment: Garment) -> str:
+        """Its price is its cheapest size's, which may not be the shopper's."""
+        return "from " * garment.has_dearer_sizes + self.money(garment.price)
+
     def link_to(
         self,
         garment: Garment,

@@ -76,8 +76,8 @@ class Board:
         return sum(prices, Decimal(0)) if prices else None
 
     @property
-    def is_fully_priced(self) -> bool:
-        return all(garment.price is not None for garment in self.garments)
+    def is_total_exact(self) -> bool:
+        return all(g.price is not None and not g.has_dearer_sizes for g in self.garments)
 
     @property
     def own_noun(self) -> str:

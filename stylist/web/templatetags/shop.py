@@ -24,7 +24,7 @@ def money(context: RequestContext, price: Decimal | float | None) -> str:
 @register.simple_tag(takes_context=True)
 def price(context: RequestContext, garment: Garment) -> SafeString:
     """A garment's price, with its former price and its marks."""
-    now, was = map(context["shop"].money, (garment.price, garment.was_price))
+    now, was = context["shop"].price_of(garment), context["shop"].money(garment.was_price)
     former = was and format_html(' <s><span class="visually-hidden">was </span>{}</s>', was)
     marks = format_html_join("", ' <span class="mark">{}</span>', zip(garment.marks))
     return format_html("{}{}{}", now, former, marks)

@@ -15,6 +15,7 @@ from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
 from recommender.outfits.reactions import react_to_outfit
 from stylist.mail.links import token_for
+from stylist.mail.message_writer import mail_card
 from stylist.publishing.publish_and_mail import import_catalogue
 from stylist.shop.basket import Basket
 from stylist.shop.models import Shop
@@ -146,3 +147,19 @@ def test_an_outfit_asks_for_missing_sizes_on_its_way_to_the_basket(load, shopper
     shopper.sizes = LARGE
     shopper.save()
     assert "/cart/13:1,21:1?" in button(shopper_client.get(reverse("saved_outfits")))
+
+
+def test_a_price_that_only_some_sizes_have_is_shown_as_from(load, shopper, shopper_client):
+    def shown():
+        coat = Garment.objects.get()
+        react_to_outfit(
+            shopper=shopper, garment_ids=[coat.pk], own_garment=None, prompt="", is_saved=True
+        )
+        page = shopper_client.get(reverse("saved_outfits")).text
+        return mail_card(coat, Shop.current()).price, "from £20" in page, "<small>from" in page
+
+    header = "sku,product,name,size,price,stock\n"
+    load(header + "C-S,C,Coat,S,20,1\nC-M,C,Coat,M,60,1\n")
+    assert shown() == ("from £20", True, True)
+    load(header + "C-S,C,Coat,S,20,1\nC-M,C,Coat,M,60,0\n")
+    assert shown() == ("£20", False, False)
