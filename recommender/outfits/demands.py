@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from catalog.language.requests import Refusal, Value
+from catalog.language.requests import Refusal, Thing, Value
 from catalog.refusals import is_checkable, refused
 from catalog.search.conditions import with_marks
 from core.arrays import Floats, Mask
 from recommender.outfits.dressing.appeal import (
-    maternity_appeal,
+    niche_appeal,
     price_appeal,
     suitability,
     wariness,
@@ -19,6 +19,7 @@ from recommender.outfits.dressing.appeal import (
 from recommender.outfits.dressing.beam_search import ANY_PRICE, Budget, Draft
 from recommender.outfits.dressing.brief import Brief
 from recommender.outfits.dressing.kinds import Slot
+from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.occasions import MANNERS, Setting
 from recommender.outfits.dressing.plan import Plan
 from recommender.outfits.dressing.traits import MEN, WOMEN
@@ -75,7 +76,7 @@ class Demands:
     def appeal(self) -> Floats:
         """Minus infinity for what a setting never has, whether or not it is within limits."""
         traits, stocked = self._traits, self._stocked
-        appeal = maternity_appeal(traits, self.brief.settings)
+        appeal = niche_appeal(traits, self.brief.settings)
         appeal += price_appeal(traits, stocked.stock.cents, self.budget)
         appeal += _TAGGED * with_labels(self._request.labels, stocked)
         for setting, fares in self._suitability.items():
@@ -171,6 +172,8 @@ class Demands:
         hidden = ~(allowed & stocked.align(with_marks(request, stocked.snapshot)))
         for refusal, shows in self._refused.items():
             hidden |= shows | (self._traits.slots == _whole_slot(refusal))
+            if all(_is_colour(thing) for thing in refusal.things):
+                hidden |= self._traits.marked(Mark.MULTIPACK)
         for setting, fares in self._suitability.items():
             if setting.name in MANNERS:
                 hidden |= fares.objections > 0
@@ -196,6 +199,10 @@ class Demands:
             if matches.any() and not (matches & suits).any():
                 asked_for |= matches & (objections == objections[matches].min())
         return asked_for
+
+
+def _is_colour(thing: Thing) -> bool:
+    return any(value.attribute == "colour" for value in thing.values)
 
 
 def _whole_slot(refusal: Refusal) -> Slot | None:

@@ -46,7 +46,7 @@ _JACKET_AND_TROUSERS = (
 _WHOLE_SLOTS = ("top", "shoes", "bag", "accessory")  # any garment in the slot is one
 # Other garments that will do for a shopper who names a kind.
 _ALSO = {
-    "dress": "gown",
+    "dress": "gown, blazer dress",
     "trousers": "chinos",
     "jacket": "blazer, raincoat, puffer, overshirt, parka",
     "coat": "trenchcoat, parka, puffer, raincoat",

@@ -30,6 +30,7 @@ _AVOIDED = 0.6
 _OFF_IDEAL = 0.25  # for each point of polish or warmth
 _OUT_OF_RANGE = 3.0
 _UNASKED_MATERNITY = 1.5
+_MULTIPACK = 0.4
 _LIKE_A_REFUSED_THING = 1.5
 _OF_A_REFUSED_TONE = 0.6
 _SIMILAR_HUES = 50  # degrees
@@ -67,12 +68,14 @@ def everyday_appeal(traits: Traits) -> Floats:
     """With no prompt, what is only for the gym, the beach or a party ranks lower."""
     settings = (occasions.ANY_OCCASION, occasions.ANY_WEATHER)
     appeal = np.sum([suitability(traits, setting).appeal for setting in settings], axis=0)
-    return appeal + maternity_appeal(traits, settings)
+    return appeal + niche_appeal(traits, settings)
 
 
-def maternity_appeal(traits: Traits, settings: Sequence[Setting]) -> Floats:
+def niche_appeal(traits: Traits, settings: Sequence[Setting]) -> Floats:
+    """A setback for multipacks, and for maternity wear unless it is asked for."""
     is_unasked = occasions.MANNERS["Maternity"] not in settings
-    return np.float32(-_UNASKED_MATERNITY * is_unasked) * traits.marked(Mark.MATERNITY)
+    maternity = np.float32(_UNASKED_MATERNITY * is_unasked) * traits.marked(Mark.MATERNITY)
+    return -maternity - np.float32(_MULTIPACK) * traits.marked(Mark.MULTIPACK)
 
 
 def wariness(traits: Traits, refused: str) -> Floats:

@@ -103,6 +103,7 @@ KINDS = (
     Kind(_BOTTOM, "pinafore, pinafore dress, dungaree dress, bib dress", 0, 0, is_womenswear=True),
     Kind(_BOTTOM, "suit", 0.2, 1.8, Mark.TAILORED),
     Kind(_DRESS, "gown, ballgown", -0.2, 2, Mark.EVENING | Mark.LONG, is_womenswear=True),
+    Kind(_DRESS, "blazer dress, jacket dress, tuxedo dress", 0, 1.2, is_womenswear=True),
     Kind(_DRESS, "jumpsuit, catsuit, all in one", -0.1, 0.4, is_womenswear=True),
     Kind(_DRESS, "boiler suit, boilersuit, coverall", 0.2, -0.6, Mark.RUGGED),
     Kind(_DRESS, "playsuit, romper", -1.4, -0.2, Mark.MINI, is_womenswear=True),

@@ -51,6 +51,7 @@ class Mark(IntFlag):
     RUGGED = auto()
     BEACH = auto()
     MATERNITY = auto()
+    MULTIPACK = auto()  # whose pieces are often of several colours, though it is filed under one
     # Layering, from the garment's kind
     UNDERLAYER = auto()
     PULLOVER = auto()
@@ -117,7 +118,7 @@ MARKS = Phrases(
         Mark.RUGGED: """cargo, utility, hiking, outdoor, combat, biker, canvas, chunky sole,
             flannel, western, cowboy, hi top, high top""",
         Mark.BEACH: "beach, straw, raffia, jute, resort",
-        Mark.MATERNITY: "maternity, mama, nursing, pregnancy",
+        Mark.MATERNITY: "maternity, mama, nursing, pregnancy, over the tummy",
     },
     decoys="""sport coat, lace up, satin lining, jersey lining, mesh lining, leather lining,
         leather insole, leather trim, leather detail, leather patch, lace trim, knit trim, mini bag,

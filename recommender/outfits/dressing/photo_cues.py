@@ -42,6 +42,7 @@ class Question(NamedTuple):
 
 _DENIM, _LEATHER = "plain denim", "leather clothing"
 _FLORAL, _ANIMAL = "floral print clothing", "animal print clothing"
+_CAMOUFLAGE = "camouflage print clothing"
 _PLAIN = ("plain clothing in one solid colour", _DENIM, "plain knitwear")
 _MOTIFS = (_FLORAL, _ANIMAL, "striped clothing", "checked clothing", "polka dot clothing")
 _PATTERNS = ("clothing with an all-over pattern", *_MOTIFS)
@@ -61,7 +62,7 @@ _STURDY = ("cowboy boots", "hiking boots")
 _QUESTIONS = (
     Question(Mark.PATTERNED, _PATTERNS, _PLAIN, 0.012),
     Question(Mark.FLORAL | Mark.PATTERNED, (_FLORAL,), (*_PLAIN, *_MOTIFS), 0.015),
-    Question(Mark.LOUD | Mark.PATTERNED, (_ANIMAL,), (*_PLAIN, *_MOTIFS), 0.015),
+    Question(Mark.LOUD | Mark.PATTERNED, (_ANIMAL, _CAMOUFLAGE), (*_PLAIN, *_MOTIFS), 0.015),
     Question(Mark.GRAPHIC, _GRAPHIC, (*_PLAIN, *_PATTERNS), 0.025),
     Question(Mark.SPARKLY | Mark.EVENING, _SPARKLY, (*_CLOTHS, *_PATTERNS), 0),
     Question(Mark.DENIM, (_DENIM,), _CLOTHS, 0.01),

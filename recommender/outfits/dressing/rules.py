@@ -34,7 +34,7 @@ NEVER_TOGETHER = (
     ("waistcoat, slipover", "dress, top + not shirt + not t-shirt + not blouse"),
     ("dungarees, pinafore", "hoodie, tunic, blazer, bulky + top"),
     ("suit", "blazer, tuxedo, jacket, overshirt, gilet, top + not shirt + not blouse"),
-    ("blazer, tuxedo", "hoodie, sweatshirt, tunic, kaftan, pullover + bulky"),
+    ("blazer, tuxedo", "hoodie, sweatshirt, tunic, kaftan, blazer dress, pullover + bulky"),
     ("patterned + clothes", "patterned + clothes"),
 )
 FROWNED_AT = (
@@ -59,6 +59,9 @@ FROWNED_AT = (
     ("shirt + bulky, shirt + short_sleeved", "pullover"),
     ("pullover", "shorts, open, linen"),
     ("bulky + top", "outerwear + not coat + not parka + not puffer"),
+    ("t-shirt + menswear", "tailored + bottom"),
+    ("patterned + bottom", "coloured + outerwear, navy + blazer, coloured + layer"),
+    ("coloured + layer", "coloured + bottom, patterned + top"),
     ("trainers", "evening, lustrous, velvet"),
     ("cardigan", "sport, jacket, raincoat, bulky + top"),
 )

@@ -9,7 +9,7 @@ from catalog.attributes import split_values
 from catalog.language.own_words import without_advice
 from catalog.sources import STAFF
 from recommender.outfits.dressing.kinds import BROAD, KIND_WORDS, UNKNOWN, Kind, Slot
-from recommender.outfits.dressing.marks import marks_in
+from recommender.outfits.dressing.marks import Mark, marks_in
 from recommender.outfits.dressing.shades import SHADE_WORDS
 
 OPENING_LENGTH = 200
@@ -21,6 +21,9 @@ _AFTER_SUBJECT = re.compile(
     re.I,
 )
 _LENGTH = re.compile(r"^(?:(short)|long)\b(?![ -]sleeve)", re.I)
+_PACK = re.compile(
+    r"\b(?:\d\d?[ -]?(?:pack|pk)|\dp|(?:two|three|five|twin|multi)[ -]?pack|pack of \d\d?)\b", re.I
+)
 
 
 class GarmentText(NamedTuple):
@@ -54,6 +57,8 @@ def read_wording(text: GarmentText) -> Wording:
     sentence = without_advice(_SENTENCE_END.split(text.opening, maxsplit=1)[0]).strip()
     measured = _LENGTH.sub(lambda found: "mini" if found[1] else "maxi", sentence)
     marks = marks_in(f"{text.name}. {measured}") | _marks_of_attributes(*text[5:-1])
+    if _PACK.search(f"{text.name}. {sentence}"):
+        marks |= int(Mark.MULTIPACK)
     is_staffs = text.item_source == STAFF and bool(text.item)
     filed = _filed(text.item, "" if is_staffs and _is_outdated(text) else text.style)
     said = (_subject(sentence), _subject(text.name))

@@ -269,6 +269,16 @@ def test_the_total_keeps_to_both_ends_of_a_budget(stock, shopper, prompt, least,
     assert all(least <= sum(g.price for g in outfit) <= most for outfit in dress(shopper, prompt))
 
 
+@pytest.mark.parametrize("name", ["2-pack T-shirts", "Slim T-shirt 5PK", "Twin pack T-shirts"])
+def test_a_multipack_may_hold_a_refused_colour(stock, shopper, name):
+    change(Garment.objects.filter(item="Top"), in_stock=False)
+    pack = make_garment(name=name, gender="Female", item="Top", style="T-shirt", colour="White")
+    assert pack in dress(shopper, "a t-shirt")[0]
+    outfits = OutfitComposer(shopper, prompt="a t-shirt, no red").outfits(3)
+    assert outfits
+    assert not any(pack.pk in outfit.garment_ids for outfit in outfits)
+
+
 def test_a_price_for_each_piece_is_not_a_total(stock, shopper):
     outfits = dress(shopper, "under 56 each")
     assert max(values(outfits, "price")) <= 56 < sum(garment.price for garment in outfits[0])
