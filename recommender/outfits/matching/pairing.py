@@ -80,7 +80,12 @@ class Pairing:
             kernel *= np.sqrt(wear[block])[:, None]
             scatter += kernel.T @ kernel
         strongest = (max(len(chosen) - _WIDTH, 0), len(chosen) - 1)
-        correlations, directions = linalg.eigh(agreement, scatter, subset_by_index=strongest)
+        # LAPACK can work in place only on this layout, and each copy takes 40 MB.
+        agreement = np.asfortranarray(agreement)
+        scatter = np.asfortranarray(scatter)
+        correlations, directions = linalg.eigh(
+            agreement, scatter, subset_by_index=strongest, overwrite_a=True, overwrite_b=True
+        )
         directions *= np.maximum(correlations, 0)
         return cls(*landmarks, wear[chosen], directions, means @ directions)
 
