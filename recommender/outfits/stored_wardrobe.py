@@ -35,13 +35,7 @@ from recommender.outfits.wardrobe import Wardrobe
 MOST_UNTRAINED = 2000
 
 # Stored arrays hold places in these tables, so a release that changes one cannot use them.
-_TABLES = (
-    EDITS,
-    KINDS,
-    [*Mark],
-    SHADES,
-    [(s.pictured, s.shoes, s.unlike) for s in PICTURED_SETTINGS],
-)
+_TABLES = (EDITS, KINDS, [*Mark], SHADES, PICTURED_SETTINGS, [f.name for f in fields(Traits)])
 _FORMAT = hashlib.sha256(repr(_TABLES).encode()).hexdigest()[:16]
 _PARTS = {"features": FeatureMaker, "pairing": Pairing, "hashing": Hashing, "traits": Traits}
 

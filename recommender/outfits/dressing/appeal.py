@@ -81,13 +81,15 @@ def niche_appeal(traits: Traits, settings: Sequence[Setting]) -> Floats:
 def wariness(traits: Traits, refused: str) -> Floats:
     """A setback for what is not the refused thing, but could be taken for it.
 
-    Navy can look black, mauve is close to pink, and a print may have any colour in it.
+    Navy can look black, mauve is close to pink, a print may have any colour in it, and a top
+    that is filed under Beige can look brown.
     """
     kinds = [kind.name for kind in KIND_WORDS.find(refused) if kind not in BROAD.values()]
     is_like = traits.look_like(refused) & traits.any_of(["clothes"])
     is_like |= traits.any_of(["heeled"] if "heels" in kinds else kinds)
     for shade in SHADE_WORDS.find(refused):
         is_like |= traits.marked(Mark.PATTERNED) | (traits.shades == shade)
+        is_like |= traits.pictured_shades == shade
         is_like |= hue_gap(traits.hues, SHADES[shade].hue) < _SIMILAR_HUES
     tone = {"black": Mark.DARK, "white": Mark.PALE}.get(refused, NOTHING)
     return _LIKE_A_REFUSED_THING * is_like + _OF_A_REFUSED_TONE * traits.marked(tone)

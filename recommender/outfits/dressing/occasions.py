@@ -72,7 +72,7 @@ PICTURED_SETTINGS = tuple(
 SETTING_WORDS = Phrases(
     {setting: setting.words for setting in SETTINGS},
     decoys="""hot pink, hot pants, cold shoulder, up to date, sun dress, court shoes, will work,
-        to match, with a cold, got a cold, have a cold""",
+        to match, box office, with a cold, got a cold, have a cold""",
 )
 HINTS = Phrases({occasion: occasion.hints for occasion in OCCASIONS.values()})
 REFUSED_WORDS = Phrases({manner: manner.refused for manner in MANNERS.values()})

@@ -44,6 +44,7 @@ class Traits:
     departments: Indices
     marks: Indices
     shades: Indices  # places in SHADES
+    pictured_shades: Indices  # what the photo alone suggests, whatever the words say
     hues: Floats  # degrees, or NaN for a neutral
     warmth: Floats
     polish: Floats
@@ -108,6 +109,7 @@ def read_traits(texts: Sequence[GarmentText], photos: PhotoCues | None = None) -
         departments=np.array([_department(text.gender) for text in texts], np.int8),
         marks=_add_seen(said, photos.marks),
         shades=shades,
+        pictured_shades=np.where(photos.seen, photos.shades.argmax(axis=1), NO_SHADE),
         hues=np.array([*(shade.hue for shade in SHADES), np.nan], np.float32)[shades],
         warmth=np.array([kind.warmth for kind in KINDS], np.float32)[kinds],
         polish=np.array([kind.polish for kind in KINDS], np.float32)[kinds],
