@@ -142,8 +142,13 @@ def time_pages(shoppers: list[Any], prompts: list[str]) -> None:
     ask("Its first words for the encoder", clients[0].get, page, prompt="to warm up")
     for number, prompt in enumerate(prompts):
         client, shopper = clients[number % len(clients)], shoppers[number % len(clients)]
-        ask("Three outfits for a listed occasion", client.get, page, prompt=prompt)
-        ask("For words that need the encoder", client.get, page, prompt=f"idea {number}: {prompt}")
+        ask("Three outfits for everyday prompts", client.get, page, prompt=prompt)
+        ask(
+            "For words that all need the encoder",
+            client.get,
+            page,
+            prompt=f"idea {number}: {prompt}",
+        )
         ids = OutfitComposer(shopper, prompt=prompt).outfits(1)[0].garment_ids
         swap = {"number": 1, "prompt": prompt, "piece": ids, "swap": ids[-1]}
         ask("Swapping a piece", client.post, change, **swap)
