@@ -37,9 +37,9 @@ CASES: dict[str, tuple[str, Callable[[Path], None]]] = {
         ORDERS,
         lambda path: write_csv(path, order_rows(1_200_000, 100_000, SKUS)),
     ),
-    "Ratings, 3,000,000": (
+    "Ratings, 2,500,000": (
         ORDERS,
-        lambda path: write_csv(path, files.rating_rows(3_000_000, shoppers=100_000, skus=SKUS)),
+        lambda path: write_csv(path, files.rating_rows(2_500_000, shoppers=100_000, skus=SKUS)),
     ),
     "Workbook of a million order lines": (
         ORDERS,

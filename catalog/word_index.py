@@ -24,6 +24,7 @@ from catalog.language.own_words import BREAK
 from catalog.language.spelling import root
 from catalog.models import DETAILS, WORDS
 from core.arrays import Indices
+from core.disk import writing_whole
 from core.memory import remember_last
 from core.versions import cached_on
 
@@ -112,9 +113,8 @@ def _load(path: Path) -> WordIndex:
 def _save(index: WordIndex, path: Path) -> None:
     for stale in path.parent.glob("words-*"):
         stale.unlink()
-    draft = path.with_suffix(".draft.npz")
-    np.savez(draft, **vars(index))
-    draft.replace(path)
+    with writing_whole(path) as file:
+        np.savez(file, **vars(index))
 
 
 @cache

@@ -2,11 +2,11 @@
 
 import hashlib
 import os
-import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
+from types import SimpleNamespace
 from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from django.conf import settings
 from PIL import Image
 
 from catalog.vision.model_files import ModelUnavailable, model_files
+from core.disk import writing_whole
 
 if TYPE_CHECKING:
     from catalog.vision.network.towers import ImageTower, TextTower
@@ -64,9 +65,9 @@ def knows_word(word: str) -> bool:
 def write_whole(path: Path, array: np.ndarray) -> None:
     """Save an array so that other processes see all of the file or none of it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-        np.save(draft, array)
-    Path(draft.name).replace(path)
+    with writing_whole(path) as file:
+        # Given the file itself, NumPy reports a full disk without its error number.
+        np.save(SimpleNamespace(write=file.write), array)
 
 
 def on_all_cores(work: Callable[[T], R], inputs: Sequence[T]) -> list[R]:

@@ -21,7 +21,7 @@ class Limits(NamedTuple):
 
 
 WHOLE_TABLE = Limits(rows=500_000, cells=30_000_000, text_bytes=200 * 10**6)
-FEW_COLUMNS = Limits(rows=3_000_000)
+FEW_COLUMNS = Limits(rows=2_500_000)
 
 
 def check_table_size(size: int) -> None:

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from contextlib import closing, contextmanager
 
+import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import storages
@@ -16,6 +17,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from catalog.models import Batch
+from catalog.vision.encoder import write_whole
 from core.disk import DISK_FULL, is_disk_full, writing_whole
 from stylist.customers.models import CustomerUpload
 from stylist.logs import RedactingFormatter
@@ -51,6 +53,7 @@ def test_a_failed_write_leaves_the_earlier_file_and_no_other(
 def test_a_killed_writer_leaves_nothing(tmp_path):
     code = """
 import os, pathlib, sys
+from catalog.vision.encoder import write_whole
 from core.disk import writing_whole
 with writing_whole(pathlib.Path(sys.argv[1])) as file:
     file.write(bytes(100_000))
@@ -65,6 +68,14 @@ def test_storage_keeps_no_half_file():
     with little_room(), pytest.raises(OSError):
         storages["private"].save("half", ContentFile(bytes(2 * ROOM)))
     assert not storages["private"].exists("half")
+
+
+def test_an_array_that_finds_no_room_is_known_as_such(tmp_path):
+    with little_room(), pytest.raises(OSError) as failure:
+        write_whole(tmp_path / "array", np.zeros(ROOM))
+    assert is_disk_full(failure.value)
+    write_whole(tmp_path / "array", np.arange(3))
+    assert np.load(tmp_path / "array").tolist() == [0, 1, 2]
 
 
 def test_a_full_database_is_known_as_such_and_logged_in_one_line(tmp_path):
