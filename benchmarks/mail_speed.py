@@ -58,6 +58,7 @@ def invented_shop(database: str, *, garments: int, shoppers: int) -> Iterator[St
             services |= {"postgres": enter(Postgres(durable=True)), "redis": enter(Redis())}
         stack = enter(Stack(enter(tempfile.TemporaryDirectory()), **services))
         stack.populate(garments=garments, shoppers=shoppers)
+        stack.python("from benchmarks.sharing import count_stock; count_stock()")
         if stack.postgres:
             stack.query("VACUUM ANALYZE")  # As autovacuum has long since done in a real shop.
         yield stack
@@ -133,7 +134,7 @@ def measure(stack: Stack, case: Case, shoppers: int) -> list[str]:
 
 
 def forget_mailings(stack: Stack) -> None:
-    for table in ("mail_mailedgarment", "mail_delivery", "mail_mailing"):
+    for table in ("mail_mailedgarment", "mail_delivery", "mail_stockshare", "mail_mailing"):
         stack.query(f"TRUNCATE {table} CASCADE" if stack.postgres else f"DELETE FROM {table}")
 
 

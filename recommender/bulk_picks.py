@@ -12,6 +12,7 @@ from core.bulk import in_chunks
 from recommender.collection_rules import Rules, current_rules
 from recommender.eligibility import Limits
 from recommender.engine import Engine, current_engine
+from recommender.fitted_catalogue import FittedCatalogue
 from recommender.models import Shopper
 from recommender.reasons import Evidence
 from recommender.sharing.choosers import FREELY, Chooser, Completing, Offer
@@ -39,15 +40,23 @@ class Candidates:
     ) -> None:
         """With no ids, everything on sale."""
         self.engine = engine = engine or current_engine()
-        chosen = engine.snapshot.on_sale
-        if garment_ids is not None:
-            chosen = chosen & np.isin(engine.snapshot.ids, garment_ids)
-        self._scorer = DepartmentScorer(engine.model, np.flatnonzero(chosen))
+        ids = engine.snapshot.ids
+        is_wanted = np.ones(len(ids), bool) if garment_ids is None else np.isin(ids, garment_ids)
+        self._off_sale = is_wanted & ~engine.snapshot.on_sale
+        self._scorer = DepartmentScorer(engine.model, np.flatnonzero(is_wanted & ~self._off_sale))
         self.rows = self._scorer.rows
         self.ids = engine.snapshot.ids[self.rows]
         self._limits = Limits(engine.snapshot, engine.lexicon, self.rows)
         self._variety = Variety.among(engine.assortment, self.rows)
         self.chunk_size = _chunk_size(max(len(self.rows), 4 * len(engine.snapshot.values)))
+
+    def follow(self, engine: Engine) -> bool:
+        """Take up a later engine's stock and prices. False if it has more garments to offer."""
+        if (engine.snapshot.on_sale & self._off_sale).any():
+            return False
+        if engine is not self.engine:
+            self.engine, self._limits = engine, Limits(engine.snapshot, engine.lexicon, self.rows)
+        return True
 
     def score(self, tastes: Tastes, departments: Indices) -> Floats:
         return self._scorer.score(tastes, departments)
@@ -102,13 +111,17 @@ class Candidates:
 
 
 def candidates_among(garment_ids: Iterable[int] | None) -> Candidates:
-    """None stands for everything on sale. The result is kept until the catalogue changes."""
-    return _candidates(current_engine(), None if garment_ids is None else tuple(garment_ids))
+    """None stands for everything on sale. The result outlasts the shop's sales during a mailing."""
+    engine, ids = current_engine(), None if garment_ids is None else tuple(garment_ids)
+    kept = _kept_candidates(engine.fitted, ids)
+    if not (kept and kept[0].follow(engine)):
+        kept[:] = [Candidates(ids, engine)]
+    return kept[0]
 
 
 @lru_cache(maxsize=1)
-def _candidates(engine: Engine, garment_ids: tuple[int, ...] | None) -> Candidates:
-    return Candidates(garment_ids)
+def _kept_candidates(fitted: FittedCatalogue, ids: tuple[int, ...] | None) -> list[Candidates]:
+    return []
 
 
 def suggest_in_bulk(

@@ -1,7 +1,7 @@
 """Three ways to choose from scores: freely, within stock, or only to note what is wanted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -59,6 +59,10 @@ class Chooser:
         chosen = choose_varied(offer.scores.copy(), offer.variety, offer.count)
         offer.strike_out(chosen)
         return chosen, offer.complete(chosen[:, 0], offer.scores)
+
+    def copy(self) -> "Chooser":
+        """One whose choices leave this one as it is."""
+        return self
 
 
 FREELY = Chooser()
@@ -120,6 +124,9 @@ class StockChooser(Chooser):
         look = self._choose_looks(offer, table, chosen[:, 0], offer.complete)
         self.in_looks += self._count(table, look)
         return chosen, look
+
+    def copy(self) -> "StockChooser":
+        return replace(self, picked=self.picked.copy(), in_looks=self.in_looks.copy())
 
     def _choose_picks(self, offer: Offer, table: PoolTable) -> Indices:
         left = self.left

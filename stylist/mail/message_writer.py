@@ -2,8 +2,8 @@
 
 import html
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.conf import settings
 from django.urls import reverse
@@ -22,8 +22,7 @@ from stylist.shop.links import LINK_FIELDS
 from stylist.shop.models import DEFAULT_CAMPAIGN, Shop
 
 
-@dataclass(frozen=True, slots=True)
-class MailCard:
+class MailCard(NamedTuple):
     """All that a mail shows of a garment. It is the cache's key, so any change renders anew."""
 
     id: int

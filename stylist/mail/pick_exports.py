@@ -1,7 +1,6 @@
 """The picks that the weekly mail would choose now, as tables. Nothing is recorded."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from typing import NamedTuple
 
 from catalog.models import Garment
@@ -49,7 +48,7 @@ def weekly_picks(
 
 def _in_size(pick: ShownPick, sizes: Sizes, shop: Shop) -> ShownPick:
     link = shop.link_to(pick.garment, "email", sizes=sizes)
-    return pick._replace(card=replace(pick.card, link=link)) if link else pick
+    return pick._replace(card=pick.card._replace(link=link)) if link else pick
 
 
 def profile_lines(*, shop: Shop) -> Iterator[str]:

@@ -22,6 +22,7 @@ from stylist.shop.models import Shop
 SAMPLE = 4000  # shoppers
 DAYS_HELD = 7  # By then, what a mail has sold shows in the stock.
 
+PLACES = "places in stock"  # The lock on taking them, and so a stamp of what is taken.
 SURVEYED_AT_ONCE = 1000
 _FIGURES = ("prices", "demand", "picked", "in_looks")  # as `StockChooser` names them
 _STORED = np.dtype([("key", "<i8"), *((name, "<f4") for name in _FIGURES)])
@@ -70,7 +71,7 @@ def record_share(mailing: Mailing, chooser: Chooser) -> None:
     """Call it in the transaction that writes the picks. Raises PlacesTaken."""
     if not isinstance(chooser, StockChooser):
         return
-    lock("places in stock")
+    lock(PLACES)
     pools, places = chooser.pools, _places(mailing, chooser.pools)
     if ((places < chooser.places) & (places < chooser.picked + chooser.in_looks)).any():
         raise PlacesTaken

@@ -1,6 +1,7 @@
 import hashlib
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from typing import Self
 from zoneinfo import ZoneInfo
 
@@ -106,16 +107,7 @@ class Shop(SingleRow):
         return reverse("shop_logo", args=[hashlib.sha256(self.logo).hexdigest()[:12]])
 
     def money(self, price: Decimal | float | None) -> str:
-        if price is None:
-            return ""
-        is_whole = price == int(price)  # It is then written without decimals.
-        return format_currency(
-            price,
-            self.currency,
-            format="¤#,##0" if is_whole else None,
-            locale="en",
-            currency_digits=not is_whole,
-        )
+        return "" if price is None else _money(price, self.currency)
 
     def price_of(self, garment: Garment) -> str:
         """Its price is its cheapest size's, which may not be the shopper's."""
@@ -134,6 +126,13 @@ class Shop(SingleRow):
 
     def link_to_basket(self, garment: Garment, store_ids: Sequence[str]) -> str:
         return basket_link(garment, store_ids, self.website, _analytics_tags("web", "outfit"))
+
+
+@lru_cache(maxsize=4096)  # Babel is slow, and a shop has few different prices.
+def _money(price: Decimal | float, currency: str) -> str:
+    is_whole = price == int(price)  # It is then written without decimals.
+    pattern = "¤#,##0" if is_whole else None
+    return format_currency(price, currency, pattern, locale="en", currency_digits=not is_whole)
 
 
 class Visit(models.Model):

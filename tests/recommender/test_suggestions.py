@@ -1,7 +1,13 @@
 import pytest
 
 from catalog.models import Garment
-from recommender.bulk_picks import Candidates, Pick, still_suggestible, suggest_in_bulk
+from recommender.bulk_picks import (
+    Candidates,
+    Pick,
+    candidates_among,
+    still_suggestible,
+    suggest_in_bulk,
+)
 from recommender.feedback import has_taste
 from recommender.models import PhotoLike, Shopper
 from recommender.suggestions import taste_of
@@ -99,6 +105,25 @@ def test_bulk_picks_are_each_shoppers_own_and_cost_no_query_a_shopper(
         shopper.pk: [Pick(batch[colour][1], f"you liked one {colour.lower()} piece")]
         for shopper, colour in shoppers.items()
     }
+
+
+def test_a_mailings_candidates_follow_the_stock_and_outlast_a_sale(shopper):
+    judge(shopper, 1, colour="Red")
+    red, blue, green = (
+        make_garment(colour=c, in_stock=c != "Green") for c in ("Red", "Blue", "Green")
+    )
+    before = candidates_among(None)
+
+    def picked_once(garment, *, in_stock):
+        Garment.objects.filter(pk=garment.pk).update(in_stock=in_stock)
+        picks = suggest_in_bulk(
+            shopper_ids=[shopper.pk], candidates=candidates_among(None), count=6
+        )
+        return {pick.garment_id for pick in picks[shopper.pk]}
+
+    assert picked_once(red, in_stock=False) == {blue.pk}
+    assert candidates_among(None) is before
+    assert picked_once(green, in_stock=True) == {blue.pk, green.pk}
 
 
 def test_a_garment_rated_since_it_was_picked_is_no_longer_mailed(shopper):

@@ -12,7 +12,7 @@ from catalog.models import Batch, Variant
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
 from stylist.customers.consent import Choice, choose_mail
-from stylist.mail import planning
+from stylist.mail import planning, rehearsals
 from stylist.mail.announcements import announce_batch
 from stylist.mail.mailings import cancel_mailing, start_weekly
 from stylist.mail.models import MailedGarment, Mailing, StockShare
@@ -28,7 +28,8 @@ from tests.stylist.mail.test_alerts import like, rows
 @pytest.fixture(autouse=True)
 def two_a_unit_in_small_chunks(db, monkeypatch):
     Shop.change(shoppers_a_unit=2)
-    monkeypatch.setattr(planning, "CHUNK", 3)
+    for module in (planning, rehearsals):
+        monkeypatch.setattr(module, "CHUNK", 3)
 
 
 def jumper(sku, colour="Red", **units):
