@@ -19,7 +19,7 @@ _FIRST_STEP, _LONGEST_STEP = 0.1, 1.0
 _FASTER, _SLOWER = 1.25, 0.5
 _DISCOUNT = 0.02
 # The score of an empty slot. Later slots are given up first, which spreads what there is.
-_EMPTY_SLOTS = np.linspace(-16, -9, RUN, dtype=np.float32)
+_EMPTY_SLOTS = np.linspace(-10, -6, RUN, dtype=np.float32)
 
 
 class Wishes(NamedTuple):
@@ -59,24 +59,25 @@ class Fit(NamedTuple):
 def fit_prices(wishes: Wishes, variety: Variety, *, count: int, places: Floats) -> Fit:
     """Raise the price of each pool that is over its places, and lower the others.
 
-    Each price has its own step, which grows while it goes one way and halves when it turns.
+    In a general shortage, a shopper priced out of one pool only moves to another. So the prices
+    also move together, until the pools that have one are no longer over in sum.
     """
-    prices, heading = np.zeros((2, len(places)), np.float32)
-    steps = np.full(len(places), _FIRST_STEP, np.float32)
+    prices = np.zeros(len(places), np.float32)
+    own, common = _Steps(len(places)), _Steps(1)
     for _ in range(_SHORTLISTINGS):
         shortlist = wishes.shortlist(prices, _SHORTLIST + count)
         own_variety = Variety(*(_OwnGroups(groups, shortlist.columns) for groups in variety))
+        lowest = prices.copy()
         for _ in range(_ROUNDS_A_SHORTLIST):
             demand = _demand(shortlist, own_variety, count, prices)
-            direction = np.sign(demand - places) * ((demand > places) | (prices > 0))
-            if not direction.any():
+            is_scarce = (demand > places) | (prices > 0)
+            excess = np.where(is_scarce, demand - places, 0)
+            if not excess.any():
                 break
-            turn = direction * heading
-            steps *= np.select([turn > 0, turn < 0], [_FASTER, _SLOWER], 1)
-            steps.clip(max=_LONGEST_STEP, out=steps)
-            prices, heading = np.maximum(prices + direction * steps, 0, dtype="f"), direction
+            prices += own.towards(excess) + is_scarce * common.towards(excess.sum(keepdims=True))
+            lowest = np.minimum(lowest, prices.clip(min=0, out=prices))
     # The exact cap mends a price that is too low. One too high would leave places empty.
-    return Fit(np.maximum(prices - _DISCOUNT, 0), demand.astype(np.float32))
+    return Fit(np.maximum(lowest - _DISCOUNT, 0), demand.astype(np.float32))
 
 
 def beats_empty_slot(scores: Floats) -> Mask:
@@ -86,6 +87,19 @@ def beats_empty_slot(scores: Floats) -> Mask:
 
 def empty_slots(count: int) -> Floats:
     return _EMPTY_SLOTS[np.arange(count).clip(max=RUN - 1)]
+
+
+class _Steps:
+    """A step for each of some figures, which grows while it goes one way and halves as it turns."""
+
+    def __init__(self, count: int) -> None:
+        self._lengths = np.full(count, _FIRST_STEP, np.float32)
+        self._heading: Floats = np.zeros(count)
+
+    def towards(self, excess: Floats) -> Floats:
+        turn, self._heading = np.sign(excess) * self._heading, np.sign(excess)
+        self._lengths *= np.select([turn > 0, turn < 0], [_FASTER, _SLOWER], 1)
+        return self._heading * self._lengths.clip(max=_LONGEST_STEP, out=self._lengths)
 
 
 class _OwnGroups(Groups):

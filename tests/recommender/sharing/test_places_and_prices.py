@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import linear_sum_assignment
 
 from recommender.sharing.places import PoolTable, choose_within, count_picks
-from recommender.sharing.prices import Wishes, fit_prices
+from recommender.sharing.prices import Wishes, beats_empty_slot, fit_prices
 from recommender.taste.selection import Groups, Variety, choose_varied
 
 SHOPPERS, GARMENTS = 120, 10
@@ -56,3 +56,27 @@ def test_prices_bring_the_total_close_to_the_best_assignment(seed):
     chosen = choose(scores - table.total(prices), table, places, count=1)
 
     assert np.take_along_axis(scores, chosen, 1).sum() > 0.98 * best
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_in_a_general_shortage_prices_alone_leave_places_for_the_last_shoppers(seed):
+    rng = np.random.default_rng(seed)
+    scores = rng.normal(size=(SHOPPERS, GARMENTS)) + rng.normal(size=GARMENTS)
+    table, places = table_for(np.zeros(SHOPPERS, int)), np.array([np.inf] + [30] * 30)
+
+    prices, _ = fit_prices(Wishes.best_of(scores, table), ALONE, count=6, places=places)
+
+    best_first = -np.sort(table.total(prices) - scores)[:, :6]
+    wanted = beats_empty_slot(best_first).sum(axis=1)
+    assert 300 <= wanted.sum() <= 315
+    assert (wanted > 0).mean() > 0.95
+
+
+def test_shoppers_who_are_alike_are_not_priced_out_of_the_best_garments():
+    scores = np.tile(np.linspace(3, 0, GARMENTS), (SHOPPERS, 1))
+    table, places = table_for(np.zeros(SHOPPERS, int)), np.array([np.inf] + [40] * 30)
+
+    prices, _ = fit_prices(Wishes.best_of(scores, table), ALONE, count=2, places=places)
+    chosen = choose(scores - table.total(prices), table, places, count=2)
+
+    assert np.bincount(chosen.ravel()).tolist() == [40] * 6
