@@ -75,6 +75,7 @@ class Survey(Chooser):
         self._pools = pools
         self._wishes: list[Wishes] = []
         self._latest: Offer | None = None
+        self._asked = 0
 
     def __len__(self) -> int:
         return sum(len(wishes.scores) for wishes in self._wishes)
@@ -83,7 +84,7 @@ class Survey(Chooser):
         if self._latest and not np.array_equal(self._latest.rows, offer.rows):
             self._wishes.clear()  # The catalogue has changed, and with it the columns.
         self._wishes.append(Wishes.best_of(offer.log_odds, offer.pools_in(self._pools)))
-        self._latest = offer
+        self._latest, self._asked = offer, self._asked + len(offer.scores)
         nothing = np.empty((len(offer.scores), 0), int)
         return nothing, nothing
 
@@ -91,6 +92,7 @@ class Survey(Chooser):
         """For an audience of which this share was surveyed."""
         if not (offer := self._latest):
             return Fit(*np.zeros((2, len(places)), np.float32))
+        share *= len(self) / self._asked
         self._wishes = [Wishes.joined(self._wishes)]
         fit = fit_prices(self._wishes[0], offer.variety, count=offer.count, places=places * share)
         return Fit(fit.prices, fit.demand / share)

@@ -7,7 +7,10 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from catalog.models import Batch, Feed
+from catalog.snapshot import current_snapshot
 from core.jobs import wake
+from recommender.collection_rules import current_rules
+from recommender.models import CollectionRule
 from stylist.mail.drafts import draft_for, most_recipients, send_draft
 from stylist.mail.health import why_mail_waits
 from stylist.mail.kinds.arrivals import Arrivals
@@ -18,6 +21,7 @@ from stylist.mail.tally import tally_of
 from stylist.shop.models import Shop
 
 ALERTS = "Reductions and restocks go in the daily alerts, even if you publish quietly."
+HELD_BACK = "You are holding back the collection that these are in."
 ONCE_A_DAY = "Nobody gets new arrivals twice in a day, but these can be in the weekly mail."
 
 
@@ -45,6 +49,8 @@ def who_would_be_told(batch: Batch) -> str:
     draft = draft_for(Mailing.Kind.ARRIVALS, batch)
     if draft.send_at and draft.send_at > timezone.now():
         return f"Notifying mails shoppers {_on(draft.send_at)}."
+    if _is_held_back(batch):
+        return f"Notifying mails nobody now. {HELD_BACK}"
     if most := most_recipients(draft):
         return f"Notifying mails up to {_shoppers(most)}."
     if Delivery.objects.filter(**Arrivals().marks_on_sending(shop)).exists():
@@ -83,7 +89,17 @@ def _why_nobody(mailing: Mailing) -> str:
     day = mailing.created_at.astimezone(Shop.current().zone).date()
     if Delivery.objects.filter(arrivals_day=day).exists():
         return ONCE_A_DAY
+    if mailing.batch and _is_held_back(mailing.batch):
+        return HELD_BACK
     return "They suit no subscriber that we know the taste of."
+
+
+def _is_held_back(batch: Batch) -> bool:
+    if not CollectionRule.objects.exists():  # Loading the catalogue would slow the review page.
+        return False
+    snapshot = current_snapshot()
+    rows = snapshot.rows_of(list(batch.arrivals().values_list("pk", flat=True)))
+    return bool(len(rows)) and bool(current_rules(snapshot).held_back[rows].all())
 
 
 def _may_repeat_announcement(batch: Batch) -> bool:

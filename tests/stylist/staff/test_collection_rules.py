@@ -8,11 +8,13 @@ from catalog.models import Garment
 from recommender.models import CollectionRule
 from recommender.suggestions import taste_of
 from stylist.api.lists import trending_in
+from stylist.mail.announcements import HELD_BACK, who_was_told, who_would_be_told
 from stylist.mail.models import Mailing
 from stylist.mail.previews import preview_mail
+from stylist.mail.runner import finish_mailing
 from stylist.shop.models import Shop
 from tests.factories import make_garment
-from tests.stylist.mail.helpers import make_subscriber, skus_in
+from tests.stylist.mail.helpers import announce, make_subscriber, skus_in
 
 PAGE = "/staff/collections/"
 FEATURED = "featured by the shop from Linen"
@@ -78,6 +80,14 @@ def test_what_is_held_back_is_listed_last_and_mailed_only_by_its_own_campaign(ad
     assert not held & set(skus_in(mailed(ada)))
     campaign = mailed(ada, kind="campaign", grouping="collection", group_name="knit")
     assert set(skus_in(campaign)) == held
+
+
+def test_staff_are_told_why_held_back_arrivals_mail_nobody(add_rule):
+    add_rule("Knit", "hold_back")
+    mailing = announce({"style": "Jumper", "collections": "Knit"})
+    assert HELD_BACK in who_would_be_told(mailing.batch)
+    assert finish_mailing(mailing=mailing).sent == 0
+    assert HELD_BACK in who_was_told(mailing.batch)
 
 
 def test_a_rule_holds_for_the_shops_whole_days_or_until_removed(
