@@ -6,12 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
-from core.arrays import Floats, Indices
+from core.arrays import Floats, Indices, Mask
 from recommender.sharing.places import PoolTable, choose_within, count_picks
 from recommender.sharing.prices import Fit, Wishes, beats_empty_slot, empty_slots, fit_prices
 from recommender.sharing.stock_pools import StockPools
 from recommender.shopper_group import ShopperGroup
 from recommender.taste.selection import Variety, choose_varied
+
+_ALREADY_THEIRS = 1000  # log-odds: more than variety ever sets a garment back
 
 # Given each shopper's top pick and scores, the garments to wear with it. All are columns, or -1.
 Completing = Callable[[Indices, Floats], Indices]
@@ -133,32 +135,33 @@ class StockChooser(Chooser):
     def _choose_picks(self, offer: Offer, table: PoolTable) -> Indices:
         left = self.left
         charges = table.total(np.where(left > 0, self.prices, np.inf))
-        scores, last_slot = offer.log_odds - charges, empty_slots(offer.count)[-1]
-
-        def ask(shoppers: Indices) -> tuple[Indices, Floats]:
-            rest = scores[shoppers]
-            chosen = choose_varied(rest, offer.variety, offer.count)
-            np.put_along_axis(rest, chosen[:, -1:], -np.inf, 1)
-            next_best = rest.max(axis=1, initial=last_slot, keepdims=True)
-            cells = shoppers[:, None], chosen
-            chosen[(charges[cells] > 0) & ~beats_empty_slot(scores[cells])] = -1
-            return chosen, scores[cells] - next_best + offer.lots[shoppers]
-
-        chosen = choose_within(left, table, scores, ask)
+        chosen = _choose_keenest(offer, table, offer.log_odds - charges, left, charges > 0)
+        if (chosen < 0).any():
+            chosen = self._fill_empty_slots(offer, table, chosen)
         # A price decides who gets a garment, but not which of their picks leads their mail.
         cells = np.arange(len(chosen))[:, None], chosen
         is_in_order = ((charges[cells] == 0) & (chosen >= 0)).all(axis=1, keepdims=True)
         worth = np.where(chosen >= 0, offer.scores[cells], -np.inf)
-        return np.take_along_axis(
-            chosen, np.argsort(np.where(is_in_order, 0, -worth), stable=True), 1
-        )
+        order = np.argsort(np.where(is_in_order, 0, -worth), stable=True)
+        return np.take_along_axis(chosen, order, 1)
+
+    def _fill_empty_slots(self, offer: Offer, table: PoolTable, chosen: Indices) -> Indices:
+        """Places that a price has left over go free to those who have too few picks."""
+        taken = self._count(table, chosen)
+        spare = self._spare(taken)
+        if not (spare[self.prices > 0] > 0).any():
+            return chosen
+        scores = offer.log_odds - table.total(np.where(spare > 0, 0, np.inf))
+        is_short = (chosen < 0).any(axis=1)
+        scores[~is_short] = -np.inf
+        cells = np.nonzero(chosen >= 0)[0], chosen[chosen >= 0]
+        scores[cells] = offer.scores[cells] + _ALREADY_THEIRS
+        return _choose_keenest(offer, table, scores, taken + spare, np.zeros(scores.shape, bool))
 
     def _choose_looks(
         self, offer: Offer, table: PoolTable, anchors: Indices, complete: Completing
     ) -> Indices:
-        """A look takes only places that no shopper still to come is expected to want as a pick."""
-        to_come = np.ceil(np.maximum(self.demand - self.picked, 0))
-        spare = np.maximum(self.left - to_come, 0)
+        spare = self._spare()
         scores = offer.scores - table.total(np.where(spare > 0, 0, np.inf))
 
         def ask(shoppers: Indices) -> tuple[Indices, Floats]:
@@ -167,6 +170,28 @@ class StockChooser(Chooser):
 
         return choose_within(spare, table, scores, ask)
 
+    def _spare(self, taken: Indices | int = 0) -> Floats:
+        """The places, once these are taken too, that no shopper to come is expected to pick."""
+        to_come = np.ceil(np.maximum(self.demand - self.picked - taken, 0))
+        return np.maximum(self.left - taken - to_come, 0)
+
     def _count(self, table: PoolTable, chosen: Indices) -> Indices:
         pools = table.of(np.nonzero(chosen >= 0)[0], chosen[chosen >= 0])
         return count_picks(pools, len(self.pools))
+
+
+def _choose_keenest(
+    offer: Offer, table: PoolTable, scores: Floats, places: Floats, is_priced: Mask
+) -> Indices:
+    """Keenness is a pick's lead over the shopper's next best."""
+
+    def ask(shoppers: Indices) -> tuple[Indices, Floats]:
+        rest = scores[shoppers]
+        chosen = choose_varied(rest, offer.variety, offer.count)
+        np.put_along_axis(rest, chosen[:, -1:], -np.inf, 1)
+        next_best = rest.max(axis=1, initial=empty_slots(offer.count)[-1], keepdims=True)
+        cells = shoppers[:, None], chosen
+        chosen[is_priced[cells] & ~beats_empty_slot(scores[cells])] = -1
+        return chosen, scores[cells] - next_best + offer.lots[shoppers]
+
+    return choose_within(places, table, scores, ask)

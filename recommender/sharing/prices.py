@@ -77,7 +77,9 @@ def fit_prices(wishes: Wishes, variety: Variety, *, count: int, places: Floats) 
             prices += own.towards(excess) + is_scarce * common.towards(excess.sum(keepdims=True))
             lowest = np.minimum(lowest, prices.clip(min=0, out=prices))
     # The exact cap mends a price that is too low. One too high would leave places empty.
-    return Fit(np.maximum(lowest - _DISCOUNT, 0), demand.astype(np.float32))
+    if excess.any():
+        prices = np.maximum(lowest - _DISCOUNT, 0)
+    return Fit(prices, _demand(shortlist, own_variety, count, prices).astype(np.float32))
 
 
 def beats_empty_slot(scores: Floats) -> Mask:
