@@ -34,7 +34,7 @@ from recommender.outfits.wardrobe import Wardrobe
 # Until the next training, each process reads this many new or edited garments itself.
 MOST_UNTRAINED = 2000
 
-# Stored arrays hold places in these tables, so a release that changes one cannot use them.
+# Stored arrays follow these tables, so a release that changes one cannot use them.
 _TABLES = (EDITS, KINDS, [*Mark], SHADES, PICTURED_SETTINGS, [f.name for f in fields(Traits)])
 _FORMAT = hashlib.sha256(repr(_TABLES).encode()).hexdigest()[:16]
 _PARTS = {"features": FeatureMaker, "pairing": Pairing, "hashing": Hashing, "traits": Traits}

@@ -1,5 +1,6 @@
 import pytest
 
+from recommender.outfits.dressing.appeal import wariness
 from recommender.outfits.dressing.kinds import KIND_NUMBERS, KINDS
 from recommender.outfits.dressing.shades import SHADES
 from tests.outfits import traits_of
@@ -91,3 +92,9 @@ def test_marks_are_read_from_what_describes_the_garment_itself(row, groups, expe
 )
 def test_a_photo_chooses_among_the_shades_that_the_words_leave_open(row, photo, shade):
     assert SHADES[traits_of([row], [{photo: 0.1}]).shades[0]].name == shade
+
+
+def test_a_garment_that_looks_a_refused_colour_is_set_back_whatever_it_is_filed_under():
+    photos = [{"tan brown clothing": 0.1}, {"light beige clothing": 0.1}]
+    setbacks = wariness(traits_of([{"item": "Top", "colour": "Beige"}] * 2, photos), "brown")
+    assert setbacks[0] > setbacks[1] == 0
