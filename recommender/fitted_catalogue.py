@@ -14,6 +14,7 @@ from django.db.models.functions import Left
 from scipy import sparse
 
 from catalog.garment_table import GarmentTable
+from catalog.language.value_kinds import NOT_DRESSES, is_kind_of
 from catalog.models import DETAILS, HANDLES, VOCABULARY, WORDS
 from catalog.snapshot import Snapshot, current_snapshot
 from catalog.vocabulary import current_lexicon
@@ -71,12 +72,21 @@ class FittedCatalogue:
     def called_by(self) -> sparse.csr_array:
         """(garments, values): 1 where the words for a value describe the garment.
 
-        The style Dress and the item Dress are both "dresses", so both take in every dress.
+        The style Dress and the item Dress are both "dresses", so both take in every dress. A
+        jumpsuit has the item Dress too, but nobody would count it as one.
         """
+        is_dress = np.array([value == ("item", "Dress") for value in self.values], bool)
+        is_other = [
+            attribute == "style" and any(is_kind_of("style", name, no) for no in NOT_DRESSES)
+            for attribute, name in self.values
+        ]
+        presence = self.model.assortment.presence
+        held, is_no_dress = presence.tocoo(copy=True), presence @ np.array(is_other, bool) > 0
+        held.data[is_dress[held.col] & is_no_dress[held.row]] = 0
         phrases = [name_things(*value) for value in self.values]
         phrase_of = np.unique(phrases, return_inverse=True)[1]
         alike = sparse.eye_array(len(phrases), dtype=np.float32, format="csr")[phrase_of]
-        return (self.model.assortment.presence @ (alike @ alike.T)).sign()
+        return (held.tocsr() @ (alike @ alike.T)).sign()
 
 
 def fitted_catalogue(snapshot: Snapshot) -> FittedCatalogue:

@@ -47,6 +47,8 @@ class Pieces:
             starts[shoppers + 1] - counts.cumsum(), counts
         )
         self._garment, self._piece = rows[self._pair], own.garments[verdicts]
+        products = engine.assortment.products
+        self._is_same_product = products[self._piece] == products[self._garment]
         self._bought = own.bought[verdicts]
         self._liked = own.liked[verdicts] & (self._piece != self._garment)
 
@@ -62,12 +64,9 @@ class Pieces:
         ]
 
     def _other_colour(self) -> Reasons:
-        """This is always said, so that nobody buys a thing twice by mistake."""
-        products = self._engine.assortment.products
-        is_same = (products[self._piece] == products[self._garment]) & (
-            self._piece != self._garment
-        )
-        return self._citing(is_same & self._bought, np.inf, lambda _: "another colour of", _BOUGHT)
+        """This is always said, of a purchase before a like, so that nobody buys a thing twice."""
+        closeness = self._is_same_product * (self._piece != self._garment) * (1 + self._bought)
+        return self._citing(closeness, np.inf, lambda _: "another colour of", _BOUGHT)
 
     def _together(self, strengths: Floats) -> Reasons:
         product_of = self._engine.model.together.product_of
@@ -85,7 +84,7 @@ class Pieces:
 
     def _worded_alike(self, strengths: Floats) -> Reasons:
         shared = self._engine.assortment.wording.shared_words(self._garment, self._piece)
-        closeness = shared * (shared >= _WORDS_ALIKE) * self._liked
+        closeness = shared * (shared >= _WORDS_ALIKE) * self._liked * ~self._is_same_product
         return self._citing(closeness, strengths, lambda _: "described much like")
 
     def _priced_alike(self, strengths: Floats) -> Reasons:

@@ -6,6 +6,8 @@ from catalog.language.lexicon import STARTER
 from catalog.language.spelling import stems
 
 HAVE_KINDS = ("colour", "material", "keyword", "style")
+# These styles share the item Dress, but are not what a shopper means by dresses.
+NOT_DRESSES = ("Jumpsuit", "Playsuit", "Dungarees", "Suit", "Swimsuit", "Bikini", "Tracksuit")
 
 
 @lru_cache(maxsize=100_000)

@@ -9,6 +9,7 @@ from catalog.attributes import ATTRIBUTES
 from catalog.language import Lexicon
 from catalog.language.requests import Choice, Request, Thing, Value, Wish
 from catalog.language.requests.wishes import either
+from catalog.language.value_kinds import NOT_DRESSES
 from catalog.marks import marked
 from catalog.refusals import being, refused
 from catalog.snapshot import Snapshot
@@ -22,8 +23,6 @@ from core.arrays import Floats, Indices, Mask
 MATTERS_OF_WORDING = {"style", "keyword", "occasion", "fit", "length"}
 PLAUSIBLE = 0.1
 _DRESS = Value("item", "Dress")
-# They share the item Dress, but are not what a search for dresses is after.
-_NOT_DRESSES = ("Jumpsuit", "Playsuit", "Dungarees", "Suit", "Swimsuit", "Bikini", "Tracksuit")
 
 
 @dataclass(frozen=True)
@@ -75,7 +74,7 @@ def meeting(condition: Choice, snapshot: Snapshot) -> Mask:
         if value.attribute == "gender":
             found |= snapshot.having("gender", "Unisex")
         if value == _DRESS:
-            found &= ~snapshot.having_kind_of("style", *_NOT_DRESSES)
+            found &= ~snapshot.having_kind_of("style", *NOT_DRESSES)
         has |= found
     return has
 

@@ -63,6 +63,22 @@ def test_a_style_and_an_item_of_one_name_give_one_count(shopper):
     assert taste_of(shopper).suggest(1)[0].reason == "you liked 3 of the 9 dresses you saw"
 
 
+def test_a_jumpsuit_is_not_counted_as_a_dress(shopper):
+    buy(shopper, item="Dress", style="Dress")
+    buy(shopper, item="Dress", style="Jumpsuit/Playsuit")
+    for _ in range(6):
+        make_garment(item="Top", style="Shirt")
+    dress = make_garment(item="Dress", style="Dress")
+    in_favour = taste_of(shopper).case_for(dress).in_favour
+    assert [text for text in in_favour if "dress" in text] == ["you bought one dress"]
+
+
+def test_another_colour_of_a_like_is_called_that(shopper):
+    judge(shopper, 1, 1, product="quay", name="Quay Coat", colour="Navy")
+    red = make_garment(product="quay", name="Quay Coat", colour="Red")
+    assert taste_of(shopper).suggest(1) == [(red, "another colour of the Quay Coat that you liked")]
+
+
 def test_only_the_strongest_points_are_kept(shopper):
     attributes = ("style", "colour", "material", "fit", "sleeve", "length", "brand")
     liked, passed = (dict.fromkeys(attributes, name) for name in ("Acme", "Zenith"))
