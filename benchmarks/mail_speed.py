@@ -91,7 +91,9 @@ def start_processes(stack: Stack, workers: int) -> None:
     for name in ("web", "account", "beat"):
         stack.spawn(stack.command("run", name, "--port", stack.port))
     celery = ["nice", "-n", "5", sys.executable, "-m", "celery", "--quiet", "-A", "stylist"]
-    stack.spawn([*celery, "worker", "-Q", "bulk", "-c", str(workers), "--without-mingle"])
+    # Celery retitles its processes, and they are found by this name.
+    queue = ["-Q", "bulk", "-n", "bulk@%h"]
+    stack.spawn([*celery, "worker", *queue, "-c", str(workers), "--without-mingle"])
     wait_until(lambda: stack.answers() and len(stack.bulk_workers()) == workers, timeout=300)
 
 
