@@ -24,6 +24,7 @@ class Outcome:
     mailed_spent: float = 0  # for each customer, unadjusted
     held_out_spent: float = 0
     latest_order: datetime | None = None
+    store_read_up_to: datetime | None = None  # A connected store has given every order before this.
 
     @property
     def effect_in_all(self) -> Effect | None:
@@ -31,10 +32,12 @@ class Outcome:
 
     @property
     def awaits_orders(self) -> bool:
+        if self.store_read_up_to and self.store_read_up_to >= self.holdout.ends_at:
+            return False
         return not self.latest_order or self.latest_order < self.holdout.ends_at - QUIET_SPELL
 
 
-def outcome_of(holdout: Holdout) -> Outcome:
+def outcome_of(holdout: Holdout, *, store_read_up_to: datetime | None = None) -> Outcome:
     """A running test shows no figure: stopping at a lucky moment would make the range untrue."""
     if holdout.is_running:
         sizes = dict(holdout.members.values_list("is_held_out").annotate(Count("pk")))
@@ -56,4 +59,5 @@ def outcome_of(holdout: Holdout) -> Outcome:
         mailed_spent=float(spent[is_mailed].mean()) if effect else 0,
         held_out_spent=float(spent[~is_mailed].mean()) if effect else 0,
         latest_order=span[1] if span else None,
+        store_read_up_to=store_read_up_to,
     )

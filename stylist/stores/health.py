@@ -1,12 +1,12 @@
 """Whether the store is in step with the shop, in words for staff."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
 from catalog.models import Batch
 from stylist.mail.account_mail import notify_staff
-from stylist.stores.models import Store
+from stylist.stores.models import Bookmark, Part, Store
 
 QUIET_FOR = timedelta(hours=1)  # after a mail, so that a store that comes and goes sends no flood
 STALE_AFTER = timedelta(hours=1)
@@ -15,6 +15,11 @@ STALE_AFTER = timedelta(hours=1)
 def held_reading() -> Batch | None:
     readings = Batch.objects.filter(origin=Batch.Origin.STORE, state=Batch.State.REVIEW)
     return readings.exclude(doubts=[]).first()
+
+
+def orders_read_up_to() -> datetime | None:
+    """None unless a connected store's orders have been read."""
+    return Bookmark.objects.filter(part=Part.ORDERS).values_list("read_up_to", flat=True).first()
 
 
 def store_warning() -> str | None:

@@ -68,8 +68,8 @@ class CustomerFile(TableFile):
         self.notes = []
         if overruled := {record.email for record in yeses} - subscribers:
             self.notes.append(
-                f"Said yes here, but not subscribed: {len(overruled):,}. Each has also said no, "
-                "and only a yes with a later date overturns that."
+                f"A yes in this file, but not subscribed: {len(overruled):,}. Each has also "
+                "said no, and only a yes with a later date overturns that."
             )
         if self._others_refusing:
             self.notes.append(

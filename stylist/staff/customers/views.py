@@ -13,6 +13,7 @@ from stylist.customers.models import Consent, CustomerUpload, OrderLine, Subscri
 from stylist.staff.customers.forms import UploadForm
 from stylist.staff.mail.import_form import ImportMailForm
 from stylist.staff.table_forms import ColumnsForm, EncodingForm
+from stylist.stores.models import Store
 from stylist.web.access import staff_required
 from stylist.web.downloads import csv_download
 from stylist.web.request import Request
@@ -32,6 +33,7 @@ def customers(request: Request) -> HttpResponse:
         "shoppers": Shopper.objects.count(),
         "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
         "purchases": OrderLine.objects.pieces_kept(),
+        "store": Store.connected(),
     }
     return render(request, "staff/customers/customers.html", context)
 

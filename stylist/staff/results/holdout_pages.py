@@ -10,7 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 from stylist.holdout.controls import start_holdout, stop_holdout
 from stylist.holdout.forecast import PERCENTS, WEEKS, forecasts
 from stylist.holdout.models import Holdout
-from stylist.holdout.outcome import outcome_of
+from stylist.holdout.outcome import Outcome, outcome_of
+from stylist.stores.health import orders_read_up_to
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
@@ -24,6 +25,10 @@ class HoldoutForm(forms.Form):
     )
 
 
+def current_outcome(holdout: Holdout) -> Outcome:
+    return outcome_of(holdout, store_read_up_to=orders_read_up_to())
+
+
 @staff_required
 def holdouts(request: Request) -> HttpResponse:
     form = HoldoutForm(request.POST if request.method == "POST" else None, label_suffix="")
@@ -34,7 +39,7 @@ def holdouts(request: Request) -> HttpResponse:
             messages.error(request, error.message)
         return redirect("staff_holdouts")
     tests = list(Holdout.objects.order_by("-pk"))
-    context = {"outcome": outcome_of(tests[0]) if tests else None, "earlier": tests[1:]}
+    context = {"outcome": current_outcome(tests[0]) if tests else None, "earlier": tests[1:]}
     if tests and tests[0].is_running:
         return render(request, "staff/results/holdouts.html", context)
     foreseen = forecasts()
@@ -50,7 +55,7 @@ def holdouts(request: Request) -> HttpResponse:
 @staff_required
 @require_safe
 def earlier_holdout(request: Request, pk: int) -> HttpResponse:
-    outcome = outcome_of(get_object_or_404(Holdout, pk=pk))
+    outcome = current_outcome(get_object_or_404(Holdout, pk=pk))
     return render(request, "staff/results/holdouts.html", {"outcome": outcome})
 
 

@@ -10,13 +10,14 @@ from recommender.models import TasteFit
 from recommender.taste.past import FEWEST_SHOPPERS
 from stylist.customers.models import OrderLine
 from stylist.holdout.models import Holdout
-from stylist.holdout.outcome import outcome_of
 from stylist.mail.models import Mailing
 from stylist.shop.models import Shop
 from stylist.staff.results.freshness import current_totals
+from stylist.staff.results.holdout_pages import current_outcome
 from stylist.staff.results.mailing_pages import WINDOWS, mailing_rows
 from stylist.staff.results.plots import count_bars, rate_bars
 from stylist.staff.results.reports import Figures, current_report
+from stylist.stores.models import Store
 from stylist.web.access import staff_required
 from stylist.web.request import Request
 
@@ -28,7 +29,8 @@ MAILINGS_SHOWN = 5
 def results(request: Request) -> HttpResponse:
     holdout = Holdout.objects.order_by("pk").last()
     context = WINDOWS | {
-        "outcome": holdout and outcome_of(holdout),
+        "outcome": holdout and current_outcome(holdout),
+        "store": Store.connected(),
         "mailings": mailing_rows(current_totals(Mailing.objects.started()))[:MAILINGS_SHOWN],
         "test": _last_weeks_test(),
         "fewest_shoppers": FEWEST_SHOPPERS,

@@ -85,7 +85,7 @@ def test_a_no_outweighs_a_later_file_that_is_vouched_for(run):
     run("import_shoppers", "email,consent", "una@example.com,no")
     said = run("import_shoppers", "email", "una@example.com", options=["--consented"])
     assert subscribed() == set()
-    assert "Said yes here, but not subscribed: 1" in said
+    assert "A yes in this file, but not subscribed: 1" in said
 
 
 def test_a_no_with_only_a_day_beats_a_yes_of_that_day(run):

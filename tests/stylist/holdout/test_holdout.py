@@ -19,6 +19,7 @@ from stylist.mail.kinds import KINDS
 from stylist.mail.mailings import start_weekly
 from stylist.mail.runner import finish_mailing
 from stylist.shop.models import Shop
+from stylist.stores.models import Store
 from tests.factories import make_garment
 from tests.stylist.mail.helpers import make_subscriber, planned, send_weekly
 
@@ -146,6 +147,19 @@ def test_it_is_too_early_until_the_end_and_then_gives_the_extra_revenue(
         assert "<dd>£8<small>95% range: £8 to £8" in page
         assert "<dd>£640<small>" in page
         assert "too early" not in page
+
+
+def test_a_quiet_store_that_has_been_read_is_not_waited_for(hundred, staff_client, time_machine):
+    holdout = start_holdout(percent=50, weeks=4)
+    time_machine.shift(timedelta(weeks=5))
+    spend({hundred[0]: 40}, day=10)
+    store = Store.objects.create(pk=1, is_confirmed=True)
+    store.bookmarks.create(part="orders", read_up_to=holdout.ends_at - timedelta(days=1))
+    assert "too early" in staff_client.get(PAGE).text
+    store.bookmarks.update(read_up_to=holdout.ends_at)
+    for path in (PAGE, reverse("staff_results")):
+        page = staff_client.get(path).text
+        assert "Too few of them ordered" in page and "latest orders</a>" not in page
 
 
 def test_it_asks_for_orders_that_have_not_been_imported(hundred, staff_client, time_machine):
