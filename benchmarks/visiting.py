@@ -7,10 +7,15 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from http.client import HTTPConnection
 from typing import Any
 
 import numpy as np
+from urllib3 import encode_multipart_formdata
+
+from benchmarks.search_speed import as_upload
+from stylist.demo.collection import sample_pictures
 
 SHOPPER_PAGES = {
     "Picking sheet": "/pick/2/",
@@ -24,6 +29,7 @@ SHOPPER_PAGES = {
     "Complete the look": "/garments/{garment}/look/",
     "Search by words": "/search/?q=blue+linen+shirt+for+holiday+{garment}",
     "Search, with a refusal": "/search/?q=new+jacket+for+work,+not+leather,+under+{garment}",
+    "Search by photo": "/search/",
     "Outfits": "/outfits/?prompt=a+warm+evening+out+{garment}",
     "Saved outfits": "/outfits/saved/",
     "Your style": "/you/",
@@ -109,12 +115,14 @@ class Browser:
 
     def fetch(self, path: str, visitor: Visitor) -> str:
         headers = {"Cookie": f"{visitor['cookie']}; csrftoken={CSRF}", "X-CSRFToken": CSRF}
-        body = None
+        body: str | bytes | None = None
         if path.startswith("/api/"):
             headers = {"Authorization": f"Bearer {visitor['key']}"}
         if path.endswith("/verdict/"):
             headers |= {"HX-Request": "true", "Content-Type": "application/x-www-form-urlencoded"}
             body = "answer=liked"
+        elif path == SHOPPER_PAGES["Search by photo"]:
+            body, headers["Content-Type"] = _photo_form()
         elif path == API_CALLS["API: picks"]:
             body = json.dumps({"email": visitor["email"]})
         elif path == API_CALLS["API: feedback"]:
@@ -132,6 +140,12 @@ class Browser:
         start = time.perf_counter()
         self.fetch(path.format(**visitor), visitor)
         return 1000 * (time.perf_counter() - start)
+
+
+@cache
+def _photo_form() -> tuple[bytes, str]:
+    photo = as_upload(sample_pictures(1)[0])().read()
+    return encode_multipart_formdata({"photo": ("photo.jpg", photo)})
 
 
 def time_page(browser: Browser, path: str, visitors: list[Visitor], change: Change) -> Timing:

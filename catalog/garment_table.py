@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
+from django.db.models import Q
 from numpy.typing import DTypeLike
 
 from catalog.models import DETAILS, Garment
@@ -15,6 +16,7 @@ from core.versions import Stamp, cached_on, rows_altered, stamps
 
 # A shop retires garments for years, and every one in memory would slow each page.
 MOST_RETIRED = 10_000
+_RETIRED = Q(status=Garment.Status.RETIRED)
 _CHUNK_SIZE = 2000
 
 
@@ -24,10 +26,15 @@ def loaded_ids() -> Indices:
 
     It stays the same object for as long as it has the same ids.
     """
-    ids, status = Garment.objects.values_list("pk", flat=True), Garment.Status
-    current = ids.filter(status__in=[status.DRAFT, status.PUBLISHED])
-    retired = ids.filter(status=status.RETIRED).order_by("-pk")[:MOST_RETIRED]
-    return _as_ids(np.unique(np.array([*current, *retired], np.int64)).tobytes())
+    ids = Garment.objects.values_list("pk", flat=True)
+    both = [*ids.exclude(_RETIRED), *ids.filter(_RETIRED).order_by("-pk")[:MOST_RETIRED]]
+    return _as_ids(np.unique(np.array(both, np.int64)).tobytes())
+
+
+def is_loaded() -> Q:
+    """`loaded_ids`, as a condition."""
+    retired = Garment.objects.filter(_RETIRED).order_by("-pk").values_list("pk", flat=True)
+    return ~_RETIRED | Q(pk__gt=retired[MOST_RETIRED:].first() or 0)
 
 
 @remember_last

@@ -139,7 +139,11 @@ class Garment(Versioned):
     objects = GarmentQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["status", "id"], name="garment_by_status")]
+        # With an index on `status` itself, SQLite would start many a join from every garment.
+        indexes = [
+            models.Index(fields=["id"], condition=~Q(status="retired"), name="unretired_garments"),
+            models.Index(fields=["id"], condition=Q(status="retired"), name="retired_garments"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -1,7 +1,9 @@
 """What a process keeps in memory, and for how long."""
 
+import ctypes
 import functools
 import gc
+import platform
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -9,6 +11,9 @@ from typing import TypeVar, TypeVarTuple
 
 T = TypeVar("T")
 Inputs = TypeVarTuple("Inputs")
+
+_GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_M_ARENA_MAX = -8
 
 
 def remember_last(build: Callable[[*Inputs], T]) -> Callable[[*Inputs], T]:
@@ -40,3 +45,15 @@ def collecting_garbage_rarely() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+def share_one_heap() -> None:
+    """Otherwise glibc gives each new thread a heap, which keeps the most that it ever held."""
+    if _GLIBC:
+        _GLIBC.mallopt(_M_ARENA_MAX, 1)
+
+
+def give_back_free_memory() -> None:
+    """glibc keeps what was freed between blocks in use, such as the arrays of an old catalogue."""
+    if _GLIBC:
+        _GLIBC.malloc_trim(0)

@@ -11,6 +11,14 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddIndex(
             model_name="garment",
-            index=models.Index(fields=["status", "id"], name="garment_by_status"),
+            index=models.Index(
+                condition=~models.Q(status="retired"), fields=["id"], name="unretired_garments"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="garment",
+            index=models.Index(
+                condition=models.Q(status="retired"), fields=["id"], name="retired_garments"
+            ),
         ),
     ]

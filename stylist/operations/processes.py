@@ -2,6 +2,7 @@
 
 import os
 
+from core.memory import share_one_heap
 from stylist.celery import app
 from stylist.operations.heartbeats import keep_beating
 from stylist.operations.pool_renewal import renew_pool_when_idle
@@ -19,6 +20,7 @@ NICENESS = {"bulk": 5, "vision": 15}
 def run_process(name: str, *, host: str, port: int) -> None:
     """Become the named process, until it is told to stop."""
     os.nice(NICENESS.get(name, 0))
+    share_one_heap()
     if name == "web":
         from stylist.operations.web_server import run_web_server
 

@@ -18,12 +18,18 @@ from multiprocessing.process import BaseProcess
 
 from setproctitle import setproctitle
 
+from core.memory import give_back_free_memory
+from stylist.celery import app
 from stylist.operations.processes import PROCESSES, run_process
 
 logger = logging.getLogger(__name__)
 
 SECONDS_TO_STOP = 10
 SECONDS_BEFORE_RESTART = 2
+_SHARED_MODULES = (
+    *("stylist.wsgi", "stylist.operations.web_server"),
+    *("celery.bin.celery", "celery.apps.worker", "celery.apps.beat", "celery.worker.consumer"),
+)
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -35,8 +41,7 @@ def check_address(host: str, port: int) -> None:
 
 def supervise(*, host: str, port: int, on_ready: Callable[[], None]) -> None:
     """Keep every process running until Ctrl-C or SIGTERM. No database connection may be open."""
-    import_module("stylist.wsgi")
-    gc.freeze()  # Otherwise each process's collector would write to the pages that they share.
+    _import_what_they_share()
     stopping = threading.Event()
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda *_: stopping.set())
@@ -64,6 +69,15 @@ def supervise(*, host: str, port: int, on_ready: Callable[[], None]) -> None:
                 children[name] = start(name)
     finally:
         _stop(list(children.values()))
+
+
+def _import_what_they_share() -> None:
+    for name in _SHARED_MODULES:
+        import_module(name)
+    app.loader.import_default_modules()  # the tasks
+    gc.collect()
+    give_back_free_memory()
+    gc.freeze()  # Otherwise each process's collector would write to the pages that they share.
 
 
 def _run_child(name: str, host: str, port: int, supervisor: int) -> None:

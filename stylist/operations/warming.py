@@ -5,14 +5,13 @@ import threading
 import time
 
 from django.db import close_old_connections
-from PIL import Image
 
 from catalog.handles import ids_with_handle
 from catalog.labels.shown import current_labels
 from catalog.photo_signs import current_photo_signs
-from catalog.vision.encoder import encode_images, encode_texts, is_available
+from catalog.vision.encoder import encode_texts, is_available
 from catalog.word_index import current_word_index
-from core.memory import remember_last
+from core.memory import give_back_free_memory, remember_last
 from recommender.engine import current_engine
 from recommender.outfits.stored_wardrobe import current_wardrobe
 from recommender.visitors import Visitor
@@ -36,6 +35,7 @@ def keep_warm() -> threading.Event:
             except Exception as error:  # A page that meets the same fault reports it in full.
                 logger.warning("Could not load the catalogue ahead of time: %r", error)
                 pause = SECONDS_AFTER_FAILURE
+            give_back_free_memory()
             caught_up.set()
             time.sleep(pause)
 
@@ -62,6 +62,6 @@ def _try_suggesting(fitted: object) -> None:
 
 @remember_last
 def _try_encoding(is_possible: bool) -> None:
+    """The image tower opens quickly, and is left until someone sends a photo."""
     if is_possible:
         encode_texts(["a coat"])
-        encode_images([Image.new("RGB", (8, 8))])

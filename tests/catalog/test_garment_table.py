@@ -7,7 +7,7 @@ import pytest
 from django.db import connection, transaction
 
 from catalog import garment_table
-from catalog.garment_table import GarmentTable, loaded_ids
+from catalog.garment_table import GarmentTable, is_loaded, loaded_ids
 from catalog.models import CATALOG, WORDS, Garment
 from core import versions
 from core.bulk import update_rows
@@ -105,6 +105,7 @@ def test_only_the_newest_retired_garments_are_loaded(monkeypatch):
     statuses = ["published", "retired", "draft", "retired"]
     on_sale, old, draft, recent = (make_garment(status=status).pk for status in statuses)
     assert loaded_ids().tolist() == [on_sale, draft, recent]
+    assert {garment.pk for garment in Garment.objects.filter(is_loaded())} == {*loaded_ids()}
     Garment.objects.filter(pk=old).update(status="published")
     assert old in loaded_ids()
 

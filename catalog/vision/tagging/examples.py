@@ -10,6 +10,7 @@ import numpy as np
 from django.db.models.lookups import In
 
 from catalog.attributes import split_values
+from catalog.garment_table import is_loaded
 from catalog.models import Garment
 from catalog.sources import PHOTO, STAFF, TEXT
 from catalog.vision.tagging.tagger import TAGGED
@@ -67,7 +68,7 @@ def gather_examples() -> Examples:
 
     It takes a few garments of every value and all that staff corrected before any others.
     """
-    clothing = Garment.objects.filter(audience=Garment.Audience.ADULT)
+    clothing = Garment.objects.filter(is_loaded(), audience=Garment.Audience.ADULT)
     pictured = clothing.filter(In(COVER, stored_vectors().values("digest")))
     garments = pictured.values("sku", "product", "name", "sources", *TAGGED, photo=COVER)
     seen: Counter[tuple[str, str]] = Counter()

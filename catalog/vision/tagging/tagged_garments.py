@@ -2,11 +2,12 @@
 
 from collections.abc import Collection
 
-from django.db.models import Func, QuerySet, TextField, Value
+from django.db.models import Func, Q, QuerySet, TextField, Value
 from django.db.models.functions import MD5, Cast, Coalesce
 
+from catalog.garment_table import is_loaded
 from catalog.models import Garment
-from catalog.vision.models import TaggedGarment
+from catalog.vision.models import Guess, TaggedGarment
 from catalog.vision.tagging.tagger import TAGGED
 from catalog.vision.vectors import COVER
 from core.bulk import insert_rows
@@ -21,7 +22,9 @@ FINGERPRINT = MD5(_JOINED)
 
 
 def untagged_garments() -> QuerySet[Garment]:
-    return Garment.objects.exclude(tagging__fingerprint=FINGERPRINT)
+    """A long-retired garment is looked at only to withdraw its guesses."""
+    wanted = is_loaded() | Q(pk__in=Guess.objects.values("garment"))
+    return Garment.objects.filter(wanted).exclude(tagging__fingerprint=FINGERPRINT)
 
 
 def mark_tagged(garment_ids: Collection[int]) -> None:
