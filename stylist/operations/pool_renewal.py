@@ -12,7 +12,7 @@ import psutil
 from celery.signals import worker_ready
 from celery.worker import state
 
-MOST_IDLE_BYTES = 100_000_000  # of one process's own
+MOST_IDLE_BYTES = 70_000_000  # of one process's own
 LONG_TASK_SECONDS = 1
 QUIET_SECONDS = 5
 

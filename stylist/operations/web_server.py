@@ -14,6 +14,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
+from django.db import connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from gunicorn.app.wsgiapp import run
@@ -25,10 +26,12 @@ from waitress.server import create_server
 from waitress.utilities import Error, RequestEntityTooLarge
 
 from catalog.batches.unpack import MAX_UPLOAD_BYTES, UPLOAD_TOO_LARGE
+from catalog.garment_table import loaded_ids
 from core.disk import DISK_FULL, is_disk_full
 from stylist.operations.warming import keep_warm
 
 THREADS = 4
+LARGE_CATALOGUE = 30_000  # garments
 MAX_CONNECTIONS = 1000
 SECONDS_TO_FINISH = 4
 MOST_SECONDS_TO_WARM = 30
@@ -43,14 +46,20 @@ def run_web_server(*, host: str, port: int) -> None:
         "gunicorn",
         "stylist.wsgi",
         f"--bind=[{host}]:{port}" if ":" in host else f"--bind={host}:{port}",
-        f"--workers={settings.STYLIST_WEB_PROCESSES}",
+        f"--workers={count_web_processes()}",
         f"--worker-class={__name__}.WaitressWorker",
         "--preload",
         f"--graceful-timeout={SECONDS_TO_FINISH + 1}",
         "--log-level=warning",
         "--no-control-socket",
     ]
+    connections.close_all()  # An open connection must not be forked.
     run()
+
+
+def count_web_processes() -> int:
+    """Each holds the catalogue, and two copies of a large one would crowd a small server."""
+    return settings.STYLIST_WEB_PROCESSES or (1 if len(loaded_ids()) > LARGE_CATALOGUE else 2)
 
 
 class WaitressWorker(Worker):

@@ -3,7 +3,7 @@
 from stylist.settings.environment import DATA_DIR, REDIS_URL, env
 
 WORKER_QUEUES = ("account", "bulk", "vision")
-STYLIST_WEB_PROCESSES = env.int("STYLIST_WEB_PROCESSES", 2)
+STYLIST_WEB_PROCESSES = env.int("STYLIST_WEB_PROCESSES", 0)  # 0 goes by the catalogue's size
 
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
