@@ -1,5 +1,6 @@
 """The usual ways to run the same model: transformers, and OpenVINO."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Sequence
@@ -57,7 +58,8 @@ class OpenVino:
         if calibration:
             photos = nncf.Dataset([self._pixels([file]).numpy() for file in calibration])
             kind = nncf.ModelType.TRANSFORMER
-            model = nncf.quantize(model, photos, model_type=kind, subset_size=len(calibration))
+            with contextlib.redirect_stdout(sys.stderr):
+                model = nncf.quantize(model, photos, model_type=kind, subset_size=len(calibration))
         self._model = openvino.compile_model(model, "CPU", {"PERFORMANCE_HINT": "THROUGHPUT"})
 
     def images(self, files: Sequence[Path]) -> np.ndarray:

@@ -1,16 +1,23 @@
 """Builds the image and text graphs from a checkpoint's weights."""
 
+import ctypes
+import platform
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 import numpy as np
 import onnx
-from PIL import Image
 
+from catalog.vision.network.calibration import SAMPLE_TEXTS, Calibration, sample_pictures
 from catalog.vision.network.checkpoint import Checkpoint
 from catalog.vision.network.graph import Graph, Linear
-from catalog.vision.network.int8_products import blockwise_int8, dynamic_int8, per_token_int8
+from catalog.vision.network.int8_products import (
+    blockwise_int8,
+    dynamic_int8,
+    per_token_int8,
+    signed_per_token_int8,
+)
 from catalog.vision.network.layout import CONFIG_FILES, IMAGE_GRAPH, NO_OVERFLOW, TEXT_GRAPH
 from catalog.vision.network.smoothing import Spread, smooth
 from catalog.vision.network.token_groups import SHARES_KEPT, Tokens, attention_weights
@@ -19,24 +26,24 @@ from catalog.vision.network.towers import (
     PIXELS,
     POOLED,
     TOKENS,
-    ImageTower,
     Preprocessor,
+    TextTower,
     check_towers,
     gpu_providers,
-    open_session,
     save_for_sharing,
 )
 
-# Twelve of the demo shop's drawings, as a row of squares.
-CALIBRATION_PICTURES = Path(__file__).with_name("calibration.jpg")
-# The mean cosine with their exact vectors that a tower which merges tokens must reach.
-LEAST_COSINE = 0.97
+# The fastest graphs were chosen on the default model. Another gets slower ones if its vectors of
+# the samples would fall below these mean cosines.
+LEAST_IMAGE_COSINE = 0.97
+LEAST_TEXT_COSINE = 0.999
 
 FLOAT = Products(after_norm=Graph.linear, mix=Graph.linear, narrow=Graph.linear)
 FINE = Products(after_norm=blockwise_int8, mix=blockwise_int8, narrow=blockwise_int8)
-FAST = Products(after_norm=dynamic_int8, mix=dynamic_int8, narrow=per_token_int8)
+TEXT = Products(after_norm=signed_per_token_int8, mix=signed_per_token_int8, narrow=per_token_int8)
+IMAGE = Products(after_norm=dynamic_int8, mix=dynamic_int8, narrow=per_token_int8)
 # Rounding hurts the image tower's first layer far more than any other.
-FIRST = Products(after_norm=dynamic_int8, mix=blockwise_int8, narrow=blockwise_int8)
+FIRST_IMAGE = Products(after_norm=dynamic_int8, mix=blockwise_int8, narrow=blockwise_int8)
 
 
 def build_towers(source: Path, target: Path) -> None:
@@ -49,34 +56,52 @@ def build_towers(source: Path, target: Path) -> None:
         graph, pooled = _float_image_tower(source)
         onnx.save(graph.finish({POOLED: pooled}), target / IMAGE_GRAPH)
     else:
-        _save_int8_image_tower(source, target)
-    save_for_sharing(_text_tower(source).SerializeToString(), target / TEXT_GRAPH)
+        save_for_sharing(_fastest_image_tower(source), target / IMAGE_GRAPH)
+    save_for_sharing(_as_bytes(*_text_tower(source, FINE)), target / TEXT_GRAPH)
     check_towers(target)
+    _speed_up_text_tower(source, target)
+    if platform.libc_ver()[0] == "glibc":  # It would keep 0.7 GB of freed memory in the worker.
+        ctypes.CDLL(None).malloc_trim(0)
 
 
-def _text_tower(source: Path) -> onnx.ModelProto:
-    """Coarser rounding than blockwise costs this tower its accuracy."""
+def _as_bytes(graph: Graph, pooled: str) -> bytes:
+    return graph.finish({POOLED: pooled}).SerializeToString()
+
+
+def _speed_up_text_tower(source: Path, target: Path) -> None:
+    """Calibrated on the fine tower, since a large model's text graph in float is past 2 GB."""
+    texts = map(TextTower(target).tokens, SAMPLE_TEXTS)
+    inputs = [{TOKENS: np.array([tokens], np.int64)} for tokens in texts]
+    calibration = Calibration.of(*_text_tower(source, FINE), inputs)
+    model = _as_bytes(*_text_tower(source, TEXT, calibration.spreads))
+    if calibration.mean_cosine(model) >= LEAST_TEXT_COSINE:
+        save_for_sharing(model, target / TEXT_GRAPH)
+
+
+def _text_tower(
+    source: Path, products: Products, spreads: list[list[Spread]] | None = None
+) -> tuple[TowerGraph, str]:
     weights = Checkpoint(source, "text")
     positions = weights.tensor("embeddings.position_embedding.weight")
     graph = TowerGraph(weights, TOKENS, np.int64, [1, len(positions)])
     words = graph.op("Gather", weights.tensor("embeddings.token_embedding.weight"), graph.input)
     tokens = Tokens(graph.op("Add", words, positions), len(positions))
     for index in range(weights.depth):
-        tokens = graph.layer(tokens, weights.layer(index), FINE)
+        layer = weights.layer(index)
+        tokens = graph.layer(tokens, smooth(layer, *spreads[index]) if spreads else layer, products)
     last_token = graph.op("Gather", tokens.vectors, np.array(-1), axis=1)
     normed = graph.norm(last_token, weights.norm("final_layer_norm"))
-    return graph.finish({POOLED: graph.linear(normed, weights.linear("head"))})
+    return graph, graph.linear(normed, weights.linear("head"))
 
 
-def _save_int8_image_tower(source: Path, target: Path) -> None:
-    """Where to merge was chosen on the default model, so one that it harms keeps all its tokens."""
-    row = np.asarray(Image.open(CALIBRATION_PICTURES))
-    pictures = list(map(Image.fromarray, np.hsplit(row, row.shape[1] // row.shape[0])))
-    exact, spreads = _calibrate(source, pictures)
-    save_for_sharing(_int8_image_tower(source, spreads, SHARES_KEPT), target / IMAGE_GRAPH)
-    merged = np.array(list(map(ImageTower(target).encode, pictures)))
-    if np.mean(np.vecdot(merged, exact) / np.linalg.norm(exact, axis=1)) < LEAST_COSINE:
-        save_for_sharing(_int8_image_tower(source, spreads, {}), target / IMAGE_GRAPH)
+def _fastest_image_tower(source: Path) -> bytes:
+    preprocessor = Preprocessor.read(source)
+    inputs = [{PIXELS: preprocessor.pixels(picture)} for picture in sample_pictures()]
+    calibration = Calibration.of(*_float_image_tower(source), inputs)
+    model = _int8_image_tower(source, calibration.spreads, SHARES_KEPT)
+    if calibration.mean_cosine(model) >= LEAST_IMAGE_COSINE:
+        return model
+    return _int8_image_tower(source, calibration.spreads, {})
 
 
 def _int8_image_tower(
@@ -87,20 +112,8 @@ def _int8_image_tower(
     for index, spread in enumerate(spreads):
         layer = smooth(graph.weights.layer(index), *spread)
         merge_to = round(shares_kept.get(index, 0) * patches.count)
-        tokens = graph.layer(tokens, layer, FAST if index else FIRST, merge_to)
-    return graph.finish({POOLED: _pool(graph, tokens)}).SerializeToString()
-
-
-def _calibrate(source: Path, pictures: list[Image.Image]) -> tuple[np.ndarray, list[list[Spread]]]:
-    """In float: the pictures' vectors, and for each layer the ranges that its activations take."""
-    graph, pooled = _float_image_tower(source)
-    watched = {f"watched_{name}": name for names in graph.watched for name in names}
-    session = open_session(graph.finish({POOLED: pooled} | watched).SerializeToString())
-    preprocessor = Preprocessor.read(source)
-    runs = [session.run(None, {PIXELS: preprocessor.pixels(picture)}) for picture in pictures]
-    vectors, *activations = zip(*runs, strict=True)
-    spreads = (Spread.of(np.stack(activation)) for activation in activations)
-    return np.concatenate(vectors), [[next(spreads) for _ in names] for names in graph.watched]
+        tokens = graph.layer(tokens, layer, IMAGE if index else FIRST_IMAGE, merge_to)
+    return _as_bytes(graph, _pool(graph, tokens))
 
 
 def _float_image_tower(source: Path) -> tuple[TowerGraph, str]:

@@ -34,8 +34,18 @@ def dynamic_int8(graph: Graph, x: str, layer: Linear) -> str:
 
 def per_token_int8(graph: Graph, x: str, layer: Linear) -> str:
     """For the output of GELU, where a few tokens are hundreds of times larger than the rest."""
-    steps, scales = _round_by_output(layer.weight)
     peaks = graph.op("Max", graph.op("ReduceMax", x, [-1]), np.array(1, np.float32))
+    return _levelled_product(graph, x, layer, peaks)
+
+
+def signed_per_token_int8(graph: Graph, x: str, layer: Linear) -> str:
+    """The same for activations that reach as far below zero as above it."""
+    peaks = graph.op("ReduceMax", graph.op("Abs", x), [-1])
+    return _levelled_product(graph, x, layer, graph.op("Max", peaks, np.array(1e-6, np.float32)))
+
+
+def _levelled_product(graph: Graph, x: str, layer: Linear, peaks: str) -> str:
+    steps, scales = _round_by_output(layer.weight)
     levelled = graph.op("Mul", x, graph.op("Reciprocal", peaks))
     product = graph.op("DynamicQuantizeMatMul", levelled, steps, scales)
     return graph.op("Add", graph.op("Mul", product, peaks), layer.bias)

@@ -17,7 +17,7 @@ STRENGTH = 0.5
 
 @dataclass(frozen=True)
 class Spread:
-    """Where each channel of an activation lay over the calibration pictures."""
+    """Where each channel of an activation lay over the calibration samples."""
 
     centre: np.ndarray
     reach: np.ndarray

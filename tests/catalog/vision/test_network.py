@@ -16,7 +16,7 @@ from scipy.special import softmax
 from catalog.vision.model_files import model_files
 from catalog.vision.network import builder, int8_products
 from catalog.vision.network.graph import Graph, Linear
-from catalog.vision.network.layout import IMAGE_GRAPH, NO_OVERFLOW
+from catalog.vision.network.layout import IMAGE_GRAPH, NO_OVERFLOW, TEXT_GRAPH
 from catalog.vision.network.towers import ImageTower, Preprocessor, TextTower, open_session
 from tests.catalog.vision.tiny_model import (
     HEADS,
@@ -114,9 +114,8 @@ def test_the_8_bit_image_tower_is_close(source, towers, name):
     assert ImageTower(towers).encode(picture(name)) @ expected > 0.999
 
 
-def merges_tokens(towers):
-    graph = onnx.load(towers / IMAGE_GRAPH, load_external_data=False).graph
-    return any(node.op_type == "TopK" for node in graph.node)
+def operators(path):
+    return {node.op_type for node in onnx.load(path, load_external_data=False).graph.node}
 
 
 def test_merging_tokens_that_are_the_same_changes_nothing(tmp_path, monkeypatch):
@@ -126,12 +125,12 @@ def test_merging_tokens_that_are_the_same_changes_nothing(tmp_path, monkeypatch)
     weights["vision_model.embeddings.position_embedding.weight"][:] = 0
     save_file(weights, source / "model.safetensors")
     monkeypatch.setattr(builder, "SHARES_KEPT", {0: 0.5, 1: 0.25})
-    monkeypatch.setattr(builder, "LEAST_COSINE", 0)
+    monkeypatch.setattr(builder, "LEAST_IMAGE_COSINE", 0)
     builder.build_towers(source, tmp_path)
     photo = Image.new("RGB", (SIDE, SIDE), "white")
     photo.paste("red", (0, 0, PATCH, PATCH))
     photo.paste("navy", (PATCH, PATCH, SIDE, 2 * PATCH))
-    assert merges_tokens(tmp_path)
+    assert "TopK" in operators(tmp_path / IMAGE_GRAPH)
     assert ImageTower(tmp_path).encode(photo) @ Reference(source, "vision").image(photo) > 0.999
 
 
@@ -142,8 +141,9 @@ def test_a_model_that_merging_harms_keeps_all_its_tokens(source, tmp_path, monke
     assert ImageTower(tmp_path).encode(picture("red dress")) @ expected > 0.999
 
 
-def test_the_default_model_merges_tokens(real_model):
-    assert merges_tokens(model_files().towers)
+def test_the_default_model_gets_the_fastest_graphs(real_model):
+    assert "TopK" in operators(model_files().towers / IMAGE_GRAPH)
+    assert "MatMulNBits" not in operators(model_files().towers / TEXT_GRAPH)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It reads Linux's account of memory.")
@@ -158,8 +158,12 @@ def test_a_process_holds_no_copy_of_the_weights(real_model):
     assert int(kilobytes) < 120_000  # It takes about 70 MB, and each tower's weights are 90 more.
 
 
-def test_the_text_tower_is_close(source, towers):
-    tower = TextTower(towers)
+@pytest.mark.parametrize(("least_cosine", "is_fine"), [(0, False), (1, True)])
+def test_both_text_towers_are_close(source, tmp_path, monkeypatch, least_cosine, is_fine):
+    monkeypatch.setattr(builder, "LEAST_TEXT_COSINE", least_cosine)
+    builder.build_towers(source, tmp_path)
+    assert ("MatMulNBits" in operators(tmp_path / TEXT_GRAPH)) == is_fine
+    tower = TextTower(tmp_path)
     expected = Reference(source, "text").text(tower.tokens("red dress"))
     assert tower.encode("red dress") @ expected > 0.999
     assert tower.encode("dress red") @ expected < 0.999
@@ -189,7 +193,12 @@ def multiply(product, x, weight):
 
 @pytest.mark.parametrize(
     "product",
-    [int8_products.dynamic_int8, int8_products.per_token_int8, int8_products.blockwise_int8],
+    [
+        int8_products.dynamic_int8,
+        int8_products.per_token_int8,
+        int8_products.signed_per_token_int8,
+        int8_products.blockwise_int8,
+    ],
 )
 def test_the_largest_inputs_and_weights_do_not_overflow(product):
     signs = np.random.default_rng(0).choice([-1, 1], (128, 30))
