@@ -1,7 +1,5 @@
 """Builds the image and text graphs from a checkpoint's weights."""
 
-import ctypes
-import platform
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -32,6 +30,7 @@ from catalog.vision.network.towers import (
     gpu_providers,
     save_for_sharing,
 )
+from core.memory import give_back_free_memory
 
 # The fastest graphs were chosen on the default model. Another gets slower ones if its vectors of
 # the samples would fall below these mean cosines.
@@ -60,8 +59,7 @@ def build_towers(source: Path, target: Path) -> None:
     save_for_sharing(_as_bytes(*_text_tower(source, FINE)), target / TEXT_GRAPH)
     check_towers(target)
     _speed_up_text_tower(source, target)
-    if platform.libc_ver()[0] == "glibc":  # It would keep 0.7 GB of freed memory in the worker.
-        ctypes.CDLL(None).malloc_trim(0)
+    give_back_free_memory()  # The worker would otherwise keep 0.7 GB.
 
 
 def _as_bytes(graph: Graph, pooled: str) -> bytes:
