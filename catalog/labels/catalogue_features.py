@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 from django.conf import settings
@@ -21,7 +21,7 @@ from catalog.models import DETAILS, HANDLES, PHOTOS, WORDS
 from catalog.snapshot import Snapshot
 from catalog.vision.encoder import encode_prompts, is_available
 from catalog.vision.models import VECTORS
-from catalog.vision.vectors import current_vectors
+from catalog.vision.vectors import Vectors, current_vectors
 from core.arrays import Floats, Indices
 from core.memory import remember_last
 from core.versions import stamps
@@ -64,15 +64,12 @@ def catalogue_state() -> Hashable:
 
 def current_catalogue() -> CatalogueFeatures:
     state, vectors = catalogue_state(), current_vectors()
-    snapshot = vectors.snapshot
-    features = _features(
-        _last_appearance(vectors.matrix, is_available()),
-        _words(_texts.entries(snapshot.ids)),
-        snapshot.matrix,
-        snapshot.values,
-        snapshot.products,
-    )
-    return CatalogueFeatures(snapshot, features, state)
+    return CatalogueFeatures(vectors.snapshot, _reader().features_of(vectors), state)
+
+
+def forget_features() -> None:
+    """Frees them, and the matrix of vectors that they were made from."""
+    _reader.cache_clear()
 
 
 def empty_catalogue(*, width: int) -> CatalogueFeatures:
@@ -88,7 +85,35 @@ def empty_catalogue(*, width: int) -> CatalogueFeatures:
     return CatalogueFeatures(snapshot, features, None)
 
 
-@remember_last
+class _FeatureReader:
+    """Each slow part is kept for as long as what it is made from."""
+
+    def __init__(self) -> None:
+        self._texts = GarmentTable(
+            versions=[WORDS, DETAILS],
+            fields=["name", *ATTRIBUTES, Left("description", LONGEST_TEXT)],
+            convert=lambda *parts: " ".join(parts),
+            dtype=object,
+            blank="",
+        )
+        self._words = remember_last(_words)
+        self._appearance = remember_last(_appearance)
+        self._features = remember_last(_features)
+
+    def features_of(self, vectors: Vectors) -> Features:
+        snapshot = vectors.snapshot
+        return self._features(
+            self._appearance(vectors.matrix, is_available()),
+            self._words(self._texts.entries(snapshot.ids)),
+            snapshot.matrix,
+            snapshot.values,
+            snapshot.products,
+        )
+
+
+_reader = cache(_FeatureReader)
+
+
 def _features(
     appearance: Appearance,
     words: Words,
@@ -112,16 +137,5 @@ def _appearance(photos: Floats, can_encode: bool) -> Appearance:
     return PhotoSpace(photos, traits).place(photos)
 
 
-_last_appearance = remember_last(_appearance)
-_texts = GarmentTable(
-    versions=[WORDS, DETAILS],
-    fields=["name", *ATTRIBUTES, Left("description", LONGEST_TEXT)],
-    convert=lambda *parts: " ".join(parts),
-    dtype=object,
-    blank="",
-)
-
-
-@remember_last
 def _words(texts: np.ndarray) -> Words:
     return read_words(texts.tolist())

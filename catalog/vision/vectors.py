@@ -38,9 +38,12 @@ def current_vectors() -> Vectors:
     if settings.STYLIST_VISION:
         return _load_vectors()
     snapshot = current_snapshot()
-    return Vectors(
-        snapshot, np.zeros((len(snapshot), 0), np.float32), np.zeros(len(snapshot), bool)
-    )
+    return Vectors(snapshot, *_no_vectors(len(snapshot)))
+
+
+@remember_last
+def _no_vectors(rows: int) -> tuple[Floats, Mask]:
+    return np.zeros((rows, 0), np.float32), np.zeros(rows, bool)
 
 
 def stored_vectors() -> QuerySet[PhotoVector]:

@@ -6,12 +6,17 @@ import time
 
 from django.db import close_old_connections
 
+from catalog.garment_table import loaded_ids
 from catalog.handles import ids_with_handle
+from catalog.labels.catalogue_features import forget_features
 from catalog.labels.shown import current_labels
+from catalog.models import PHOTOS
 from catalog.photo_signs import current_photo_signs
 from catalog.vision.encoder import encode_texts, is_available
+from catalog.vision.models import VECTORS
 from catalog.word_index import current_word_index
 from core.memory import give_back_free_memory, remember_last
+from core.versions import stamps
 from recommender.engine import current_engine
 from recommender.outfits.stored_wardrobe import current_wardrobe
 from recommender.visitors import Visitor
@@ -45,6 +50,7 @@ def keep_warm() -> threading.Event:
 
 def warm() -> None:
     """It costs a few small queries when nothing has changed."""
+    _forget_label_features(stamps(PHOTOS, VECTORS), loaded_ids())
     _try_suggesting(current_engine().fitted)
     current_labels()
     current_word_index()
@@ -52,6 +58,12 @@ def warm() -> None:
     ids_with_handle("")
     current_wardrobe()
     _try_encoding(is_available())
+
+
+@remember_last
+def _forget_label_features(versions: object, ids: object) -> None:
+    """Only staff's pages use them, and stale ones would keep an old matrix of vectors mapped."""
+    forget_features()
 
 
 @remember_last

@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from catalog.models import Garment
+from catalog.snapshot import current_snapshot
 from recommender.models import Origin, Shopper
 from recommender.suggestions import Taste, taste_of
 from stylist.storefront.params import ids_in
@@ -72,7 +73,9 @@ def list_picks(request: Request, taste: Taste, above: Sequence[int] = ()) -> dic
 
 def _shop_window() -> list[Garment]:
     """A few recent garments, each of another kind."""
-    recent = Garment.objects.on_sale().exclude(photos=[]).order_by("-pk")[:150]
+    snapshot = current_snapshot()
+    ids = snapshot.ids[snapshot.on_sale & snapshot.has_photo][-150:].tolist()
+    recent = Garment.objects.filter(pk__in=ids).order_by("-pk")
     kinds = {garment.item or garment.pk: garment for garment in recent.only("item", "photos")}
     order = ("Dress", "Outerwear", "Top", "Shoes")
     ranked = sorted(kinds, key=lambda kind: order.index(kind) if kind in order else len(order))
