@@ -15,6 +15,7 @@ from catalog.forms import TermForm
 from catalog.models import Batch, Garment, Term, Variant
 from catalog.photos import photo_url
 from core.admin import ReadOnly
+from core.forms import ParagraphsField
 
 
 class KeptForGood(admin.ModelAdmin):
@@ -24,12 +25,8 @@ class KeptForGood(admin.ModelAdmin):
         return False
 
 
-class ParagraphsField(forms.CharField):
+class AdminParagraphsField(ParagraphsField):
     widget = widgets.AdminTextareaWidget
-
-    def to_python(self, value: Any) -> str:
-        """Browsers send line ends as CR LF, which would count as a correction by staff."""
-        return (super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class AsOpenedForm(forms.ModelForm):
@@ -51,7 +48,7 @@ class AsOpenedForm(forms.ModelForm):
 
 
 class GarmentForm(AsOpenedForm):
-    description = ParagraphsField(required=False)
+    description = AdminParagraphsField(required=False)
     link = forms.URLField(required=False, assume_scheme="https", widget=widgets.AdminURLFieldWidget)
 
     def clean(self) -> None:

@@ -16,7 +16,6 @@ ATTRIBUTES = (
     "length",
     "material",
 )
-GENDERS = ("Female", "Male", "Unisex")
 ITEMS = ("Top", "Bottom", "Dress", "Outerwear", "Shoes", "Bag", "Accessory")
 
 SEPARATOR = "|"

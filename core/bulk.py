@@ -85,7 +85,8 @@ def update_rows(model: type[Model], fields: Sequence[str], rows: Iterable[Row]) 
     return count
 
 
-def in_chunks(values: Sequence[Any], size: int) -> Iterator[Sequence[Any]]:
+def in_chunks(values: Sequence[Any], size: int = 5000) -> Iterator[Sequence[Any]]:
+    """By default, as many as one query can look up on either database."""
     return (values[start : start + size] for start in range(0, len(values), size))
 
 

@@ -15,7 +15,7 @@ from core.bulk import in_chunks
 def ids_by(rows: QuerySet[Any], field: str, keys: Iterable[str]) -> dict[str, int]:
     """The id of the row with each key, for any number of keys. Unknown keys are left out."""
     found: dict[str, int] = {}
-    for chunk in in_chunks(list(set(keys)), 5000):
+    for chunk in in_chunks(list(set(keys))):
         found.update(rows.filter(**{f"{field}__in": chunk}).values_list(field, "pk"))
     return found
 

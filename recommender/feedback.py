@@ -16,7 +16,6 @@ Given = tuple[int, int, int, datetime]  # shopper id, garment id, verdict, when
 Pair = tuple[int, int]  # shopper id, garment id
 Bought = tuple[datetime | None, str]  # when, if that is known, and in what size
 
-_IDS_A_QUERY = 5000
 _REPLACES = (
     f"excluded.verdict NOT IN ({Verdict.PASSED}, old.verdict)"
     f" AND (old.verdict = {Verdict.PASSED} OR excluded.at >= old.at)"
@@ -88,7 +87,7 @@ def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
         only_if=_REPLACES,
     )
     update_rows(Feedback, ["bought_at", "bought_size"], marks)
-    for pks in in_chunks(withdrawn, _IDS_A_QUERY):
+    for pks in in_chunks(withdrawn):
         refunded = Feedback.objects.filter(pk__in=pks)
         refunded.update(bought_at=None, bought_size="")
         _take_back(refunded)
@@ -136,6 +135,6 @@ def _feedback_on(pairs: Iterable[Pair]) -> dict[Pair, tuple[int, int, str, datet
     fields = ("shopper", "garment", "pk", "verdict", "origin", "bought_at", "bought_size")
     return {
         row[:2]: row[2:]
-        for shoppers in in_chunks(list({shopper for shopper, _ in pairs}), _IDS_A_QUERY)
+        for shoppers in in_chunks(list({shopper for shopper, _ in pairs}))
         for row in Feedback.objects.filter(shopper__in=shoppers).values_list(*fields)
     }

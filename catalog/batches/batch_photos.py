@@ -181,7 +181,7 @@ def _download(urls: list[str], photos: Photos, progress: Listener) -> None:
 
 def _downloaded_before(urls: list[str], *, check: bool) -> dict[str, str]:
     found: dict[str, str] = {}
-    for chunk in in_chunks(urls, 5000):
+    for chunk in in_chunks(urls):
         by_digest = {_url_digest(url): url for url in chunk}
         rows = DownloadedPhoto.objects.filter(pk__in=by_digest).values_list("pk", "digest")
         found |= {by_digest[url_digest]: digest for url_digest, digest in rows}

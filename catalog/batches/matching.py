@@ -18,7 +18,6 @@ from catalog.models import Garment, Variant
 from core.bulk import in_chunks
 from core.tables.problems import RowProblem
 
-_LOOKUPS_A_QUERY = 5000
 _LONG_ID = 10  # Digits. Shorter ids recur from one store to another.
 
 
@@ -217,5 +216,5 @@ def _refusal(draft: GarmentDraft, message: str) -> tuple[GarmentDraft, BadRow]:
 def _look_up(rows: Any, column: str, values: Iterable[Any], *fields: str) -> Iterator[Any]:
     """The column and the fields of each row whose column has one of the values."""
     found: QuerySet[Any] = rows.values_list(column, *fields)
-    for chunk in in_chunks(list(values), _LOOKUPS_A_QUERY):
+    for chunk in in_chunks(list(values)):
         yield from found.filter(**{f"{column}__in": chunk})

@@ -3,14 +3,12 @@
 import re
 
 from catalog.formats import lookalikes
-from catalog.language import Lexicon
+from catalog.language.lexicon import STARTER
 from core.tables.cells import YES_OR_NO
 from core.tables.columns import Field
 
 CUSTOMER = "customer"  # A column for this field shows that the file is of the wrong kind.
 AVAILABILITY_HEADERS = "in stock, is in stock, availability, available, stock status"
-
-_STARTER = Lexicon()
 
 
 def _has_words(value: str) -> bool:
@@ -30,7 +28,7 @@ def _is_yes_or_no(value: str) -> bool:
 
 
 def _is_an_item(value: str) -> bool:
-    return bool(_STARTER.canonical("item", value) or _STARTER.canonical("style", value))
+    return bool(STARTER.canonical("item", value) or STARTER.canonical("style", value))
 
 
 CATALOGUE_FIELDS = (

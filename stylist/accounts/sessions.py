@@ -9,8 +9,6 @@ from django.contrib.sessions.models import Session
 
 from core.bulk import in_chunks
 
-_KEYS_A_QUERY = 5000
-
 
 def find_sessions(*, addresses: Collection[str], user_ids: Collection[int] = ()) -> list[str]:
     """The keys of these users' sessions, and of any other that names one of the addresses.
@@ -28,7 +26,7 @@ def find_sessions(*, addresses: Collection[str], user_ids: Collection[int] = ())
 
 
 def end_sessions(*, keys: list[str]) -> None:
-    for some in in_chunks(keys, _KEYS_A_QUERY):
+    for some in in_chunks(keys):
         Session.objects.filter(pk__in=some).delete()
 
 

@@ -5,10 +5,10 @@ from datetime import datetime, timedelta
 from itertools import takewhile
 from typing import NamedTuple
 
+from core.days import REST_OF_DAY
 from stylist.customers.models import SHOPPERS_OWN, Consent
 
 VOUCHED = "vouched for by staff"  # the source of a yes that no column shows
-REST_OF_DAY = timedelta(days=1, seconds=-1)  # A no with only a day counts from that day's end.
 # A wrong time zone can put a true date this far into the future.
 _ZONE_ERROR = timedelta(hours=26)
 _GIVEN, _NEVER_GIVEN = Consent.GIVEN.value, Consent.NEVER_GIVEN.value

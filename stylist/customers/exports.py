@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
 
-from django.db.models import Q
 from django.utils import timezone
 
 from core.tables.csv_output import csv_lines
 from recommender.models import Feedback, Verdict
-from stylist.accounts.models import User
+from stylist.customers.lookup import customers
 from stylist.customers.models import Consent
 from stylist.shop.models import Shop
 
@@ -45,8 +44,8 @@ def feedback_lines() -> Iterator[str]:
 
 def _shopper_rows(zone: tzinfo) -> Iterator[tuple[object, ...]]:
     mail = ("consent", "decided_at", "is_dated", "frequency", "paused_until")
-    users = User.objects.filter(Q(shopper__isnull=False) | Q(subscription__isnull=False))
-    rows = users.order_by("email").values_list(
+    users = customers().order_by("email")
+    rows = users.values_list(
         "email", "is_active", *(f"subscription__{name}" for name in mail), *_PLAIN_COLUMNS.values()
     )
     now = timezone.now()

@@ -25,7 +25,7 @@ from stylist.customers.consent import (
 from stylist.customers.models import Consent, ConsentOrigin, Suppression
 from stylist.customers.opt_out_file import OptOut
 
-_IDS_A_QUERY = 5000
+_CLEARED_AT_ONCE = 5000
 _TIME_TO_SIGN_UP = timedelta(days=2)
 
 
@@ -52,7 +52,7 @@ def clear_abandoned_signups() -> None:
         customer=None,
         subscription=None,
     )
-    if addresses := list(abandoned.values_list("email", flat=True)[:_IDS_A_QUERY]):
+    if addresses := list(abandoned.values_list("email", flat=True)[:_CLEARED_AT_ONCE]):
         end_sessions(keys=find_sessions(addresses=addresses))
         with transaction.atomic():
             abandoned.filter(email__in=addresses).delete()
@@ -102,7 +102,7 @@ def repeat_opt_outs(*, opt_outs: Collection[OptOut]) -> None:
     strongest_last = sorted(opt_outs, key=lambda opt_out: (opt_out.reason in GONE, opt_out.at))
     suppress(list({opt_out.digest: opt_out for opt_out in strongest_last}.values()))
     ids = sorted({opt_out.user_id for opt_out in opt_outs if opt_out.user_id})
-    chunks = (User.objects.filter(pk__in=some) for some in in_chunks(ids, _IDS_A_QUERY))
+    chunks = (User.objects.filter(pk__in=some) for some in in_chunks(ids))
     users = {user.pk: user for chunk in chunks for user in chunk}
     records, deleted = [], set()
     for _, user_id, reason, at in strongest_last:

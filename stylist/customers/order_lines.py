@@ -6,6 +6,8 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
+from core.days import REST_OF_DAY
+
 ZERO = Decimal(0)
 
 _WITH_THOUSANDS = re.compile(r"\d{1,3}(?:[,.\s]\d{3})+")
@@ -148,7 +150,7 @@ def _sales_before(sales: Sequence[Line], back: Line) -> list[int]:
 
 
 def _end_of(line: Line, at: datetime) -> datetime:
-    return at if line.has_time else at + timedelta(days=1, seconds=-1)
+    return at if line.has_time else at + REST_OF_DAY
 
 
 def _with_returned(sale: Line, count: int) -> Line:

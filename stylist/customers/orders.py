@@ -20,7 +20,6 @@ from stylist.customers.profiles import add_shoppers
 
 _SALE_FIELDS = Line._fields[1:]
 _RETURN_FIELDS = ("garment_id", "order_number", "size", "quantity", "at", "has_time")
-_IDS_A_QUERY = 5000
 
 _Key = tuple[str, int]  # a buyer's address and a garment's id
 _Order = tuple[str, str]  # a buyer's address and an order's number
@@ -48,7 +47,7 @@ def apply_order_lines(*, lines: Sequence[Line]) -> int:
 @transaction.atomic
 def replace_order_lines(*, stale: Mapping[int, Line], lines: Sequence[Line]) -> None:
     """For a source that knows better than what is held. `stale` are held lines by their ids."""
-    for pks in in_chunks(list(stale), _IDS_A_QUERY):
+    for pks in in_chunks(list(stale)):
         OrderLine.objects.filter(pk__in=pks).delete()
     apply_order_lines(lines=lines)
     if bereft := _by_key(stale.values()).keys() - _by_key(lines).keys():
@@ -61,7 +60,7 @@ def lines_of_orders(numbers: Iterable[str]) -> dict[str, dict[int, Line]]:
     """The held lines with each of these order numbers, by their ids."""
     found: dict[str, dict[int, Line]] = defaultdict(dict)
     stored = OrderLine.objects.values_list("pk", "shopper__user__email", *_SALE_FIELDS)
-    for some in in_chunks(list(numbers), _IDS_A_QUERY):
+    for some in in_chunks(list(numbers)):
         for pk, *values in stored.filter(order_number__in=some):
             line = Line._make(values)
             found[line.order_number][pk] = line
@@ -71,7 +70,7 @@ def lines_of_orders(numbers: Iterable[str]) -> dict[str, dict[int, Line]]:
 def tell_of_taste(garment_ids: Iterable[int]) -> set[int]:
     """Those that count as a like. A gift card or a child's coat says nothing of its buyer."""
     adult = Garment.objects.filter(audience=Garment.Audience.ADULT).values_list("pk", flat=True)
-    chunks = in_chunks(list(garment_ids), _IDS_A_QUERY)
+    chunks = in_chunks(list(garment_ids))
     return {pk for chunk in chunks for pk in adult.filter(pk__in=chunk)}
 
 
@@ -149,7 +148,7 @@ def _held(
     emails = {pk: email for email, pk in ids.items()}
     held: dict[_Key, dict[int, Line]] = defaultdict(dict)
     stored = model.objects.order_by("pk").values_list("pk", "shopper", *fields)
-    for shoppers in in_chunks(list(emails), _IDS_A_QUERY):
+    for shoppers in in_chunks(list(emails)):
         for pk, shopper, *values in stored.filter(shopper__in=shoppers):
             line = as_line(emails[shopper], *values)
             held[line.email, line.garment_id][pk] = line

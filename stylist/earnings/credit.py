@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
 
+from core.days import REST_OF_DAY
 from stylist.customers.models import OrderLine
 from stylist.earnings.models import Click
 from stylist.mail.suggested import mailed_shortly_before
 
 AFTER_A_CLICK = timedelta(days=5)
-_REST_OF_DAY = timedelta(days=1, seconds=-1)
 
 
 class Credit(NamedTuple):
@@ -29,7 +29,7 @@ def with_mailing(since: datetime) -> QuerySet[Any]:
 
     An order that has only a day is taken to have come at its end, after any mail of that day.
     """
-    latest = Case(When(has_time=True, then="at"), default=F("at") + _REST_OF_DAY)
+    latest = Case(When(has_time=True, then="at"), default=F("at") + REST_OF_DAY)
     mails = mailed_shortly_before("at", until=OuterRef("ordered_by"))
     last = mails.order_by("-delivery__sent_at").values("delivery__mailing")[:1]
     lines = OrderLine.objects.kept().filter(at__gte=since).annotate(ordered_by=latest)
@@ -39,7 +39,7 @@ def with_mailing(since: datetime) -> QuerySet[Any]:
 def credits_since(since: datetime) -> Iterator[Credit]:
     clicks = _clicks_by_user(since)
     columns = "mailing", "shopper", "order_number", "ordered_by", "amount", "refunded_amount"
-    lines = with_mailing(since - _REST_OF_DAY).values_list(*columns)
+    lines = with_mailing(since - REST_OF_DAY).values_list(*columns)
     for mailing_id, buyer, number, at, amount, refunded in lines.iterator():
         if credited := mailing_id or _last_clicked(clicks.get(buyer, []), at):
             revenue = None if amount is None else amount - refunded

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from core.retries import LONGEST_WAIT
-from stylist.mail.models import AccountMail, Delivery, Mailing, Outbox, State
+from stylist.mail.models import OWED, AccountMail, Delivery, Mailing, Outbox
 
 logger = logging.getLogger(__name__)
 
@@ -32,5 +32,5 @@ def _end_far_off_waits() -> None:
     unfinished = Mailing.objects.unfinished()
     unfinished.filter(leased_until__gt=far_off).update(lease=None, leased_until=None)
     for rows in (Delivery.objects.filter(mailing__in=unfinished), AccountMail.objects.all()):
-        rows.filter(state__in=[State.PENDING, State.SENDING], due_at__gt=far_off).update(due_at=now)
+        rows.filter(state__in=OWED, due_at__gt=far_off).update(due_at=now)
     Outbox.change(swept_at=now, moved_at=now, next_send_at=now, clock_went_back_at=now)

@@ -10,12 +10,11 @@ from stylist.mail.account_mail import WIPED
 from stylist.mail.drafts import start_scheduled
 from stylist.mail.kinds.weekly import iso_week
 from stylist.mail.mailings import cancel_mailing
-from stylist.mail.models import COUNTED_AS_SENT, AccountMail, Delivery, Mailing, Outbox, State
+from stylist.mail.models import COUNTED_AS_SENT, OWED, AccountMail, Delivery, Mailing, Outbox, State
 from stylist.mail.runner import work_on_mailings
 from stylist.mail.weekly_schedule import advance_schedule
 from stylist.shop.models import Shop
 
-OWED = (State.PENDING, State.SENDING)
 MAYBE_SENT = {"state": State.UNKNOWN, "note": "It may have been sent after the backup was made"}
 
 

@@ -153,6 +153,7 @@ class State(models.TextChoices):
     UNKNOWN = "unknown", "Unknown"
 
 
+OWED = (State.PENDING, State.SENDING)
 HANDED_OVER = (State.SENDING, State.SENT, State.UNKNOWN)
 
 

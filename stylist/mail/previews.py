@@ -62,10 +62,7 @@ def preview_mail(mailing: Mailing, user: User | None) -> Message:
     kind = KINDS[mailing.kind]
     if user or not kind.suggests_garments:
         return compose_preview(mailing, user, _picks_for(mailing, user) if user else [])
-    if mailing.status == Mailing.Status.CANCELLED:
-        raise NoMail(f"{CANCELLED}.")
-    if mailing.is_past_keeping:
-        raise NoMail(PRUNED)
+    _check_not_cancelled_or_pruned(mailing)
     if mailing.has_started:
         raise NoMail("No shopper can get this mail at present.")
     if not (sample := kind.sample_garments(mailing)):
@@ -121,10 +118,7 @@ def _check_would_go(mailing: Mailing, user: User, delivery: Delivery | None) -> 
         raise NoMail(f"The mail server did not take it: {delivery.note}")
     if delivery and delivery.state == State.SKIPPED:
         raise NoMail(f"{delivery.note}.")
-    if mailing.status == Mailing.Status.CANCELLED:
-        raise NoMail(f"{CANCELLED}.")
-    if mailing.is_past_keeping:
-        raise NoMail(PRUNED)
+    _check_not_cancelled_or_pruned(mailing)
     cause = KINDS[mailing.kind].why_left_out([user.pk], Shop.current(), mailing).get(user.pk)
     if not delivery and (mailing.planned_up_to is None or mailing.planned_up_to >= user.pk):
         # The ledger does not keep why, and what is true now may not have been then.
@@ -132,6 +126,13 @@ def _check_would_go(mailing: Mailing, user: User, delivery: Delivery | None) -> 
         raise NoMail(f"{user.email} was not due this mail when it was planned.{at_present}")
     if cause:
         raise NoMail(f"{user.email} {cause}.")
+
+
+def _check_not_cancelled_or_pruned(mailing: Mailing) -> None:
+    if mailing.status == Mailing.Status.CANCELLED:
+        raise NoMail(f"{CANCELLED}.")
+    if mailing.is_past_keeping:
+        raise NoMail(PRUNED)
 
 
 def _once_published(proposal: Proposal) -> Garment:

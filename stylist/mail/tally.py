@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from stylist.mail.delivery.brake import describe_run, ends_in_a_run, settle
 from stylist.mail.delivery.ledger import skip
-from stylist.mail.models import Mailing, State
+from stylist.mail.models import OWED, Mailing, State
 from stylist.mail.self_pause import pause_and_tell_staff
 from stylist.mail.stock_shares import give_back_places
 
@@ -58,7 +58,7 @@ def skip_some_cancelled(*, mailing: Mailing) -> bool:
 
 def close_if_done(*, mailing: Mailing) -> None:
     # A mailing is never finished by a count of tasks, only by what its own rows say.
-    owed = mailing.deliveries.filter(state__in=[State.PENDING, State.SENDING])
+    owed = mailing.deliveries.filter(state__in=OWED)
     if owed.exists():
         return
     with transaction.atomic():

@@ -14,7 +14,6 @@ from stylist.customers.profiles import CustomerRecord, apply_customers, read_fir
 from stylist.stores.connector import Customer
 from stylist.stores.models import Store, StoreCustomer
 
-_IDS_A_QUERY = 5000
 _NOT_A_NO = ("", Consent.GIVEN.value, Consent.NEVER_GIVEN.value)
 
 
@@ -58,7 +57,7 @@ def take_customers(*, store: Store, customers: Sequence[Customer]) -> list[str]:
 def addresses_here(customer_ids: Iterable[str]) -> dict[str, str]:
     """The address of each known customer's account, by the store's id."""
     known = StoreCustomer.objects.values_list("pk", "user__email")
-    chunks = in_chunks(list(customer_ids), _IDS_A_QUERY)
+    chunks = in_chunks(list(customer_ids))
     return {pk: email for ids in chunks for pk, email in known.filter(pk__in=ids)}
 
 

@@ -34,7 +34,6 @@ from stylist.stores.models import Bookmark, Store, StoreProduct
 HELD_FOR = timedelta(minutes=10)
 # Stores date changes to the second, so a product read in that second may change again unseen.
 _SETTLED_AFTER = timedelta(seconds=2)
-_IDS_A_QUERY = 5000
 
 
 class ReadingIsHeld(Exception):
@@ -73,7 +72,7 @@ def _read_changed(connector: Connector, bookmark: Bookmark) -> tuple[list[Produc
     changes = connector.list_products(bookmark.read_up_to)
     known = {
         pk: changed_at
-        for ids in in_chunks(list(changes), _IDS_A_QUERY)
+        for ids in in_chunks(list(changes))
         for pk, changed_at in StoreProduct.objects.filter(pk__in=ids).values_list(
             "pk", "changed_at"
         )
@@ -97,7 +96,7 @@ def _sharing_skus(products: Sequence[Product]) -> set[str]:
     skus = list({row.get("SKU", "") for product in products for row in product.rows} - {""})
     is_known = Exists(StoreProduct.objects.filter(pk=OuterRef("garment__store_id")))
     owners = Variant.objects.filter(is_known).values_list("garment__store_id", flat=True)
-    return {pk for some in in_chunks(skus, _IDS_A_QUERY) for pk in owners.filter(sku__in=some)}
+    return {pk for some in in_chunks(skus) for pk in owners.filter(sku__in=some)}
 
 
 def _publish(
@@ -171,7 +170,7 @@ def _remember(
     connector.store.renew()
     fields = ("store", "id", "changed_at")
     insert_rows(StoreProduct, fields, rows.values(), unique=["id"], update=["changed_at"])
-    for ids in in_chunks(list(gone), _IDS_A_QUERY):
+    for ids in in_chunks(list(gone)):
         StoreProduct.objects.filter(pk__in=ids).delete()
 
 

@@ -7,11 +7,12 @@ from functools import partial
 
 import pandas as pd
 
+from core.days import REST_OF_DAY
 from core.tables.cells import NO_VALUE, YES_OR_NO
 from core.tables.dates import DateReader, has_time
 from core.tables.rows import Rows
 from stylist.customers.consent import ConsentRecord
-from stylist.customers.consent_rules import REST_OF_DAY, VOUCHED
+from stylist.customers.consent_rules import VOUCHED
 from stylist.customers.files.customer_formats import CONSENT_STATES, CONSENT_WORDS, NO_ANSWER
 from stylist.customers.files.layout import Choices
 from stylist.customers.models import Consent

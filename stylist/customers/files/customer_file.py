@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from catalog.language import Lexicon
+from catalog.language.lexicon import STARTER
 from core.progress import Listener
 from core.tables.cells import NO_VALUE, read_id
 from core.tables.columns import header_key
@@ -32,7 +32,6 @@ _MAX_AGE = 120
 _OWN_GENDERS = {
     header_key(word): value for value, label in Gender.choices for word in (value, label)
 }
-_STARTER = Lexicon()
 
 
 class CustomerFile(TableFile):
@@ -133,7 +132,7 @@ def _read_store_id(text: str) -> str:
 
 def _read_gender(text: str) -> str:
     """Anything that we do not know stays blank, as if it were not given."""
-    return _OWN_GENDERS.get(header_key(_STARTER.canonical("gender", text) or text), "")
+    return _OWN_GENDERS.get(header_key(STARTER.canonical("gender", text) or text), "")
 
 
 def _read_age(text: str) -> int | None:

@@ -11,7 +11,7 @@ from recommender.bulk_picks import Pick, candidates_among, suggest_in_bulk
 from recommender.outfits.look_completer import completer_for
 from recommender.sharing.choosers import Chooser
 from stylist.mail.kinds.base import SuggestingKind
-from stylist.mail.models import Mailing, State
+from stylist.mail.models import OWED, Mailing
 from stylist.shop.models import Shop
 
 PICKS = 6
@@ -48,7 +48,7 @@ class Weekly(SuggestingKind):
         # Weekly mails that wait on a limit or an outage must not pile up and arrive together.
         unfinished = Q(status=Mailing.Status.RUNNING) | Q(finished_at__gte=mailing.created_at)
         overlapping = Q(mailing__in=list(weekly_mailings().filter(unfinished)))
-        on_its_way = Q(state__in=[State.PENDING, State.SENDING])
+        on_its_way = Q(state__in=OWED)
         sent_meanwhile = Q(sent_at__range=(mailing.created_at, timezone.now()))
         return Q(mailing=mailing) | (overlapping & (on_its_way | sent_meanwhile))
 

@@ -2,18 +2,14 @@ from django import forms
 
 from catalog.labels.models import LONGEST_DESCRIPTION, Label
 from catalog.models import Garment
-
-
-class DescriptionField(forms.CharField):
-    def to_python(self, value: str | None) -> str:
-        return (super().to_python(value) or "").replace("\r\n", "\n")
+from core.forms import ParagraphsField
 
 
 class NewLabelForm(forms.ModelForm):
     class Meta:
         model = Label
         fields = ["name", "description"]
-        field_classes = {"description": DescriptionField}
+        field_classes = {"description": ParagraphsField}
         labels = {"description": "What is it like? (optional)"}
         widgets = {
             "name": forms.TextInput({"placeholder": "Coastal", "autocomplete": "off"}),
@@ -36,7 +32,7 @@ class SettingsForm(forms.ModelForm):
 
 
 class DescriptionForm(forms.Form):
-    description = DescriptionField(required=False, max_length=LONGEST_DESCRIPTION)
+    description = ParagraphsField(required=False, max_length=LONGEST_DESCRIPTION)
 
 
 class VerdictForm(forms.Form):
