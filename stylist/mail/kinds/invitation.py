@@ -1,4 +1,4 @@
-"""One invitation to each imported subscriber who has never signed in."""
+"""One invitation to each subscriber from a file or the store who has never signed in."""
 
 from django.db.models import Q
 
@@ -6,6 +6,8 @@ from stylist.customers.models import ConsentOrigin
 from stylist.mail.audience import Conditions
 from stylist.mail.kinds.base import MailingKind
 from stylist.shop.models import Shop
+
+_IMPORTED = (ConsentOrigin.IMPORT, ConsentOrigin.STORE)
 
 
 class Invitation(MailingKind):
@@ -16,6 +18,6 @@ class Invitation(MailingKind):
 
     def conditions(self, shop: Shop) -> Conditions:
         return super().conditions(shop) | {
-            "is not an imported customer": Q(subscription__origin=ConsentOrigin.IMPORT),
+            "is not an imported customer": Q(subscription__origin__in=_IMPORTED),
             "has already signed in": Q(last_login=None),
         }

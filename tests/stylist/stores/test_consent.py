@@ -5,6 +5,9 @@ from stylist.accounts.models import User
 from stylist.customers.consent import Choice, choose_mail, withdraw_consent
 from stylist.customers.membership import drop_former_address
 from stylist.customers.models import ConsentEvent, Subscription
+from stylist.mail.mailings import invite_customers
+from stylist.mail.models import Mailing
+from stylist.mail.runner import finish_mailing
 from stylist.stores.models import StoreCustomer
 from tests.factories import make_user
 from tests.stylist.stores.helpers import later, subscribers, sync
@@ -29,6 +32,14 @@ def unsubscribe(email):
 @pytest.fixture
 def ada(shopify):
     return shopify.add_customer(ADA, "SUBSCRIBED", stamp(days=30))
+
+
+def test_the_stores_subscribers_can_be_invited(shopify, connect, ada, mailoutbox):
+    shopify.add_customer(BO, "NOT_SUBSCRIBED")
+    connect(shopify, picks="not_yet")
+    sync()
+    finish_mailing(mailing=invite_customers(kind=Mailing.Kind.INVITATION))
+    assert [mail.to for mail in mailoutbox] == [[ADA]]
 
 
 def test_only_the_stores_subscribers_are_subscribed(shopify, connect, ada):
