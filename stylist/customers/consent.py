@@ -3,14 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import datetime, timedelta
-from functools import partial
 from typing import NamedTuple
 
-from allauth.account.models import EmailAddress
-from django.conf import settings
 from django.db import models, transaction
 from django.utils import timezone
-from django.utils.crypto import salted_hmac
 
 from core.bulk import in_chunks, insert_rows
 from core.queries import ids_by
@@ -25,12 +21,11 @@ from stylist.customers.models import (
     Subscription,
     Suppression,
 )
-from stylist.customers.opt_out_file import OptOut, append_opt_outs
+from stylist.customers.opt_out_file import OptOut
+from stylist.customers.suppressions import address_digest, suppress, suppressions_of
 
 PAUSE = timedelta(days=30)
 _ADDRESSES_A_STEP = 2000
-# An address that left with its account, or without it. No import brings it back.
-GONE = (Suppression.Reason.DELETED.value, Suppression.Reason.REPLACED.value)
 
 
 class Choice(models.TextChoices):
@@ -130,52 +125,6 @@ def foresee_subscribers(addresses: Sequence[str], records: Iterable[ConsentRecor
     }
 
 
-def forget(*, user: User) -> None:
-    """Call before deleting a user: only a keyed hash of each of their addresses will remain."""
-    others = EmailAddress.objects.filter(user=user).values_list("email", flat=True)
-    digests = set(map(address_digest, (user.email, *others)))
-    deleted = Suppression.Reason.DELETED.value
-    suppress([OptOut(digest, user.pk, deleted, timezone.now()) for digest in digests])
-
-
-def forget_former_address(*, user: User, former: str) -> None:
-    """The user's consent has moved to their new address, which may be one that they had before."""
-    replaced = Suppression.Reason.REPLACED.value
-    suppress([OptOut(address_digest(former), user.pk, replaced, timezone.now())])
-    Suppression.objects.filter(digest=address_digest(user.email), reason=replaced).delete()
-
-
-def suppress(opt_outs: Sequence[OptOut]) -> None:
-    """Every no and every deletion passes here. Give each digest once."""
-    insert_rows(
-        Suppression,
-        ("digest", "reason", "at"),
-        ((digest, reason, at) for digest, _, reason, at in opt_outs),
-        unique=["digest"],
-        update=["reason", "at"],
-        only_if=f"excluded.reason IN {GONE} OR old.reason NOT IN {GONE} AND excluded.at > old.at",
-    )
-    if opt_outs:
-        transaction.on_commit(partial(append_opt_outs, opt_outs), robust=True)
-
-
-def find_suppressed(addresses: Iterable[str]) -> dict[str, Suppression.Reason]:
-    """Those of the addresses that ever said no, bounced, complained or deleted their account."""
-    return {address: Suppression.Reason(why) for address, why, _ in _suppressions(addresses)}
-
-
-def find_deleted(addresses: Iterable[str]) -> set[str]:
-    """Those of the addresses that were deleted or replaced, and have no account again."""
-    deleted = {a for a, why, _ in _suppressions(addresses) if why in GONE}
-    return deleted - ids_by(User.objects.all(), "email", deleted).keys()
-
-
-def address_digest(address: str, secret: str | None = None) -> str:
-    return salted_hmac(
-        "mail.suppression", address.strip().lower(), secret, algorithm="sha256"
-    ).hexdigest()
-
-
 def _record_now(user: User, consent: Consent, origin: str) -> None:
     apply_consent(records=[ConsentRecord(user.email, consent.value, timezone.now())], origin=origin)
 
@@ -201,7 +150,7 @@ def _histories(
         held[user_id].append(Event(*fields))
     histories = {a: _History(ids.get(a), held.get(ids.get(a), []), []) for a in addresses}
     # A no from before the account was made, or from an earlier account, joins its events.
-    for address, reason, at in _suppressions(addresses):
+    for address, reason, at in suppressions_of(addresses):
         _, events, added = histories[address]
         if not any(event.is_no and event.time >= at for event in events):
             consent = reason if reason in Consent.values else Consent.UNSUBSCRIBED.value
@@ -243,16 +192,3 @@ def _opt_outs(histories: Mapping[str, _History]) -> list[OptOut]:
             last = max(nos, key=lambda event: event.time)
             opt_outs.append(OptOut(address_digest(address), user_id, last.consent, last.time))
     return opt_outs
-
-
-def _suppressions(addresses: Iterable[str]) -> list[tuple[str, str, datetime]]:
-    """The address, reason and time of each, oldest first."""
-    secrets = (*settings.SECRET_KEY_FALLBACKS, settings.SECRET_KEY)
-    by_digest = {address_digest(a, secret): a for a in addresses for secret in secrets}
-    rows = Suppression.objects.values_list("digest", "reason", "at")
-    found = (
-        (by_digest[digest], reason, at)
-        for digests in in_chunks(list(by_digest), _ADDRESSES_A_STEP)
-        for digest, reason, at in rows.filter(digest__in=digests)
-    )
-    return sorted(found, key=lambda suppression: suppression[2])

@@ -13,17 +13,10 @@ from stylist.accounts.models import User
 from stylist.accounts.personal_data import erase_account, erase_mentions
 from stylist.accounts.sessions import end_sessions, find_sessions
 from stylist.accounts.signup import Answers
-from stylist.customers.consent import (
-    GONE,
-    ConsentRecord,
-    apply_consent,
-    choose_mail,
-    forget,
-    forget_former_address,
-    suppress,
-)
+from stylist.customers.consent import ConsentRecord, apply_consent, choose_mail
 from stylist.customers.models import Consent, ConsentOrigin, Suppression
 from stylist.customers.opt_out_file import OptOut
+from stylist.customers.suppressions import GONE, forget, forget_former_address, suppress
 
 _CLEARED_AT_ONCE = 5000
 _TIME_TO_SIGN_UP = timedelta(days=2)

@@ -11,8 +11,8 @@ from core.bulk import insert_rows, update_rows
 from core.queries import ids_by
 from recommender.models import Shopper
 from stylist.accounts.models import User
-from stylist.customers.consent import find_deleted
 from stylist.customers.models import Customer
+from stylist.customers.suppressions import find_deleted
 
 _MAX_NAME_LENGTH = 100
 

@@ -20,8 +20,8 @@ from django.db.models import Model
 from catalog.models import Garment
 from core.disk import writing_whole
 from stylist.accounts.models import User
-from stylist.customers.consent import address_digest
 from stylist.customers.models import Consent, Suppression
+from stylist.customers.suppressions import address_digest
 from stylist.operations.models import UsedKey
 
 MOST_SAMPLES = 200

@@ -8,7 +8,7 @@ from decimal import Decimal
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from stylist.customers.files.garment_finder import Naming
-from stylist.customers.files.order_formats import Status
+from stylist.customers.files.order_statuses import Status
 from stylist.customers.order_lines import ZERO
 from stylist.stores.api_session import ApiSession
 from stylist.stores.models import Store

@@ -8,13 +8,13 @@ from functools import cached_property
 from django.db.models import Q
 
 from catalog.models import Variant
-from stylist.customers.consent import find_deleted
 from stylist.customers.files.email_column import DELETED, read_email
 from stylist.customers.files.garment_finder import GarmentFinder
-from stylist.customers.files.order_formats import Status
+from stylist.customers.files.order_statuses import Status
 from stylist.customers.files.refunds import Item, share_refund
 from stylist.customers.order_lines import ZERO, Line, add_up, are_of_one_time, plain_order_number
 from stylist.customers.orders import lines_of_orders, replace_order_lines
+from stylist.customers.suppressions import find_deleted
 from stylist.stores.connector import Order, OrderItem
 from stylist.stores.customers import addresses_here
 

@@ -22,10 +22,11 @@ from recommender.engine import current_engine
 from recommender.models import Shopper, Verdict
 from recommender.outfits.models import Look
 from stylist.accounts.models import User
-from stylist.customers.consent import Choice, current_choice, find_suppressed
+from stylist.customers.consent import Choice, current_choice
 from stylist.customers.models import OrderLine, Subscription
 from stylist.mail.models import Mailing, WeeklySchedule
 from stylist.shop.models import Shop
+from tests.stylist.customers.helpers import find_suppressed
 
 FOLDER = Path(__file__).with_name("format-1")
 PASSWORD = "a long enough password"

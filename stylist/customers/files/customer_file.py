@@ -16,13 +16,14 @@ from core.tables.frames import map_distinct
 from core.tables.limits import Limits
 from core.tables.table import Table
 from recommender.models import MINIMUM_AGE, Gender, birth_year_at
-from stylist.customers.consent import apply_consent, find_deleted, foresee_subscribers
+from stylist.customers.consent import apply_consent, foresee_subscribers
 from stylist.customers.files.consent_cells import ConsentCells
 from stylist.customers.files.email_column import DELETED, read_email
 from stylist.customers.files.layout import Layout
 from stylist.customers.files.table_file import REPEATED, TableFile, in_steps, values_of
 from stylist.customers.models import ConsentOrigin, Frequency, Subscription
 from stylist.customers.profiles import CustomerRecord, apply_customers, read_first_name
+from stylist.customers.suppressions import find_deleted
 
 SUBSCRIBED, NOT_SUBSCRIBED = "Subscribed", "Not subscribed"
 

@@ -12,7 +12,7 @@ import pandas as pd
 from core.tables.cells import NO_VALUE, YES_OR_NO, read_id
 from core.tables.prices import PriceReader
 from core.tables.rows import Rows
-from stylist.customers.files.order_formats import (
+from stylist.customers.files.order_statuses import (
     ITEM,
     LINE_TYPES,
     NO_ITEM,

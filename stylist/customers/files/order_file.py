@@ -11,15 +11,15 @@ from core.tables.dates import DateReader, has_time
 from core.tables.frames import map_distinct
 from core.tables.rows import Rows
 from recommender.models import Shopper
-from stylist.customers.consent import find_deleted
 from stylist.customers.files.email_column import DELETED, read_email
 from stylist.customers.files.garment_finder import Found, GarmentFinder, Naming
 from stylist.customers.files.layout import Choices
 from stylist.customers.files.order_cells import OrderCells
-from stylist.customers.files.order_formats import NO_ITEM
+from stylist.customers.files.order_statuses import NO_ITEM
 from stylist.customers.files.table_file import REPEATED, TableFile, in_steps, values_of
 from stylist.customers.order_lines import Line
 from stylist.customers.orders import apply_order_lines, tell_of_taste
+from stylist.customers.suppressions import find_deleted
 from stylist.shop.models import Shop
 
 SALES, REFUNDED, RETURNS, UNPAID = "Sales", "Refunded or cancelled", "Returns", "Not paid"

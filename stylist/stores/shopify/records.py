@@ -9,7 +9,7 @@ from msgspec import Struct
 from catalog.attributes import join_values
 from catalog.formats.garment_cells import write_list
 from stylist.customers.files.garment_finder import Naming
-from stylist.customers.files.order_formats import STATUSES, Status
+from stylist.customers.files.order_statuses import STATUSES, Status
 from stylist.customers.models import Consent
 from stylist.customers.order_lines import ZERO
 from stylist.stores.connector import Customer, Order, OrderItem, Product

@@ -5,6 +5,7 @@ from django.core.management import call_command
 
 from recommender.models import Feedback, Verdict
 from stylist.customers.models import OrderLine, Subscription
+from stylist.customers.suppressions import suppressions_of
 
 
 def subscribed():
@@ -35,3 +36,7 @@ def counts_in(said):
 def printed_by(command):
     call_command(command, stdout=(printed := io.StringIO()))
     return printed.getvalue().splitlines()
+
+
+def find_suppressed(addresses):
+    return {address: reason for address, reason, _ in suppressions_of(addresses)}

@@ -10,14 +10,14 @@ from stylist.customers.consent import (
     block_address,
     choose_mail,
     current_choice,
-    find_suppressed,
-    forget,
 )
 from stylist.customers.consent_rules import VOUCHED
 from stylist.customers.models import Subscription, Suppression
+from stylist.customers.suppressions import forget
 from stylist.mail.account_mail import queue_mail
 from stylist.mail.models import AccountMail
 from tests.factories import make_user
+from tests.stylist.customers.helpers import find_suppressed
 from tests.stylist.mail.helpers import make_customer
 
 pytestmark = pytest.mark.django_db

@@ -7,8 +7,9 @@ from django.core.management import CommandError
 from recommender.feedback import record_feedback
 from recommender.models import Feedback, Shopper, Verdict
 from stylist.accounts.models import User
-from stylist.customers.consent import forget, withdraw_consent
+from stylist.customers.consent import withdraw_consent
 from stylist.customers.models import OrderLine, Subscription
+from stylist.customers.suppressions import forget
 from stylist.shop.models import Shop
 from tests.factories import make_garment, make_user
 from tests.stylist.customers.helpers import likes, subscribed

@@ -12,13 +12,13 @@ from stylist.customers.consent import (
     apply_consent,
     block_address,
     current_choice,
-    find_suppressed,
     give_consent,
     withdraw_consent,
 )
 from stylist.customers.membership import delete_account, drop_former_address, repeat_opt_outs
 from stylist.customers.opt_out_file import UnusableOptOuts, read_opt_outs
 from tests.factories import make_user
+from tests.stylist.customers.helpers import find_suppressed
 
 pytestmark = pytest.mark.django_db
 

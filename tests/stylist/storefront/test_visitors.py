@@ -16,9 +16,9 @@ from django.utils import timezone
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
 from stylist.accounts.models import User
-from stylist.customers.consent import find_suppressed
 from stylist.operations.tasks import prune
 from tests.factories import PASSWORD, make_garment
+from tests.stylist.customers.helpers import find_suppressed
 from tests.stylist.storefront.account.steps import imported_customer, sign_up, type_code
 
 pytestmark = pytest.mark.django_db
