@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 DISK_FULL = "The server’s disk is full. Free some space, then try again."
+LEAST_FREE_BYTES = 100 * 10**6
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # SQLite gives the last two when it cannot grow its shared memory file, or is over a quota.
@@ -26,6 +27,10 @@ def is_disk_full(error: BaseException | None) -> bool:
         or getattr(error, "sqlstate", None) == _POSTGRESQL_NO_ROOM
         or is_disk_full(error.__cause__ or error.__context__)
     )
+
+
+def is_nearly_full(folder: Path) -> bool:
+    return shutil.disk_usage(folder).free < LEAST_FREE_BYTES
 
 
 def describe_free_space(*folders: Path) -> str:

@@ -1,5 +1,4 @@
 import logging
-import shutil
 from collections.abc import Callable
 
 from django.conf import settings
@@ -7,13 +6,12 @@ from django.core.cache import cache
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
+from core.disk import is_nearly_full
 from stylist.mail.health import is_mail_stuck
 from stylist.operations.heartbeats import silent_processes
 from stylist.web.access import public
 
 logger = logging.getLogger(__name__)
-
-LEAST_FREE_BYTES = 100 * 10**6
 
 
 def _check_cache() -> list[str]:
@@ -27,7 +25,7 @@ def _check_database() -> list[str]:
 
 
 def _check_disk() -> list[str]:
-    is_low = shutil.disk_usage(settings.DATA_DIR).free < LEAST_FREE_BYTES
+    is_low = is_nearly_full(settings.DATA_DIR)
     return ["The data folder’s disk is full, or nearly."] if is_low else []
 
 

@@ -1,8 +1,10 @@
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.template import RequestContext
 
+from core.disk import is_nearly_full
 from stylist.mail.links import utm_campaign
 from stylist.mail.models import Mailing
 from stylist.staff.navigation import navigation_for
@@ -15,6 +17,12 @@ register = template.Library()
 @register.inclusion_tag("staff/parts/tabs.html", takes_context=True)
 def staff_tabs(context: RequestContext) -> dict[str, Any]:
     return {"navigation": navigation_for(context["request"])}
+
+
+@register.simple_tag
+def disk_is_nearly_full() -> bool:
+    """A worker that finds no room cannot even record that, so the pages look for themselves."""
+    return is_nearly_full(settings.DATA_DIR)
 
 
 @register.inclusion_tag("staff/results/one_mailing.html", takes_context=True)

@@ -118,3 +118,10 @@ def test_a_backup_names_the_disk_and_leaves_nothing(tmp_path):
         call_command("backup", tmp_path / "shop.zip")
     storages["private"].delete(name)
     assert not list(tmp_path.iterdir())
+
+
+def test_staff_and_the_health_check_are_warned_of_a_nearly_full_disk(staff_client, monkeypatch):
+    for least, is_warned in ((0, False), (10**18, True)):
+        monkeypatch.setattr("core.disk.LEAST_FREE_BYTES", least)
+        for page in ("/staff/uploads/", "/health/"):
+            assert ("full, or nearly" in staff_client.get(page).text) == is_warned
