@@ -53,7 +53,6 @@ def test_a_failed_write_leaves_the_earlier_file_and_no_other(
 def test_a_killed_writer_leaves_nothing(tmp_path):
     code = """
 import os, pathlib, sys
-from catalog.vision.encoder import write_whole
 from core.disk import writing_whole
 with writing_whole(pathlib.Path(sys.argv[1])) as file:
     file.write(bytes(100_000))
