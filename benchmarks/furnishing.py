@@ -78,7 +78,7 @@ def print_visitors(waiting: Path) -> None:
     from recommender.visitors import Visitor
     from stylist.accounts.models import User
     from stylist.api.keys import create_api_key
-    from stylist.mail.links import token_for
+    from stylist.mail.messages.links import token_for
     from stylist.mail.models import Mailing
     from stylist.storefront.visitors.cookie import COOKIE, remember_visitor
 

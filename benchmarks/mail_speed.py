@@ -27,7 +27,7 @@ PLAIN_SAMPLE = 1000
 DATABASES = {"postgres": "PostgreSQL", "sqlite": "SQLite"}
 VISITORS = """
 from django.test import Client
-from stylist.mail.links import token_for
+from stylist.mail.messages.links import token_for
 client = Client()
 client.force_login(User.objects.first())
 leaver, _ = User.objects.get_or_create(email="leaver@example.com")

@@ -10,13 +10,13 @@ from msgspec.structs import replace
 
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.formats.drafts import IN_STOCK, SOLD_OUT, UNCOUNTED, Stock, VariantDraft
-from catalog.history.changes import note_status_changes
 from catalog.language import STARTER_TERMS, TermEntry
 from catalog.language.attribute_cells import CLOSED_ATTRIBUTES, CellReader
 from catalog.marks import new_until
 from catalog.models import Garment, Term, Variant
 from catalog.sources import STAFF
 from catalog.stock import change_stock, load_variants, lock_catalogue
+from catalog.variant_history.changes import note_status_changes
 from catalog.variants import StockChange, StoredVariant, Summary, revise
 from catalog.vocabulary import add_terms, count_uses, current_lexicon
 

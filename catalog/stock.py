@@ -9,8 +9,8 @@ from django.utils import timezone
 from msgspec.structs import astuple
 
 from catalog.formats.drafts import VariantDraft
-from catalog.history.changes import note_stock_changes
 from catalog.models import Garment, Variant
+from catalog.variant_history.changes import note_stock_changes
 from catalog.variants import StockChange, StoredVariant, Summary, revise, summarise
 from core.bulk import in_chunks, insert_rows, update_rows
 from core.versions import lock

@@ -14,7 +14,7 @@ from recommender.eligibility import Limits
 from recommender.engine import Engine, current_engine
 from recommender.fitted_catalogue import FittedCatalogue
 from recommender.models import Shopper
-from recommender.reasons import Evidence
+from recommender.reasons.evidence import Evidence
 from recommender.sharing.choosers import FREELY, Chooser, Completing, Offer
 from recommender.shopper_group import ShopperGroup
 from recommender.taste.model import Tastes

@@ -29,7 +29,7 @@ class Rules:
         steer(scores, variety, pushed=self.pushed_by[rows] >= 0, held_back=self.held_back[rows])
 
     def explain(self, rows: Indices, reasons: Sequence[str]) -> list[str]:
-        """A push is owned up to first, so that it never passes for the shopper's own taste."""
+        """A pushed garment's reason says so first, so that it never passes for their own taste."""
         if not self.pushed:
             return list(reasons)
         openings = [f"featured by the shop from {name}" for name in self.pushed]

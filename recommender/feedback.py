@@ -60,7 +60,7 @@ def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
     than a dislike. A refund takes back only a like that a purchase gave.
     """
     held, now = _feedback_on(latest), timezone.now()
-    likes, marks, withdrawn = [], [], []
+    likes, purchases, withdrawn = [], [], []
     for pair, bought in latest.items():
         when, size = bought or (None, "")
         if (old := held.get(pair)) is None:
@@ -73,7 +73,7 @@ def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
             continue
         at = (when or bought_at or now) if bought else None
         if (at, size) != (bought_at, bought_size):
-            marks.append((at, size, pk))
+            purchases.append((at, size, pk))
         is_new = bought_at is None or (at or bought_at) > bought_at
         if at and is_new and (when or verdict == Verdict.PASSED):
             likes.append((*pair, at, at, size))
@@ -86,7 +86,7 @@ def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
         update=["verdict", "origin", "at"],
         only_if=_REPLACES,
     )
-    update_rows(Feedback, ["bought_at", "bought_size"], marks)
+    update_rows(Feedback, ["bought_at", "bought_size"], purchases)
     for pks in in_chunks(withdrawn):
         refunded = Feedback.objects.filter(pk__in=pks)
         refunded.update(bought_at=None, bought_size="")
@@ -95,8 +95,8 @@ def record_purchases(*, latest: Mapping[Pair, Bought | None]) -> None:
 
 def restore_purchases(*, bought: Mapping[Pair, Bought]) -> None:
     """Note purchases that an export tells of, where none is known. No verdict changes."""
-    unmarked = Feedback.objects.filter(shopper__in={s for s, _ in bought}, bought_at=None)
-    pks = {(s, g): pk for s, g, pk in unmarked.values_list("shopper", "garment", "pk")}
+    unbought = Feedback.objects.filter(shopper__in={s for s, _ in bought}, bought_at=None)
+    pks = {(s, g): pk for s, g, pk in unbought.values_list("shopper", "garment", "pk")}
     rows = ((*purchase, pks[pair]) for pair, purchase in bought.items() if pair in pks)
     update_rows(Feedback, ["bought_at", "bought_size"], rows)
 

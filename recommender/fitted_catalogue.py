@@ -22,9 +22,9 @@ from core.arrays import Indices
 from core.memory import remember_last
 from core.versions import cached_on
 from recommender.eligibility import in_departments
-from recommender.histories import DEPARTMENTS
-from recommender.reason_words import name_things
+from recommender.reasons.words import name_things
 from recommender.stored_fit import TASTE, load_fit
+from recommender.stored_history import DEPARTMENTS
 from recommender.taste.assortment import Assortment
 from recommender.taste.bayes import Columns
 from recommender.taste.model import PAPER, TasteModel

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from recommender.histories import DEPARTMENTS
 from recommender.models import Shopper
 from recommender.sizes import Size, parse_size
+from recommender.stored_history import DEPARTMENTS
 from recommender.taste.history import History
 
 _SIZE_HALF_LIFE = 365  # days

@@ -13,15 +13,15 @@ from core.arrays import Floats
 from core.bulk import in_chunks
 from recommender.feedback import has_taste
 from recommender.fitted_catalogue import assortment_of
-from recommender.histories import Days, day_of, load_history
 from recommender.models import Shopper
 from recommender.stored_fit import store_fit
+from recommender.stored_history import Days, day_of, load_history
 from recommender.taste.backtest import run_backtest
 from recommender.taste.fit import fit_model
 from recommender.taste.history import History
 from recommender.taste.past import Past
 from recommender.taste.popularity import find_popularity
-from recommender.taste.together import find_lookalikes
+from recommender.taste.together import find_similar_products
 
 # A random sample of this size keeps a refit within its time and memory.
 MOST_SHOPPERS = 100_000
@@ -33,7 +33,7 @@ def refit_taste() -> None:
     if not len(snapshot):
         return
     assortment, history = assortment_of(snapshot), _shop_history(snapshot)
-    past = Past(history, assortment, _launch_days(snapshot), find_lookalikes(assortment))
+    past = Past(history, assortment, _launch_days(snapshot), find_similar_products(assortment))
     backtest = run_backtest(past)
     model = fit_model(past)
     popularity = find_popularity(history, assortment, model.together, day_of(timezone.now()))

@@ -66,7 +66,7 @@ def _sizes(count: int, shoppers: Indices, feedback: np.ndarray, items: np.ndarra
 
 
 def _departments(profiles: Profiles, shoppers: Indices, genders: np.ndarray) -> Indices:
-    """They stand only until a garment that is in memory says otherwise."""
+    """Departments by these garments. `History.with_departments` may overrule them."""
     womens, mens = (sums_by(shoppers, genders == g, len(profiles)) > 0 for g in ("Female", "Male"))
     return np.select(
         [profiles.chose_departments, womens & mens, womens, mens],

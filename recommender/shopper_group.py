@@ -6,9 +6,9 @@ from functools import cached_property
 from core.arrays import Mask
 from recommender.eligibility import Limits, may_suggest
 from recommender.engine import Engine
-from recommender.histories import load_history
 from recommender.models import Shopper
 from recommender.needs import Needs, needs_of
+from recommender.stored_history import load_history
 from recommender.taste.history import History
 from recommender.taste.model import Tastes
 

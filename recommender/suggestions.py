@@ -12,7 +12,7 @@ from recommender.eligibility import Limit
 from recommender.engine import Engine, current_engine
 from recommender.models import Shopper
 from recommender.needs import Needs, sizes_bought
-from recommender.reasons import Case, Evidence, Point
+from recommender.reasons.evidence import Case, Evidence, Point
 from recommender.shopper_group import ShopperGroup
 from recommender.taste.history import PASSED, History
 from recommender.taste.selection import choose_varied, teaching_worth

@@ -14,10 +14,10 @@ from django.utils import timezone
 from catalog.models import Garment
 from recommender.engine import current_engine
 from recommender.feedback import record_feedback_in_bulk
-from recommender.histories import unsaved_history
 from recommender.models import Departments, Origin, Shopper, Verdict, birth_year_at
 from recommender.needs import Sizes
 from recommender.picking_sheet import choose_sheet
+from recommender.stored_history import unsaved_history
 from recommender.suggestions import Taste
 
 

@@ -48,7 +48,7 @@ def _earlier(batch: Batch) -> BatchQuerySet:
 
 
 def _cut_off(batch: Batch) -> Iterator[str]:
-    """Some feeds never end their last line, so that alone shows nothing."""
+    """Some feeds never end their last line, so a missing line break alone proves nothing."""
     if batch.ends_with_line_break:
         return
     last = batch.entries.exclude(row=None).order_by("row").last()

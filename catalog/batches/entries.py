@@ -63,7 +63,7 @@ class Plan(NamedTuple):
     changes: Values
     variants: Sequence[StoredVariant]
     flags: Flags
-    has_other_flags: bool = True  # than those that its entry holds
+    has_other_flags: bool = True  # Whether `flags` differ from those that its entry holds.
 
     @property
     def update(self) -> Update:

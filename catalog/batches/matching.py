@@ -57,7 +57,7 @@ def match_drafts(drafts: Sequence[GarmentDraft]) -> Matches:
             message = f"No garment has the SKU “{draft.sku}”, and the row gives no name."
             matches.refused.append(_refusal(draft, message))
     if claims or unclaimed is not drafts:
-        _free_the_names(matches)
+        _avoid_taken_keys_and_skus(matches)
     return matches
 
 
@@ -190,7 +190,7 @@ def _settle(claims: list[_Claim], key: str) -> tuple[GarmentDraft, list[GarmentD
     return same[0] if len(same) == 1 else stock_only(same), others
 
 
-def _free_the_names(matches: Matches) -> None:
+def _avoid_taken_keys_and_skus(matches: Matches) -> None:
     """A new garment's key or sku may be one that another has kept through a renaming."""
     for column, name in (("import_key", "key"), ("sku", "sku")):
         waiting = matches.new

@@ -23,12 +23,12 @@ from catalog.batches.overtaking import note_retirement, update_waiting_batches
 from catalog.batches.stage import count_entries
 from catalog.corrections import spell_attribute
 from catalog.formats.drafts import PUBLISHED, RETIRED
-from catalog.history.changes import note_status_changes
 from catalog.language import Lexicon
 from catalog.marks import new_until
 from catalog.models import Batch, Entry, Garment, GarmentQuerySet, Listing, catalogue_stamp
 from catalog.photos.upkeep import give_up_photos, photos_in, photos_of
 from catalog.stock import change_stock, lock_catalogue
+from catalog.variant_history.changes import note_status_changes
 from catalog.variants import StockChange
 from catalog.vocabulary import add_terms, adopt_values, current_lexicon
 from core.bulk import in_chunks, insert_rows, update_rows
@@ -170,7 +170,7 @@ def _retire_unlisted(batch: Batch, now: datetime) -> None:
     if batch.is_scheduled:
         listings = Listing.objects.filter(source=batch.origin, garment__in=leaving)
         listings.update(was_dropped=batch.is_stock_list)
-    # If staff once published it, that must not make its retirement their own, and so final.
+    # Its status may be noted as staff's choice, which would keep any file from bringing it back.
     marked = leaving.filter(sources__has_key="status").values_list("sources", "pk")
     unmarked = [({f: s for f, s in sources.items() if f != "status"}, pk) for sources, pk in marked]
     update_rows(Garment, ["sources"], unmarked)

@@ -75,9 +75,8 @@ def stage_reading(
         batch.renew(row_counts=stager.findings()["row_counts"])
         raise UnreadableFile("No garment could be read from it.")
     compared_with = catalogue_stamp() if is_undisturbed else ""
-    drop_entries(
-        batch=batch, keep=stager.garment_ids
-    )  # An earlier attempt may have read another file.
+    # An earlier attempt may have read another file.
+    drop_entries(batch=batch, keep=stager.garment_ids)
     inherit_corrections(batch=batch)
     return stager.findings() | {"compared_with": compared_with}
 

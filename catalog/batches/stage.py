@@ -107,7 +107,7 @@ class Stager:
         stored = load_garments(known) if known else {}
         # Since they were matched, a batch may have been discarded, or another may have added these.
         gone = [known.pop(pk) for pk in known.keys() - stored.keys()]
-        if gone or (new and self._has_company()):
+        if gone or (new and self._others_added_garments()):
             again = self._match([*new, *gone])
             found = {pk: draft for pk, draft in again if pk and pk not in self.garment_ids}
             new = [draft for pk, draft in again if pk not in found]
@@ -122,7 +122,7 @@ class Stager:
             entries.append((self._batch.pk, pk, row, draft.row_count, *texts, *plan.flags))
         self._save(entries)
 
-    def _has_company(self) -> bool:
+    def _others_added_garments(self) -> bool:
         """Whether anything else has added a garment since this reading was matched."""
         if self._last_id is not None and self._last_id != _last_garment_id():
             self._last_id = None

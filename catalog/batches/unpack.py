@@ -34,7 +34,7 @@ READ_ERRORS = (OSError, EOFError, RuntimeError, UnicodeError, zipfile.BadZipFile
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods", ".xml"}
 _PHOTO_SUFFIXES = {".jpg", ".jpeg", ".png", ".webp", ".avif", ".heic", ".heif", ".mpo"}
-_WORKBOOK_MARKS = {"[Content_Types].xml", "mimetype"}
+_WORKBOOK_MEMBERS = {"[Content_Types].xml", "mimetype"}
 _CLUTTER = {"__macosx", "thumbs.db", "desktop.ini"}
 
 
@@ -191,7 +191,7 @@ class _Unpacker:
         self._zipped_files += len(archive.infolist())
         if self._zipped_files > MAX_FILES:
             raise UnreadableFile(TOO_MANY_FILES)
-        if _WORKBOOK_MARKS.isdisjoint(archive.namelist()):
+        if _WORKBOOK_MEMBERS.isdisjoint(archive.namelist()):
             return archive
         self._count(sum(info.file_size for info in archive.infolist()))
         return None

@@ -43,7 +43,7 @@ class Format:
     """Headers are given with commas between their spellings, best first. {n} counts from 1."""
 
     name: str
-    marks: tuple[str, ...]  # The file has a header from each of these,
+    known_by: tuple[str, ...]  # The file has a header from each of these,
     lacks: str = ""  # and none from this.
     columns: Mapping[str, str]  # field -> headers
     # Field -> the system's own cells, in lower case -> words that every table may use.
@@ -59,8 +59,8 @@ class Format:
     arrange: Callable[[Table, Table], pd.DataFrame] = lambda fields, file: fields.frame
 
     def recognises(self, file: Table) -> bool:
-        has_marks = all(file.has(*headers.split(",")) for headers in self.marks)
-        return has_marks and not (self.lacks and file.has(*self.lacks.split(",")))
+        has_headers = all(file.has(*headers.split(",")) for headers in self.known_by)
+        return has_headers and not (self.lacks and file.has(*self.lacks.split(",")))
 
     def find_columns(self, file: Table) -> dict[str, list[str]]:
         """The headers that the file has for each field."""

@@ -14,7 +14,7 @@ CLOSED_ATTRIBUTES = ("gender", "item")
 
 # "Black/White" is two colours, but "Leggings/Tights" is one style and "Dolce & Gabbana" one brand.
 _LISTED_ATTRIBUTES = ("colour", "material", "occasion")
-_LIST_MARK = re.compile(r"[,;/&]| and ")
+_LIST_SEPARATOR = re.compile(r"[,;/&]| and ")
 
 
 class CellReader:
@@ -45,7 +45,9 @@ class CellReader:
             if materials := main_materials(words, without_parts(words, self._lexicon.match(words))):
                 return materials
         if attribute in _LISTED_ATTRIBUTES:
-            listed = [self._lexicon.canonical(attribute, part) for part in _LIST_MARK.split(text)]
+            listed = [
+                self._lexicon.canonical(attribute, part) for part in _LIST_SEPARATOR.split(text)
+            ]
             if all(listed):
                 return list(filter(None, listed))
         entry = TermEntry(attribute, _tidy(attribute, text))

@@ -87,10 +87,10 @@ class Batch(FileJob):
 
     # For a reading that nobody watches. See `catalog.batches.doubts`.
     is_whole_catalogue = models.BooleanField(default=False)
-    product_ids = models.JSONField(null=True, blank=True)  # Then it is whole only for these.
+    product_ids = models.JSONField(null=True, blank=True)  # If set, it covers only these.
     doubts = models.JSONField(default=list, blank=True)  # Why it waits, or waited, for staff.
-    loss = models.IntegerField(default=0)  # How many fewer garments it leaves on sale,
-    shop_size = models.PositiveIntegerField(default=0)  # and of how many, if there are fewer.
+    loss = models.IntegerField(default=0)  # How many fewer garments it leaves on sale.
+    shop_size = models.PositiveIntegerField(default=0)  # On sale before it, if `loss` matters.
     holds_arrivals = models.BooleanField(default=False)  # Readings' new garments wait in it.
 
     objects = BatchQuerySet.as_manager()
@@ -137,9 +137,8 @@ class Entry(models.Model):
     garment = models.ForeignKey(Garment, models.CASCADE, related_name="entries")
     row = models.PositiveIntegerField(null=True)
     row_count = models.PositiveIntegerField(default=1)
-    draft = models.TextField(
-        blank=True
-    )  # A GarmentDraft as JSON, unless the batch made the garment.
+    # A GarmentDraft as JSON, unless the batch made the garment.
+    draft = models.TextField(blank=True)
     newer = models.TextField(blank=True)  # Another, with what later batches have said since.
     update = models.TextField(blank=True)  # What it changed when it was staged, as JSON.
     corrections = models.JSONField(null=True)  # Field -> the value that staff gave in review.

@@ -99,7 +99,8 @@ class Garment(Versioned):
     in_stock = models.BooleanField(default=True)
     sizes = models.TextField(blank=True, help_text="The sizes in stock, as S|M|L.")
     size_links = models.TextField(blank=True, editable=False)  # See `variants.SizeLink`.
-    has_dearer_sizes = models.BooleanField(default=False, editable=False)  # than `price`, in stock
+    # Whether a size that is in stock costs more than `price`.
+    has_dearer_sizes = models.BooleanField(default=False, editable=False)
     reduced_from = _price_field()  # By our own record, whereas `former_price` is the shop's word.
     reduced_until = models.DateTimeField(null=True, blank=True)
 
@@ -184,7 +185,7 @@ class Variant(Versioned):
 
 
 class VariantHistory(models.Model):
-    """A variant's recent prices and stock, if they have ever changed. See `catalog.history`."""
+    """A variant's recent prices and stock, if they ever changed. See `catalog.variant_history`."""
 
     variant = models.OneToOneField(
         Variant, models.CASCADE, primary_key=True, related_name="history"

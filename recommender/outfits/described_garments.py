@@ -34,7 +34,7 @@ EDITS = (WORDS, DETAILS, PHOTOS)
 DESCRIPTIONS = (*EDITS, VECTORS)  # the versions that it does depend on
 OWN_ID = 2**63 - 1  # stands for a shopper's own garment
 
-_A_QUERY = 2000
+_CHUNK = 2000
 
 
 class Description(NamedTuple):
@@ -59,7 +59,7 @@ def unretired() -> QuerySet[Garment]:
 
 def describe_garments(ids: Iterable[int]) -> DescribedGarments:
     """Those of them that exist, in order of id."""
-    chunks = in_chunks(sorted(set(ids)), _A_QUERY)
+    chunks = in_chunks(sorted(set(ids)), _CHUNK)
     found = [row for chunk in chunks for row in descriptions(Garment.objects.filter(pk__in=chunk))]
     return _described(found, _photos([description.cover or "" for description in found]))
 
@@ -78,7 +78,7 @@ def descriptions(garments: QuerySet[Garment]) -> Iterator[Description]:
         cover_digest=COVER,
     ).values_list("pk", "cover_digest", *GarmentText._fields, *ATTRIBUTES)
     words = len(GarmentText._fields)
-    for pk, cover, *cells in rows.order_by("pk").iterator(_A_QUERY):
+    for pk, cover, *cells in rows.order_by("pk").iterator(_CHUNK):
         yield Description(pk, cover, GarmentText(*cells[:words]), cells[words:])
 
 
@@ -109,7 +109,7 @@ def _described(found: Sequence[Description], photos: Floats) -> DescribedGarment
 def _photos(covers: Sequence[str]) -> Floats:
     """Half precision, as they are stored. A missing one is zeros."""
     photos = np.zeros((len(covers), 0), np.float16)
-    for rows in in_chunks(range(len(covers) if settings.STYLIST_VISION else 0), _A_QUERY):
+    for rows in in_chunks(range(len(covers) if settings.STYLIST_VISION else 0), _CHUNK):
         vectors = vectors_of({covers[row] for row in rows})
         for row in rows:
             if (vector := vectors.get(covers[row])) is not None:
@@ -121,7 +121,7 @@ def _photos(covers: Sequence[str]) -> Floats:
 
 def _likeness(photos: Floats, directions: Floats) -> Floats:
     """(photos, directions), without ever holding all the photos at full precision."""
-    chunks = np.array_split(photos, 1 + len(photos) // _A_QUERY)
+    chunks = np.array_split(photos, 1 + len(photos) // _CHUNK)
     return np.concatenate([chunk.astype(np.float32) @ directions.T for chunk in chunks])
 
 

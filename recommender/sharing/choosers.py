@@ -111,8 +111,8 @@ class StockChooser(Chooser):
     places: Floats  # before this mailing took any
     prices: Floats
     demand: Floats  # what the whole audience's picks are expected to take
-    picked: Floats  # what they have taken so far
-    in_looks: Floats  # and what looks have
+    picked: Floats  # what picks have taken so far
+    in_looks: Floats  # what looks have taken so far
 
     @property
     def left(self) -> Floats:

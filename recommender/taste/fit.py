@@ -18,10 +18,10 @@ def fit_model(past: Past) -> TasteModel:
     settings = Settings()
     if past.has_a_crowd:
         settings = fit_over_time(past, fit_on_arrivals(past.sample, past.assortment, past.launched))
-    return _kept_broad(past.model(settings))
+    return _with_sales_capped(past.model(settings))
 
 
-def _kept_broad(model: TasteModel) -> TasteModel:
+def _with_sales_capped(model: TasteModel) -> TasteModel:
     """A wider lead foretells no more orders, and sends everyone the same few hundred garments."""
     terms = [model.garment_terms[name] for name in OWN_RECORD]
     records = np.sum(terms, axis=0)[model.assortment.on_sale]

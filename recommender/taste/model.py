@@ -24,7 +24,7 @@ _USUAL_BREADTH = 8
 _LEAST_PSEUDO_LIKES = np.float32(0.5)
 _WORD_STRENGTH = 5  # pseudo-counts, in garments
 _PRICE_STRENGTH = 5
-# With N likes, each piece's neighbours count as N to minus the first, and sales as to the second.
+# With N likes, a piece's neighbours count N ** -_PIECES_POWER, and sales about N ** -_SALES_POWER.
 _PIECES_POWER, _SALES_POWER = 0.75, 0.4
 _LEAD_AT_ONE_TICK = 3  # log-odds
 _LEAD_BESIDE_TASTE = 0.7

@@ -26,7 +26,7 @@ class Past:
     history: History  # of shoppers in random order, with their departments as they stated them
     assortment: Assortment
     launched: Floats  # the day on which each garment went on sale: minus infinity if long ago
-    lookalikes: sparse.csr_array
+    similar_products: sparse.csr_array
 
     def until(self, day: float) -> "Past":
         """As things stood before this day.
@@ -39,11 +39,11 @@ class Past:
         np.maximum.at(latest, history.garments, history.days)
         assortment = replace(self.assortment, on_sale=latest >= day - self._shelf_life)
         launched = np.where(np.isfinite(latest), self.launched, np.inf)
-        return Past(history, assortment, launched, self.lookalikes)
+        return Past(history, assortment, launched, self.similar_products)
 
     @cached_property
     def _shelf_life(self) -> float:
-        """The last so many days saw verdicts on as many garments as are on sale with one."""
+        """The days back to a verdict on as many garments as are now on sale and have one."""
         latest = np.full(len(self.assortment), -np.inf)
         np.maximum.at(latest, self.history.garments, self.history.days)
         on_sale = np.count_nonzero(self.assortment.on_sale & np.isfinite(latest))
@@ -81,7 +81,7 @@ class Past:
         demand = learn_demand(
             self.unprompted.where(draws < self._runaway_shares), assortment, self.launched
         )
-        together = learn_together(self.unprompted, assortment, self.lookalikes)
+        together = learn_together(self.unprompted, assortment, self.similar_products)
         return TasteModel(assortment, settings, crowd, demand, together)
 
     @cached_property

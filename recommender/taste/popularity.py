@@ -64,7 +64,7 @@ def find_popularity(
 
 
 def _leaders(purchases: Indices, assortment: Assortment, share: float) -> Mask:
-    """The garments that so few on sale match, and that enough people bought."""
+    """The best-selling `share` of the garments on sale, if enough people bought them."""
     buyers = np.bincount(purchases, minlength=len(assortment))
     on_sale = np.sort(buyers[assortment.on_sale])
     matched_by = len(on_sale) - np.searchsorted(on_sale, buyers)

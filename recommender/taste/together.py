@@ -13,7 +13,7 @@ from recommender.taste.assortment import Assortment
 from recommender.taste.history import History
 
 _NEIGHBOURS = 100
-_LOOKALIKES = 10
+_SIMILAR_PRODUCTS = 10
 _PSEUDO_BUYERS = 0.7  # of each product, who go on to the products worded most like it
 _SECOND_STEP = 0.6  # the share of a product's chances that reach its neighbours' neighbours
 _FAINTEST_CHANCE = 1e-4
@@ -44,7 +44,7 @@ class Together:
 
 
 def learn_together(
-    history: History, assortment: Assortment, lookalikes: sparse.csr_array
+    history: History, assortment: Assortment, similar_products: sparse.csr_array
 ) -> Together:
     """The chance of going from one product to another, in one step or two, against its usual one.
 
@@ -56,7 +56,7 @@ def learn_together(
 
     pairs = _strongest(_products_in_blocks(shared.tocsr(), pieces), _NEIGHBOURS)
     # A product that nobody has chosen yet is left to its words, like one newer than the refit.
-    pseudo_pairs = _PSEUDO_BUYERS * lookalikes * pieces.sum(axis=0).clip(max=1)
+    pseudo_pairs = _PSEUDO_BUYERS * similar_products * pieces.sum(axis=0).clip(max=1)
     step = _to_shares(pairs + pseudo_pairs)
     onwards = _SECOND_STEP * step + (1 - _SECOND_STEP) * sparse.eye_array(step.shape[0], dtype="f")
     scale = (1 / _by_chance(pieces)).astype(np.float32)
@@ -91,7 +91,7 @@ def pieces_by_product(history: History, assortment: Assortment) -> sparse.csr_ar
     return history.count_products(places < _LATEST_PIECES, assortment).sign()
 
 
-def find_lookalikes(assortment: Assortment) -> sparse.csr_array:
+def find_similar_products(assortment: Assortment) -> sparse.csr_array:
     """(products, products): shares among those whose rarer words are most like each one's."""
     wording, leads = assortment.wording, np.unique(assortment.products, return_index=True)[1]
     words = wording.matrix[wording.row_of[leads]]
@@ -99,7 +99,7 @@ def find_lookalikes(assortment: Assortment) -> sparse.csr_array:
     rarity = np.log((len(leads) + 1) / (uses + 1)) * (uses * len(leads) <= _MOST_WORD_PAIRS)
     words = _to_shares((words * rarity.astype(np.float32)).power(2).tocsr()).sqrt()
     words.eliminate_zeros()
-    cosines = _strongest(_products_in_blocks(words, words.T.tocsr()), _LOOKALIKES)
+    cosines = _strongest(_products_in_blocks(words, words.T.tocsr()), _SIMILAR_PRODUCTS)
     return _to_shares(cosines.power(2))
 
 

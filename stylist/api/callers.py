@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from ninja.security import APIKeyQuery, HttpBearer
 from ninja.throttling import BaseThrottle
 
-from stylist.api.customer_proofs import Customer, customer_of_proxy, customer_of_token
+from stylist.api.customer_proofs import ProvenCustomer, customer_of_proxy, customer_of_token
 from stylist.api.keys import find_api_key
 from stylist.api.models import ApiKey
 
@@ -29,7 +29,7 @@ class CustomerToken(HttpBearer):
         " customer’s `email`, and an `exp` at most an hour away."
     )
 
-    def authenticate(self, request: HttpRequest, token: str) -> Customer:
+    def authenticate(self, request: HttpRequest, token: str) -> ProvenCustomer:
         return customer_of_token(token)
 
 
@@ -37,7 +37,7 @@ class ShopifyProxy(APIKeyQuery):
     param_name = "signature"
     openapi_description = "The signature that Shopify’s app proxy adds to the query."
 
-    def authenticate(self, request: HttpRequest, key: str | None) -> Customer:
+    def authenticate(self, request: HttpRequest, key: str | None) -> ProvenCustomer:
         return customer_of_proxy(request.GET)
 
 
@@ -49,7 +49,7 @@ class CallsAMinute(BaseThrottle):
         match getattr(request, "auth", None) or Key()(request):
             case ApiKey(pk=pk):
                 caller, limit = f"key {pk}", settings.STYLIST_API_KEY_RATE
-            case Customer(name=name):
+            case ProvenCustomer(name=name):
                 caller, limit = f"customer {name}", settings.STYLIST_API_RATE
             case _:
                 caller, limit = f"address {get_ip(request)}", settings.STYLIST_API_RATE

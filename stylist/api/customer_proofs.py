@@ -25,7 +25,7 @@ class NotProved(Exception):
 
 
 @dataclass(frozen=True)
-class Customer:
+class ProvenCustomer:
     """Someone whom the shop vouches for. We may know nothing of them."""
 
     name: str  # their address, or their id in the store
@@ -46,16 +46,16 @@ def token_for_customer(email: str) -> str:
     return jwt.encode({"email": email, "exp": int(time.time()) + 600}, signing_secret(), "HS256")
 
 
-def customer_of_token(token: str) -> Customer:
+def customer_of_token(token: str) -> ProvenCustomer:
     """A JSON Web Token, signed with HS256, that holds `email` and `exp`."""
     claims = _verified_claims(token)
     if int(claims["exp"]) > time.time() + LONGEST_TOKEN_LIFE + _CLOCK_ERROR:
         raise NotProved("A token must expire within an hour.")
     email = str(claims["email"]).strip().lower()
-    return Customer(email, shopper_at(email))
+    return ProvenCustomer(email, shopper_at(email))
 
 
-def customer_of_proxy(query: QueryDict) -> Customer:
+def customer_of_proxy(query: QueryDict) -> ProvenCustomer:
     """The query that Shopify's app proxy has added to and signed."""
     store = Store.connected()
     if not store or store.platform != Store.Platform.SHOPIFY:
@@ -68,7 +68,7 @@ def customer_of_proxy(query: QueryDict) -> Customer:
         raise NotProved("The request is too old, or this server’s clock is wrong.")
     store_id = _only(query, "logged_in_customer_id")
     shoppers = Shopper.objects.filter(user__store_customers=store_id, user__is_active=True)
-    return Customer(store_id, shoppers.first() if store_id else None)
+    return ProvenCustomer(store_id, shoppers.first() if store_id else None)
 
 
 def shopper_at(email: str) -> Shopper | None:

@@ -13,7 +13,7 @@ from recommender.models import Origin, Shopper, Verdict
 from recommender.suggestions import Suggestion
 from stylist.api import lists, schemas
 from stylist.api.callers import CallsAMinute, CustomerToken, Key, ShopifyProxy
-from stylist.api.customer_proofs import Customer, NotProved, shopper_at
+from stylist.api.customer_proofs import NotProved, ProvenCustomer, shopper_at
 from stylist.api.garment_codes import find_garment
 from stylist.api.origins import own_origin
 from stylist.api.schemas import Garments, ListedGarment, Problem, Recorded
@@ -90,7 +90,7 @@ def shopify_picks(request: Request, query: Query[schemas.TrendingQuery]) -> Garm
 
 
 def _for_customer(request: Request, query: schemas.TrendingQuery) -> Garments:
-    customer: Customer = request.auth  # type: ignore[attr-defined]
+    customer: ProvenCustomer = request.auth  # type: ignore[attr-defined]
     if customer.shopper:
         return _picks(request, customer.shopper, query.count)
     return _listed(request, lists.trending_in(query.department, count=query.count))

@@ -88,7 +88,7 @@ def delete_accounts(*, users: Collection[User]) -> None:
 
 @transaction.atomic
 def repeat_opt_outs(*, opt_outs: Collection[OptOut]) -> None:
-    """Apply to a restored shop what was said after its backup.
+    """Apply to a restored shop the noes and deletions that came after its backup.
 
     People are found by id, since they may have changed address in between.
     """

@@ -30,7 +30,7 @@ class UnusableOptOuts(Exception):
 
 def append_opt_outs(opt_outs: Sequence[OptOut]) -> None:
     """Call this once they are committed: a backup begun after their `written` time has them."""
-    stamp = {"written": timezone.now(), "key": _mark_of(settings.SECRET_KEY)}
+    stamp = {"written": timezone.now(), "key": _fingerprint(settings.SECRET_KEY)}
     lines = [json.dumps(stamp | opt_out._asdict(), default=str) for opt_out in opt_outs]
     settings.OPT_OUT_FILE.touch(mode=0o600)
     with settings.OPT_OUT_FILE.open("ab") as file:
@@ -47,7 +47,7 @@ def read_opt_outs(path: Path, *, since: datetime, keys: Iterable[str]) -> tuple[
     if lines and not any(lines):
         raise UnusableOptOuts(f"{path} is not a file of opt-outs.")
     recent = [line for line in lines if line and line.written >= since]
-    if not {line.key_mark for line in recent} <= set(map(_mark_of, keys)):
+    if not {line.key_fingerprint for line in recent} <= set(map(_fingerprint, keys)):
         raise UnusableOptOuts(
             f"{path} was written with a signing key that is not in the backup. Add that key to"
             " SECRET_KEY_FALLBACKS or, if the file is another shop's, move it away."
@@ -57,7 +57,7 @@ def read_opt_outs(path: Path, *, since: datetime, keys: Iterable[str]) -> tuple[
 
 class _Line(NamedTuple):
     written: datetime
-    key_mark: str
+    key_fingerprint: str
     opt_out: OptOut
 
 
@@ -71,5 +71,5 @@ def _read_line(text: str) -> _Line | None:
         return None
 
 
-def _mark_of(key: str | bytes) -> str:
+def _fingerprint(key: str | bytes) -> str:
     return salted_hmac("opt-out file", "", key, algorithm="sha256").hexdigest()[:8]

@@ -50,10 +50,10 @@ def replace_order_lines(*, stale: Mapping[int, Line], lines: Sequence[Line]) -> 
     for pks in in_chunks(list(stale)):
         OrderLine.objects.filter(pk__in=pks).delete()
     apply_order_lines(lines=lines)
-    if bereft := _by_key(stale.values()).keys() - _by_key(lines).keys():
-        ids = ids_by(Shopper.objects.all(), "user__email", {email for email, _ in bereft})
+    if emptied := _by_key(stale.values()).keys() - _by_key(lines).keys():
+        ids = ids_by(Shopper.objects.all(), "user__email", {email for email, _ in emptied})
         held = _held(OrderLine, _SALE_FIELDS, Line, ids)
-        _record_likes(ids, {key: list(held[key].values()) for key in bereft if key[0] in ids})
+        _record_likes(ids, {key: list(held[key].values()) for key in emptied if key[0] in ids})
 
 
 def lines_of_orders(numbers: Iterable[str]) -> dict[str, dict[int, Line]]:
@@ -67,19 +67,19 @@ def lines_of_orders(numbers: Iterable[str]) -> dict[str, dict[int, Line]]:
     return found
 
 
-def tell_of_taste(garment_ids: Iterable[int]) -> set[int]:
-    """Those that count as a like. A gift card or a child's coat says nothing of its buyer."""
+def adult_clothing_among(garment_ids: Iterable[int]) -> set[int]:
+    """Only these count as a like. A gift card or a child's coat says nothing of its buyer."""
     adult = Garment.objects.filter(audience=Garment.Audience.ADULT).values_list("pk", flat=True)
     chunks = in_chunks(list(garment_ids))
     return {pk for chunk in chunks for pk in adult.filter(pk__in=chunk)}
 
 
 def _record_likes(ids: Mapping[str, int], standing: Mapping[_Key, list[Line]]) -> None:
-    telling = tell_of_taste({garment for _, garment in standing})
+    clothing = adult_clothing_among({garment for _, garment in standing})
     latest = {
         (ids[email], garment): _latest_kept(sales)
         for (email, garment), sales in standing.items()
-        if garment in telling
+        if garment in clothing
     }
     record_purchases(latest=latest)
 

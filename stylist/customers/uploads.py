@@ -41,14 +41,14 @@ def change_encoding(*, upload: CustomerUpload, encoding: str) -> None:
 
 
 def change_kind(*, upload: CustomerUpload, kind: str) -> None:
-    """Naming the kind that it already has says that this was meant."""
+    """Choosing the kind that it already has confirms it, so that staff are not asked again."""
     chosen = upload.chosen | {"email": upload.mapping.get("email", "")}
     _leave_review(
         upload, state=State.READING, kind=kind, chosen=chosen if kind == upload.kind else {}
     )
 
 
-def order_dates(*, upload: CustomerUpload, day_first: bool) -> None:
+def set_date_order(*, upload: CustomerUpload, day_first: bool) -> None:
     _leave_review(upload, state=State.READING, day_first=day_first)
 
 

@@ -12,7 +12,7 @@ from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
 from core.days import REST_OF_DAY
 from stylist.customers.models import OrderLine
 from stylist.earnings.models import Click
-from stylist.mail.suggested import mailed_shortly_before
+from stylist.mail.suggested_purchases import mailed_shortly_before
 
 AFTER_A_CLICK = timedelta(days=5)
 

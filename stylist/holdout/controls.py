@@ -40,6 +40,6 @@ def start_holdout(*, percent: int, weeks: int, seed: int | None = None) -> Holdo
 
 
 def stop_holdout(*, holdout: Holdout) -> None:
-    # The foreseen effect was that of the full length.
+    # The forecast was for a test of the full length, so it no longer holds.
     running = Holdout.objects.running().filter(pk=holdout.pk)
     running.update(ends_at=timezone.now(), smallest_effect=None)

@@ -16,7 +16,7 @@ from core.jobs import wake
 from stylist.accounts.models import User
 from stylist.mail.delivery.outcomes import Outcome, Result, changes_after, expire_leases
 from stylist.mail.delivery.transports import Transport, new_transport, send_message
-from stylist.mail.message import Message, Sender
+from stylist.mail.messages.message import Message, Sender
 from stylist.mail.models import AccountMail, State, lease_end
 from stylist.shop.models import Shop
 

@@ -53,7 +53,7 @@ def who_would_be_told(batch: Batch) -> str:
         return f"Notifying mails nobody now. {HELD_BACK}"
     if most := most_recipients(draft):
         return f"Notifying mails up to {_shoppers(most)}."
-    if Delivery.objects.filter(**Arrivals().marks_on_sending(shop)).exists():
+    if Delivery.objects.filter(**Arrivals().fields_on_sending(shop)).exists():
         return f"Notifying mails nobody today. {ONCE_A_DAY}"
     return "No shopper can be mailed about these yet."
 

@@ -1,4 +1,4 @@
-"""Who may be mailed. Each condition stands under the words for someone who does not meet it."""
+"""Who may be mailed. Each condition's key says what is true of someone who does not meet it."""
 
 from datetime import datetime, time, timedelta
 

@@ -13,7 +13,7 @@ from recommender.bulk_picks import Pick
 from stylist.accounts.models import User
 from stylist.mail.delivery.ledger import picks_of
 from stylist.mail.kinds.edit import Edit
-from stylist.mail.message import Message
+from stylist.mail.messages.message import Message
 from stylist.mail.models import Delivery, Mailing, State
 from stylist.mail.planning import write_deliveries
 from stylist.mail.previews import NoMail, compose_preview
@@ -21,7 +21,7 @@ from stylist.mail.runner import work_on_mailings
 from stylist.shop.models import Shop
 
 MOST_PIECES = 12
-# The same edit again within this time is a second click.
+# The same edit again within this time is taken for a double click, and is not sent.
 REPEAT_WITHIN = timedelta(days=1)
 
 

@@ -8,7 +8,7 @@ from core.bulk import in_chunks
 from core.tables.csv_output import csv_lines
 from stylist.holdout.groups import held_out
 from stylist.mail.kinds.weekly import PICKS, Weekly
-from stylist.mail.message_writer import MailCard, mail_card
+from stylist.mail.messages.writer import MailCard, mail_card
 from stylist.mail.planning import CHUNK
 from stylist.mail.rehearsals import weekly_picks_of
 from stylist.shop.links import Sizes, sizes_for_links

@@ -15,9 +15,9 @@ from stylist.mail.delivery.ledger import picks_of
 from stylist.mail.delivery.reservation import NOTHING_LEFT, picks_still_good
 from stylist.mail.kinds import KINDS
 from stylist.mail.kinds.base import AnyPick
-from stylist.mail.links import NOBODY, token_for, unsubscribe_url
-from stylist.mail.message import Message, Sender
-from stylist.mail.message_writer import MessageWriter
+from stylist.mail.messages.links import NOBODY, token_for, unsubscribe_url
+from stylist.mail.messages.message import Message, Sender
+from stylist.mail.messages.writer import MessageWriter
 from stylist.mail.models import HANDED_OVER, Delivery, Mailing, State
 from stylist.mail.planning import NOTHING_TO_SUGGEST
 from stylist.mail.rehearsals import preview_picks

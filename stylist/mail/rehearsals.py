@@ -1,6 +1,6 @@
 """What a mailing would choose now, with nothing recorded.
 
-Where stock is shared out, a shopper's picks depend on everyone else's, so planning is gone through.
+Where stock is shared out, a shopper's picks depend on everyone else's, so theirs are chosen too.
 """
 
 import time

@@ -13,10 +13,10 @@ from stylist.mail.delivery.brake import describe_run
 from stylist.mail.delivery.ledger import due_deliveries
 from stylist.mail.delivery.mailing_sender import MailingSender
 from stylist.mail.delivery.outcomes import expire_leases
+from stylist.mail.delivery.self_pause import pause_and_tell_staff
 from stylist.mail.health import why_mail_waits
 from stylist.mail.models import Mailing, State
 from stylist.mail.planning import plan_next_chunk
-from stylist.mail.self_pause import pause_and_tell_staff
 from stylist.mail.tally import Tally, close_if_done, skip_some_cancelled, tally_of
 
 # Short, so that neither an import nor a shutdown waits long for a worker that is mailing.

@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from stylist.mail.delivery.brake import describe_run, ends_in_a_run, settle
 from stylist.mail.delivery.ledger import skip
+from stylist.mail.delivery.self_pause import pause_and_tell_staff
 from stylist.mail.models import OWED, Mailing, State
-from stylist.mail.self_pause import pause_and_tell_staff
 from stylist.mail.stock_shares import give_back_places
 
 CANCELLED = "The mailing was cancelled"

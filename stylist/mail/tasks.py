@@ -4,7 +4,7 @@ from celery import shared_task
 
 from core.jobs import wake
 from stylist.mail.account_mail import is_account_mail_due, send_account_mail, tidy_account_mail
-from stylist.mail.alerts import start_alerts_if_due
+from stylist.mail.alert_schedule import start_alerts_if_due
 from stylist.mail.clock import check_clock
 from stylist.mail.drafts import start_scheduled
 from stylist.mail.health import note_idleness

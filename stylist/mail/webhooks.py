@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.csrf import csrf_exempt
 
 from stylist.customers.consent import block_address
-from stylist.mail.bounces import reason_to_stop
+from stylist.mail.delivery.bounces import reason_to_stop
 from stylist.web.access import public
 
 

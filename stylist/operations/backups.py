@@ -28,7 +28,7 @@ from core.disk import writing_whole
 from stylist.accounts.models import User
 from stylist.customers.membership import repeat_opt_outs
 from stylist.customers.opt_out_file import OptOut, read_opt_outs
-from stylist.mail.hold import hold_mail
+from stylist.mail.restore_hold import hold_mail
 from stylist.operations import table_dumps
 from stylist.operations.signing_keys import (
     accept_keys,

@@ -57,4 +57,4 @@ MAIL_LEASE_SECONDS = env.int("MAIL_LEASE_SECONDS", 60)
 MAIL_RETRY_SECONDS = env.float("MAIL_RETRY_SECONDS", 5)
 
 # The taste model does not learn from these. It is named here because it may not import the mail.
-TASTE_SUGGESTED_PURCHASES = "stylist.mail.suggested.suggested_purchases"
+TASTE_SUGGESTED_PURCHASES = "stylist.mail.suggested_purchases.suggested_purchases"

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 
 from catalog.models import Garment
 from stylist.earnings.clicks import is_from_a_browser, record_click
-from stylist.mail.links import NOBODY, Token, read_token, utm_campaign
+from stylist.mail.messages.links import NOBODY, Token, read_token, utm_campaign
 from stylist.mail.models import Mailing
 from stylist.shop.links import sizes_for_links
 from stylist.shop.models import DEFAULT_CAMPAIGN

@@ -6,7 +6,7 @@ from django.db import transaction
 
 from recommender.eligibility import size_choices
 from recommender.models import Departments, Gender, Shopper, birth_year_at
-from recommender.reason_words import name_things
+from recommender.reasons.words import name_things
 from recommender.sizes import distinct_sizes
 from recommender.suggestions import taste_of
 from stylist.customers.consent import Choice, choose_mail, current_choice

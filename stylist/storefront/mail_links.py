@@ -21,7 +21,7 @@ from stylist.customers.consent import Choice, choose_mail, current_choice
 from stylist.customers.models import ConsentOrigin, Subscription
 from stylist.earnings.clicks import unsubscribe_by_link
 from stylist.mail.ever_mailed import ever_mailed
-from stylist.mail.links import NOBODY, read_token, token_for
+from stylist.mail.messages.links import NOBODY, read_token, token_for
 from stylist.web.access import View, public
 from stylist.web.request import Request
 

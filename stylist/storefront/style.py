@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from catalog.labels.shown import current_labels
 from recommender.models import Feedback, Verdict
-from recommender.reasons import Point
+from recommender.reasons.evidence import Point
 from recommender.suggestions import taste_of
 from stylist.web.access import shopper_required
 from stylist.web.request import Request

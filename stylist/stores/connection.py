@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from catalog.batches.publish import discard_batch
 from catalog.batches.waiting_arrivals import offer_declined_again
-from catalog.history.changes import note_status_changes
 from catalog.links import move_links
 from catalog.models import Batch, Garment, GarmentQuerySet, Listing
 from catalog.stock import lock_catalogue
+from catalog.variant_history.changes import note_status_changes
 from core.jobs import wake
 from stylist.publishing.feed import remove_feed
 from stylist.shop.models import Shop

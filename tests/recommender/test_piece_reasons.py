@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core.versions import bump
 from recommender.feedback import record_feedback
-from recommender.reason_words import name_things
+from recommender.reasons.words import name_things
 from recommender.refit import refit_taste
 from recommender.stored_fit import TASTE
 from recommender.suggestions import taste_of

@@ -1,7 +1,7 @@
 import pytest
 
-from recommender.reason_words import Counts, name_things, word_evidence
-from recommender.reasons import NO_REASON
+from recommender.reasons.evidence import NO_REASON
+from recommender.reasons.words import Counts, name_things, word_evidence
 from recommender.suggestions import taste_of
 from tests.factories import make_garment
 from tests.recommender.helpers import buy, judge

@@ -29,7 +29,7 @@ from stylist.customers.consent import Choice, choose_mail
 from stylist.customers.models import Customer, CustomerUpload, OrderLine
 from stylist.earnings.models import Click, Unsubscribe
 from stylist.holdout.models import Holdout
-from stylist.mail.links import token_for
+from stylist.mail.messages.links import token_for
 from stylist.mail.models import Mailing
 from stylist.shop.models import Shop
 from stylist.staff.results.tasks import refresh

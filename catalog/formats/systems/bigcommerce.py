@@ -43,7 +43,7 @@ def _unpack(cell: str) -> tuple[Option, ...]:
 
 PRODUCTS = Format(
     name="BigCommerce",
-    marks=("Item", "Inventory Tracking, Is Visible, Internal Image URL (Export)", "Name"),
+    known_by=("Item", "Inventory Tracking, Is Visible, Internal Image URL (Export)", "Name"),
     columns={
         "role": "Item",
         "store_id": "ID",

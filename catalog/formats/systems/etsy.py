@@ -77,7 +77,7 @@ def _split(cell: str) -> list[str]:
 
 LISTINGS = Format(
     name="Etsy",
-    marks=("TITLE", "CURRENCY_CODE", "IMAGE1, VARIATION 1 VALUES"),
+    known_by=("TITLE", "CURRENCY_CODE", "IMAGE1, VARIATION 1 VALUES"),
     columns={
         "sku": "SKU",
         "name": "TITLE",

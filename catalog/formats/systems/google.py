@@ -113,7 +113,7 @@ def _first_group(found: re.Match[str] | None, group: int = 1) -> str:
 
 FEED = Format(
     name="Google Merchant",
-    marks=("id", "title", "image_link, item_group_id, google_product_category"),
+    known_by=("id", "title", "image_link, item_group_id, google_product_category"),
     columns={
         "sku": "id",
         "other_sku": "sku, mpn",

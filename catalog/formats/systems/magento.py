@@ -68,7 +68,7 @@ def _unpack(cell: str) -> tuple[Option, ...]:
 
 PRODUCTS = Format(
     name="Magento",
-    marks=("sku", "attribute_set_code, configurable_variations, additional_attributes"),
+    known_by=("sku", "attribute_set_code, configurable_variations, additional_attributes"),
     columns={
         "sku": "sku",
         "name": "name",

@@ -32,7 +32,7 @@ def _notes(file: Table) -> list[str]:
 
 PRODUCTS = Format(
     name="PrestaShop",
-    marks=(
+    known_by=(
         f"Price tax included, Price (tax incl.), {_WITHOUT_TAX}",
         "Active (0/1), Product ID, Tax rules ID, Tax rule ID",
     ),

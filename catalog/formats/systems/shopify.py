@@ -86,7 +86,7 @@ def _arrange_inventory(fields: Table, file: Table) -> pd.DataFrame:
 
 PRODUCTS = Format(
     name="Shopify",
-    marks=(
+    known_by=(
         _HANDLE,
         "Option1 Value, Variant Price, Variant SKU, Body (HTML), Image Src, Product image URL",
     ),
@@ -128,7 +128,7 @@ PRODUCTS = Format(
 
 INVENTORY = Format(
     name="Shopify inventory",
-    marks=(_HANDLE, "Option1 Value", "COO, HS Code, Location, Available (not editable)"),
+    known_by=(_HANDLE, "Option1 Value", "COO, HS Code, Location, Available (not editable)"),
     lacks="Variant Price, Price",
     # Without its titles, the file can only update garments.
     columns={

@@ -42,7 +42,7 @@ def _size_in(variation: str) -> str:
 
 ITEMS = Format(
     name="Square",
-    marks=("Item Name", "Variation Name", "Token, Square Online Item Visibility"),
+    known_by=("Item Name", "Variation Name", "Token, Square Online Item Visibility"),
     columns={
         "variant_id": "Token",
         "sku": "SKU",

@@ -30,7 +30,7 @@ def _arrange(fields: Table, file: Table) -> pd.DataFrame:
 
 PRODUCTS = Format(
     name="Squarespace",
-    marks=("Product ID [Non Editable], Variant ID [Non Editable], Hosted Image URLs", "Title"),
+    known_by=("Product ID [Non Editable], Variant ID [Non Editable], Hosted Image URLs", "Title"),
     columns={
         "store_id": "Product ID [Non Editable]",
         "variant_id": "Variant ID [Non Editable]",

@@ -61,7 +61,7 @@ def _with_surcharge(cells: tuple[str, str]) -> str:
 
 PRODUCTS = Format(
     name="Wix",
-    marks=("handleId, handle", "fieldType"),
+    known_by=("handleId, handle", "fieldType"),
     columns={
         "product": "handleId, handle",
         "role": "fieldType",

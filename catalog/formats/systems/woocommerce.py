@@ -146,7 +146,7 @@ def _list_values(cell: str) -> str:
 
 PRODUCTS = Format(
     name="WooCommerce",
-    marks=(",".join(_COLUMNS[field] for field in ("price", "parent", "visibility")),),
+    known_by=(",".join(_COLUMNS[field] for field in ("price", "parent", "visibility")),),
     columns=_COLUMNS,
     words={
         "status": {"2": "pending"},

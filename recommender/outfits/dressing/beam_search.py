@@ -100,7 +100,7 @@ class Search:
         rows = np.array(start, np.intp)
         free = ~np.any(self._conflicts(rows, slice(None)), axis=0)
         permitted = {slot: free[self.pools[slot].rows] for slot in (*needed, *extras)}
-        needed, extras, spans = self._provide_for(rows, permitted, needed, extras)
+        needed, extras, spans = self._plan_spending(rows, permitted, needed, extras)
         beam, missing = self._start(rows), []
         for slot in needed:
             spans.pop(slot, None)
@@ -139,7 +139,7 @@ class Search:
         merit_sum = np.nan_to_num(self.appeal[rows], neginf=0).sum()
         return Beam(rows[None], np.array([pair_sum]), np.array([merit_sum]))
 
-    def _provide_for(
+    def _plan_spending(
         self,
         start: Indices,
         permitted: dict[Slot, Mask],

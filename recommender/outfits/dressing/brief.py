@@ -38,7 +38,7 @@ class Brief:
     weather: Setting | None = None
     others: tuple[Setting, ...] = ()  # rain, and manners
     guess: Guess = NO_GUESS
-    says_more: bool = False  # than its settings and the vocabulary can
+    says_more: bool = False  # Some of its words are in no setting and not in the vocabulary.
 
     @property
     def named(self) -> list[Setting]:

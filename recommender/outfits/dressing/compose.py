@@ -43,7 +43,7 @@ def compose(
     taken = set(refused)
     while len(chosen) < count:
         if chosen:
-            _tire_of(search, [row for row in chosen[-1].rows if row not in kept])
+            _set_back_repeats(search, [row for row in chosen[-1].rows if row not in kept])
         whole = filter(accepts_look, _from_looks(search, plan, looks, chosen))
         best_first = chain(whole, _composed(search, plan, kept, chosen))
         found = next((outfit for outfit in best_first if frozenset(outfit.rows) not in taken), None)
@@ -117,7 +117,7 @@ def _leads(search: Search, slot: Slot) -> Iterator[int]:
         yield int(pool[(search.appeal[pool] - _WHOLE_BUDGET * shares).argmax()])
 
 
-def _tire_of(search: Search, rows: list[int]) -> None:
+def _set_back_repeats(search: Search, rows: list[int]) -> None:
     if not rows:
         return
     vectors, slots = search.outfit_index.vectors, search.outfit_index.traits.slots

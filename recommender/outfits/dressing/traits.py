@@ -9,7 +9,7 @@ import numpy as np
 
 from catalog.attributes import split_values
 from core.arrays import Floats, Indices, Mask
-from recommender.outfits.dressing.coverage import decide_kinds
+from recommender.outfits.dressing.kind_vote import decide_kinds
 from recommender.outfits.dressing.kinds import CLOTHES, KIND_NUMBERS, KINDS, NO_SLOT, SLOTS_OF, Slot
 from recommender.outfits.dressing.marks import EFFECTS, Mark, marks_in
 from recommender.outfits.dressing.photo_cues import PhotoCues

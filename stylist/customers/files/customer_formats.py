@@ -136,20 +136,20 @@ CUSTOMER_FIELDS = (
 CUSTOMER_FORMATS = (
     Format(
         "Stylist",
-        marks="consent_detail",
+        known_by="consent_detail",
         headers={name: name for name in ("consent_detail", "frequency", "paused_until")},
     ),
-    Format("Shopify", marks="accepts email marketing"),
-    Format("Matrixify", marks="email marketing: status", headers={"store_id": "id"}),
+    Format("Shopify", known_by="accepts email marketing"),
+    Format("Matrixify", known_by="email marketing: status", headers={"store_id": "id"}),
     # Its other columns on consent are copies from the store, or are about one list.
-    Format("Klaviyo", marks="email marketing consent", harmless=r"^consent|^accepts|\blist\b"),
+    Format("Klaviyo", known_by="email marketing consent", harmless=r"^consent|^accepts|\blist\b"),
     # Subscribed, unsubscribed and cleaned contacts come as three files, with no consent column.
     *(
-        Format("Mailchimp", marks=mark, harmless=r"^(unsub|clean|optin) (?!time)")
-        for mark in ("optin_time", "unsub_time", "clean_time")
+        Format("Mailchimp", known_by=header, harmless=r"^(unsub|clean|optin) (?!time)")
+        for header in ("optin_time", "unsub_time", "clean_time")
     ),
-    Format("Wix", marks="email 1, email subscriber status"),
-    Format("Squarespace", marks="accepts marketing, mailing lists", harmless="^mailing lists$"),
+    Format("Wix", known_by="email 1, email subscriber status"),
+    Format("Squarespace", known_by="accepts marketing, mailing lists", harmless="^mailing lists$"),
 )
 
 CUSTOMERS = FileKind(

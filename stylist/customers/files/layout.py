@@ -38,7 +38,7 @@ class Format:
     """How one system's export differs from what the fields' own headers would give."""
 
     name: str = ""
-    marks: str = ""  # headers that it always has, with commas between
+    known_by: str = ""  # headers that it always has, with commas between
     headers: Mapping[str, str] = field(default_factory=dict)  # in place of a field's own
     harmless: str = ""  # a pattern for the `plain_words` of headers that need no question
     packing: Packing | None = None
@@ -64,7 +64,7 @@ class Layout:
         if self.is_headerless:
             top = preview_table(path, encoding=choices.encoding, headerless=True)
         has = Table(top).has
-        known = (known for known in kind.formats if all(map(has, known.marks.split(","))))
+        known = (known for known in kind.formats if all(map(has, known.known_by.split(","))))
         self.format = next(known, Format())
         fields = [
             replace(f, headers=self.format.headers.get(f.name, f.headers)) for f in kind.fields

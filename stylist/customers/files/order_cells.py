@@ -59,9 +59,9 @@ class OrderCells:
         amount, is_negative = self._amounts(quantity)
         is_return = is_negative | (quantity < 0) | (self.types == RETURN)
         quantity = quantity.abs()
-        marked, own_refund = self._line_marks(quantity)
+        flagged, own_refund = self._line_refunds(quantity)
         is_undone = (status == Status.REFUNDED) | self._flags(self.of_the_order("cancelled"))
-        refunded = np.maximum(refunded, marked).clip(upper=quantity).mask(is_undone, quantity)
+        refunded = np.maximum(refunded, flagged).clip(upper=quantity).mask(is_undone, quantity)
         items = pd.DataFrame({"garment": garments, "quantity": quantity, "amount": amount})
         items["refunded_quantity"] = refunded
         items["refunded_amount"] = (amount * refunded / quantity).fillna(0)
@@ -158,14 +158,14 @@ class OrderCells:
         )
 
     def _flags(self, cells: pd.Series) -> pd.Series:
-        return self._numbers(cells, _read_mark) > 0
+        return self._numbers(cells, _read_flag) > 0
 
-    def _line_marks(self, quantity: pd.Series) -> tuple[pd.Series, pd.Series]:
+    def _line_refunds(self, quantity: pd.Series) -> tuple[pd.Series, pd.Series]:
         """The pieces, and the money, that a line's own cells say were refunded."""
-        mark = self._field("refunded", _read_mark).fillna(0)
-        is_count = (mark <= quantity) & (mark % 1 == 0)
-        pieces = quantity.where(mark == 1, mark.where(is_count, 0)).astype(int)
-        return pieces, self._field("line_refund").abs().fillna(mark.mask(is_count))
+        flag = self._field("refunded", _read_flag).fillna(0)
+        is_count = (flag <= quantity) & (flag % 1 == 0)
+        pieces = quantity.where(flag == 1, flag.where(is_count, 0)).astype(int)
+        return pieces, self._field("line_refund").abs().fillna(flag.mask(is_count))
 
     def _share_refunds(self, items: pd.DataFrame, is_open: pd.Series, own: pd.Series) -> None:
         """Turn amounts refunded into pieces and shares, in `items`."""
@@ -225,7 +225,7 @@ def _read_money(prices: PriceReader, text: str) -> float | None:
     return None if amount is None else float(amount) * (-1 if negative else 1)
 
 
-def _read_mark(text: str) -> float:
+def _read_flag(text: str) -> float:
     """1 for a yes, a date or a word such as "returned". A number stays as it is."""
     if text.lower() in NO_VALUE or text.startswith("0000-00-00"):
         return 0

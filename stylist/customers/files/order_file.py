@@ -18,7 +18,7 @@ from stylist.customers.files.order_cells import OrderCells
 from stylist.customers.files.order_statuses import NO_ITEM
 from stylist.customers.files.table_file import REPEATED, TableFile, in_steps, values_of
 from stylist.customers.order_lines import Line
-from stylist.customers.orders import apply_order_lines, tell_of_taste
+from stylist.customers.orders import adult_clothing_among, apply_order_lines
 from stylist.customers.suppressions import find_deleted
 from stylist.shop.models import Shop
 
@@ -133,7 +133,7 @@ def _notes(lines: pd.DataFrame) -> list[str]:
     facts = {
         "New customers, who will not be mailed": strangers.nunique(),
         "Sales of childrenswear or other goods, which say nothing of taste": (
-            ~garments.isin(tell_of_taste(garments.unique().tolist()))
+            ~garments.isin(adult_clothing_among(garments.unique().tolist()))
         ).sum(),
         "Lines whose refund is judged from the order’s refunded amount, and may be wrong": (
             lines["refund_is_guessed"].sum()

@@ -7,43 +7,45 @@ from stylist.customers.files.order_fields import ITEM_FIELDS, ORDER_FIELDS
 ORDER_FORMATS = (
     Format(
         "Stylist",
-        marks="liked, origin",
+        known_by="liked, origin",
         headers={name: name for name in ("origin", "disliked", "bought_at", "bought_size")},
     ),
     Format(
         "Squarespace",
-        marks="order id, financial status, lineitem name",
+        known_by="order id, financial status, lineitem name",
         headers={"order_discount": "discount amount"},
     ),
     # Lineitem price is before discounts, and Discount Amount includes those of the lines.
     Format(
         "Shopify",
-        marks="name, financial status",
+        known_by="name, financial status",
         headers={"order": "name", "order_discount": "discount amount"},
     ),
     # Its rows of type "Refund Line" tell what the columns on refunds and transactions do.
     Format(
         "Matrixify",
-        marks="line: type",
+        known_by="line: type",
         headers={"order": "name, id", "date": "processed at, created at", "total": "price: total"},
         harmless=r"^(refund|transaction|fulfillment|cancel|customer|price|payment|risk) |restock",
     ),
-    Format("Wix", marks="order number, contact email, quantity refunded"),
+    Format("Wix", known_by="order number, contact email, quantity refunded"),
     # Advanced Order Export. Its other columns on refunds are parts of Order Refund Amount.
-    Format("WooCommerce", marks="order refund amount", harmless="refund"),
+    Format("WooCommerce", known_by="order refund amount", harmless="refund"),
     # WebToffee's Order Export, with its items in numbered columns, packed or not.
     Format(
         "WooCommerce",
-        marks="order_id, line_item_1",
+        known_by="order_id, line_item_1",
         headers={"name": "name", "amount": "total", "refunded_amount": "refund_items"},
         packing=Packing("line_item", r"(?:^|\|)([^:|]+):", ("name", "sku", "quantity", "total")),
     ),
     Format(
-        "WooCommerce", marks="order_id, refund_items", headers={"refunded_amount": "refund_items"}
+        "WooCommerce",
+        known_by="order_id, refund_items",
+        headers={"refunded_amount": "refund_items"},
     ),
     Format(
         "BigCommerce",
-        marks="order id, product details",
+        known_by="order id, product details",
         packing=Packing(
             "product details",
             r"(?:^|, )(Product [A-Z][A-Za-z ]+): ",

@@ -40,10 +40,10 @@ class Reader:
         layout = self.layout
         file: TableFile
         if self._kind == Kind.CUSTOMERS:
-            self._doubt_customers()
+            self._refuse_a_file_of_orders()
             file = CustomerFile(layout)
         else:
-            self._doubt_orders()
+            self._refuse_a_list_of_customers()
             if "liked" in layout.columns:
                 file = RatingFile(layout.read(FEW_COLUMNS), layout.choices)
             else:
@@ -56,7 +56,7 @@ class Reader:
         if self.layout.chosen:
             remember_mapping(headers=self._headers, mapping=self.layout.chosen)
 
-    def _doubt_customers(self) -> None:
+    def _refuse_a_file_of_orders(self) -> None:
         email = self.layout.columns.get("email")
         if not email or "email" in self.layout.chosen:
             return
@@ -69,7 +69,7 @@ class Reader:
                 f"give --map {shlex.quote(f'email={email}')}",
             )
 
-    def _doubt_orders(self) -> None:
+    def _refuse_a_list_of_customers(self) -> None:
         preview, fields = self.layout.preview, self.layout.columns.keys()
         if fields & {"sku", "name", "variant_id"}:
             return

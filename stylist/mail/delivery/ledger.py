@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from recommender.bulk_picks import Pick
 from stylist.mail.delivery.outcomes import SENT, Outcome, changes_after
-from stylist.mail.message import Message
+from stylist.mail.messages.message import Message
 from stylist.mail.models import Delivery, MailedGarment, Mailing, Outbox, State, lease_end
 
 # The picks of each delivery, by its id.

@@ -20,7 +20,7 @@ from stylist.mail.delivery.outcomes import REFUSALS, Outcome, Result
 from stylist.mail.delivery.rate_limits import Allowance
 from stylist.mail.delivery.reservation import Reservation
 from stylist.mail.delivery.transports import Transport, new_transport, send_message
-from stylist.mail.message_writer import MessageWriter
+from stylist.mail.messages.writer import MessageWriter
 from stylist.mail.models import Mailing, Outbox
 from stylist.shop.models import Shop
 

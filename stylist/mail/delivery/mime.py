@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from django.core.mail.message import sanitize_address
 
-from stylist.mail.message import Message, Sender, one_line
+from stylist.mail.messages.message import Message, Sender, one_line
 
 # Quoted-printable never produces "=_", so no text can contain this boundary.
 BOUNDARY = "=_stylist"

@@ -12,7 +12,7 @@ from django.core.mail.backends.base import BaseEmailBackend
 
 from stylist.mail.delivery.outcomes import SENT, Outcome, Result
 from stylist.mail.delivery.provider_answers import outcome_of_error, outcome_of_status
-from stylist.mail.message import Message, one_line
+from stylist.mail.messages.message import Message, one_line
 
 LONGEST_HEADER_LINE = 998
 

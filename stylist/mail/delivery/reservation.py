@@ -18,7 +18,7 @@ from stylist.mail.delivery.ledger import (
     skip,
 )
 from stylist.mail.kinds import KINDS
-from stylist.mail.message_writer import MessageWriter
+from stylist.mail.messages.writer import MessageWriter
 from stylist.mail.models import Delivery, MailedGarment, Mailing, State, lease_end
 from stylist.shop.models import Shop
 
@@ -58,7 +58,7 @@ class Reservation:
             state=State.SENDING,
             due_at=lease,
             attempts=F("attempts") + 1,
-            **self.kind.marks_on_sending(self.shop),
+            **self.kind.fields_on_sending(self.shop),
         )
         if claimed == count:
             return letters

@@ -9,7 +9,7 @@ from django.utils.encoding import force_str
 from stylist.mail.delivery.mime import as_bytes, wire_address
 from stylist.mail.delivery.outcomes import SENT, Outcome, Result
 from stylist.mail.delivery.status_codes import BAD_SENDER, blames_address, status_code
-from stylist.mail.message import Message
+from stylist.mail.messages.message import Message
 
 NOT_SIGNED_IN = 530
 START_DATA = 354

@@ -10,7 +10,7 @@ from django.conf import settings
 from stylist.mail.delivery.mime import as_bytes
 from stylist.mail.delivery.outcomes import SENT, Outcome, Result
 from stylist.mail.delivery.smtp import SmtpTransport
-from stylist.mail.message import Message, one_line
+from stylist.mail.messages.message import Message, one_line
 
 logger = logging.getLogger(__name__)
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from django.db.models import Min, OuterRef, Q
 from django.utils import timezone
 
-from catalog.history.timeline import is_real_cut
 from catalog.models import Batch
+from catalog.variant_history.timeline import is_real_cut
 from core.queries import has_row
 from recommender.bulk_picks import choose_among
 from recommender.feedback import Pair

@@ -23,7 +23,7 @@ class Arrivals(SuggestingKind):
     heading = "This one made us think of you"
 
     def conditions(self, shop: Shop) -> Conditions:
-        todays = Delivery.objects.filter(user=OuterRef("pk"), **self.marks_on_sending(shop))
+        todays = Delivery.objects.filter(user=OuterRef("pk"), **self.fields_on_sending(shop))
         return super().conditions(shop) | {"has already had new arrivals today": ~has_row(todays)}
 
     def choose_picks(
@@ -46,7 +46,7 @@ class Arrivals(SuggestingKind):
     def sample_garments(self, mailing: Mailing) -> Sequence[int]:
         return _arrivals(mailing)[:1]
 
-    def marks_on_sending(self, shop: Shop) -> dict[str, Any]:
+    def fields_on_sending(self, shop: Shop) -> dict[str, Any]:
         return {"arrivals_day": timezone.localdate(timezone=shop.zone)}
 
 

@@ -83,7 +83,7 @@ class MailingKind:
         """The deliveries whose shoppers need no other from this mailing."""
         return Q(mailing=mailing)
 
-    def marks_on_sending(self, shop: Shop) -> dict[str, Any]:
+    def fields_on_sending(self, shop: Shop) -> dict[str, Any]:
         """Fields to set on a delivery as it leaves, for a constraint against repeats."""
         return {}
 

@@ -29,7 +29,7 @@ class MailingQuerySet(models.QuerySet["Mailing"]):
         return self.filter(finished_at__lt=cutoff).exclude(kind__in=Mailing.NEVER_PRUNED)
 
     def start(self, **fields: object) -> None:
-        """Set those running that are drafts or scheduled."""
+        """Start those that are drafts or scheduled. The others stay as they are."""
         self.unstarted().update(status=Mailing.Status.RUNNING, created_at=timezone.now(), **fields)
 
 

@@ -14,7 +14,7 @@ from catalog.vision.indexer import index_catalogue
 from core.jobs import LeaseLost
 from core.progress import progress_bar
 from core.tables.frames import read_table
-from stylist.mail.alerts import alerts_to_follow
+from stylist.mail.alert_schedule import alerts_to_follow
 from stylist.mail.models import Mailing
 from stylist.mail.runner import MailIsWaiting, finish_mailing
 from stylist.management.base import MappedTableCommand

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from stylist.mail.alerts import start_alerts
+from stylist.mail.alert_schedule import start_alerts
 from stylist.mail.mailings import with_earlier_unfinished
 from stylist.management.mailing_command import MailingCommand
 

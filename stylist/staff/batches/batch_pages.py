@@ -26,7 +26,7 @@ from catalog.links import move_links
 from catalog.models import Batch, Entry, Garment
 from catalog.vocabulary import offered_values
 from core.tables.csv_output import csv_lines
-from stylist.mail.alerts import alerts_to_follow
+from stylist.mail.alert_schedule import alerts_to_follow
 from stylist.mail.announcements import who_was_told, who_would_be_told
 from stylist.publishing.feed import settle_feed_columns
 from stylist.publishing.publish_and_mail import publish_batch

@@ -68,7 +68,7 @@ def decide(request: Request, pk: int) -> HttpResponse:
     elif (kind := request.POST.get("kind", "")) in CustomerUpload.Kind.values:
         uploads.change_kind(upload=upload, kind=kind)
     elif "first" in request.POST:
-        uploads.order_dates(upload=upload, day_first=request.POST["first"] == "day")
+        uploads.set_date_order(upload=upload, day_first=request.POST["first"] == "day")
     elif columns.is_valid() and columns.choices_made:
         # Staff must see what the new columns give before anything is imported.
         uploads.read_again(upload=upload, columns=columns.choices_made)

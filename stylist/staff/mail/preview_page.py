@@ -13,7 +13,7 @@ from stylist.accounts.models import User
 from stylist.mail.drafts import draft_for, most_recipients, why_not_ready
 from stylist.mail.health import NOT_CONFIGURED
 from stylist.mail.kinds import KINDS
-from stylist.mail.message import Message
+from stylist.mail.messages.message import Message
 from stylist.mail.models import AccountMail, Mailing, WeeklySchedule
 from stylist.mail.previews import NoMail, example_shopper, preview_mail, send_test_mail
 from stylist.web.access import staff_required

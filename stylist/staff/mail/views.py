@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from stylist.mail import drafts, hold, mailings, weekly_schedule
+from stylist.mail import drafts, mailings, restore_hold, weekly_schedule
 from stylist.mail.delivery.rate_limits import ramp_from_today, set_ramp
 from stylist.mail.health import mail_warnings
 from stylist.mail.imported_customers import count_waiting, start_waiting_customers
@@ -147,7 +147,7 @@ def change_schedule(request: Request) -> HttpResponse:
 @staff_required
 @require_POST
 def release_hold(request: Request) -> HttpResponse:
-    hold.release_hold(may_have_sent=request.POST.get("unfinished") != "send")
+    restore_hold.release_hold(may_have_sent=request.POST.get("unfinished") != "send")
     messages.success(request, "Mail is no longer on hold.")
     return redirect("staff_mailings")
 

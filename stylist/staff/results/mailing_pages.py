@@ -13,7 +13,7 @@ from stylist.earnings.credit import AFTER_A_CLICK
 from stylist.earnings.models import MailingTotals
 from stylist.earnings.totals import add_up
 from stylist.mail.models import Mailing
-from stylist.mail.suggested import FOLLOWING
+from stylist.mail.suggested_purchases import FOLLOWING
 from stylist.staff.results.freshness import current_totals
 from stylist.web.access import staff_required
 from stylist.web.request import Request

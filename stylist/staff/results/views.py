@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from recommender.histories import date_of
 from recommender.models import TasteFit
+from recommender.stored_history import date_of
 from recommender.taste.past import FEWEST_SHOPPERS
 from stylist.customers.models import OrderLine
 from stylist.holdout.models import Holdout

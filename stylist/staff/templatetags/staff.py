@@ -5,7 +5,7 @@ from django.conf import settings
 from django.template import RequestContext
 
 from core.disk import is_nearly_full
-from stylist.mail.links import utm_campaign
+from stylist.mail.messages.links import utm_campaign
 from stylist.mail.models import Mailing
 from stylist.staff.navigation import navigation_for
 from stylist.staff.results.freshness import current_totals

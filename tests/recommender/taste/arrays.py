@@ -8,7 +8,7 @@ from recommender.taste.bayes import Columns
 from recommender.taste.history import History, Profiles, RetiredLikes
 from recommender.taste.past import Past
 from recommender.taste.scores import Scorer
-from recommender.taste.together import find_lookalikes
+from recommender.taste.together import find_similar_products
 from recommender.taste.words import pack_words, wording_of
 
 
@@ -59,7 +59,7 @@ def history_from(assortment, verdicts, *, cohorts=None, days=None, bought=False)
 
 def past_from(assortment, history, launched=None):
     launched = np.full(len(assortment), -np.inf) if launched is None else np.array(launched, float)
-    return Past(history, assortment, launched, find_lookalikes(assortment))
+    return Past(history, assortment, launched, find_similar_products(assortment))
 
 
 def scores_of(model, history):

@@ -12,8 +12,8 @@ from django.utils import timezone
 from catalog.models import Garment
 from stylist.earnings.clicks import MOST_CLICKS_KEPT
 from stylist.earnings.models import Click, Unsubscribe
-from stylist.mail.links import token_for
 from stylist.mail.mailings import invite_customers
+from stylist.mail.messages.links import token_for
 from stylist.mail.models import Mailing
 from stylist.mail.previews import preview_mail
 from stylist.mail.runner import finish_mailing

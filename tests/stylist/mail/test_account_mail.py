@@ -5,8 +5,8 @@ from django.core.mail import send_mail
 from django.utils import timezone
 
 from stylist.mail.account_mail import notify_staff, queue_mail, send_account_mail
-from stylist.mail.hold import hold_mail
 from stylist.mail.models import AccountMail, State
+from stylist.mail.restore_hold import hold_mail
 from stylist.mail.tasks import sweep
 
 pytestmark = pytest.mark.django_db

@@ -12,9 +12,9 @@ from recommender.feedback import record_feedback
 from recommender.models import Feedback, Origin, Verdict
 from stylist.customers.consent import choose_mail
 from stylist.customers.models import OrderLine
-from stylist.mail.alerts import alerts_to_follow, start_alerts
-from stylist.mail.hold import hold_mail, release_hold
+from stylist.mail.alert_schedule import alerts_to_follow, start_alerts
 from stylist.mail.models import Mailing
+from stylist.mail.restore_hold import hold_mail, release_hold
 from stylist.mail.runner import finish_mailing, work_on_mailings
 from stylist.mail.tasks import sweep
 from stylist.mail.weekly_schedule import switch_weekly

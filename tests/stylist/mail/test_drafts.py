@@ -11,9 +11,9 @@ from catalog.batches.review import correct_entry
 from catalog.labels.models import Label
 from stylist.customers.models import Customer
 from stylist.mail.account_mail import send_account_mail
-from stylist.mail.first_names import greeting_for
-from stylist.mail.hold import hold_mail, release_hold
+from stylist.mail.messages.greetings import greeting_for
 from stylist.mail.models import Mailing
+from stylist.mail.restore_hold import hold_mail, release_hold
 from stylist.mail.runner import work_on_mailings
 from stylist.mail.tasks import sweep
 from stylist.shop.models import Shop

@@ -8,7 +8,7 @@ from tests.installation import Installation
 from tests.services import HOST, Smtp
 
 SEND = """
-from stylist.mail.message import Message, Sender
+from stylist.mail.messages.message import Message, Sender
 from stylist.mail.delivery.transports import new_transport
 message = Message(Sender("Shop", "shop@example.com"), "ada@example.com", "Hello", "Words")
 print(new_transport().send(message).result.name)

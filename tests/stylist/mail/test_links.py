@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from recommender.models import Feedback, Origin, Verdict
 from stylist.customers.consent import Choice, current_choice
-from stylist.mail.links import token_for
+from stylist.mail.messages.links import token_for
 from tests.factories import make_garment
 from tests.stylist.mail.helpers import link_in, send_weekly
 

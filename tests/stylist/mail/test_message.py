@@ -10,8 +10,8 @@ from catalog.models import Garment
 from stylist.mail.delivery.mime import as_bytes
 from stylist.mail.delivery.outcomes import SENT
 from stylist.mail.delivery.smtp import SmtpTransport
-from stylist.mail.message import Message, Sender, one_line
-from stylist.mail.prerendered import placeholder
+from stylist.mail.messages.message import Message, Sender, one_line
+from stylist.mail.messages.prerendered import placeholder
 from stylist.mail.runner import finish_mailing
 from stylist.shop.models import Shop
 from tests.stylist.mail.helpers import announce, send_weekly

@@ -17,7 +17,7 @@ from django.core.management import CommandError, call_command
 from stylist.mail.account_mail import queue_mail, send_account_mail
 from stylist.mail.delivery.transports import new_transport, send_message
 from stylist.mail.mailings import start_weekly
-from stylist.mail.message import Message, Sender
+from stylist.mail.messages.message import Message, Sender
 from stylist.mail.models import AccountMail, Mailing
 from stylist.mail.runner import work_on_mailings
 from stylist.shop.models import Shop

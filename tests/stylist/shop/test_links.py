@@ -14,8 +14,8 @@ from catalog.models import Garment, Variant
 from recommender.feedback import record_feedback
 from recommender.models import Origin, Verdict
 from recommender.outfits.reactions import react_to_outfit
-from stylist.mail.links import token_for
-from stylist.mail.message_writer import mail_card
+from stylist.mail.messages.links import token_for
+from stylist.mail.messages.writer import mail_card
 from stylist.publishing.publish_and_mail import import_catalogue
 from stylist.shop.basket import Basket
 from stylist.shop.models import Shop

@@ -18,15 +18,15 @@ from stylist.customers.orders import apply_order_lines
 from stylist.earnings.credit import AFTER_A_CLICK
 from stylist.earnings.models import Click, MailingTotals, Unsubscribe
 from stylist.earnings.totals import FIGURES, RECOUNTED_FOR, store_totals
-from stylist.mail.alerts import start_alerts
+from stylist.mail.alert_schedule import start_alerts
 from stylist.mail.ever_mailed import ever_mailed
 from stylist.mail.kinds.alerts import NOT_REPEATED_FOR
 from stylist.mail.kinds.campaign import REPEATS_AFTER
-from stylist.mail.links import token_for
 from stylist.mail.mailings import retry_failures, start_weekly
+from stylist.mail.messages.links import token_for
 from stylist.mail.models import AccountMail, Delivery, Mailing, PrunedGarments
 from stylist.mail.previews import PRUNED
-from stylist.mail.suggested import FOLLOWING, suggested_purchases
+from stylist.mail.suggested_purchases import FOLLOWING, suggested_purchases
 from stylist.mail.tally import close_if_done, tally_of
 from stylist.operations.pruning import finished_jobs, ledger, prune
 from stylist.staff.results.reports import WEEKS

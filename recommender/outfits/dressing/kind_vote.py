@@ -18,7 +18,8 @@ from recommender.outfits.dressing.kinds import (
 from recommender.outfits.dressing.photo_cues import PICTURED_KINDS, PhotoCues
 from recommender.outfits.dressing.wording import Wording
 
-# Each witness votes for a slot. Any one outweighs the category, and any two outweigh one.
+# The description, the name, the category and the photo are witnesses, and each votes for a slot.
+# Any other outweighs the category, and any two outweigh one.
 _DESCRIBED, _NAMED, _FILED, _PICTURED = 1.3, 1.2, 1.0, 1.1
 # A photo has no scale, and a model wears other clothes too. So with no words on its side, it may
 # only find these kinds, and only among garments filed in these slots.

@@ -10,9 +10,9 @@ from django.utils import timezone
 from catalog.models import Feed
 from stylist.mail.account_mail import queue_mail, send_account_mail
 from stylist.mail.health import is_mail_stuck
-from stylist.mail.hold import hold_mail
 from stylist.mail.mailings import invite_customers, start_weekly
 from stylist.mail.models import AccountMail, Mailing
+from stylist.mail.restore_hold import hold_mail
 from stylist.mail.runner import work_on_mailings
 from stylist.mail.tasks import sweep
 from stylist.publishing.feed import read_feed_if_due

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import msgspec
 from django.db.models import F
 
-from catalog.history.timeline import LOOK_BACK, Timeline, back_since, reduction_in
 from catalog.models import Garment, Variant, VariantHistory
+from catalog.variant_history.timeline import LOOK_BACK, Timeline, back_since, reduction_in
 from catalog.variants import StockChange
 from core.bulk import in_chunks, insert_rows, update_rows
 

@@ -11,13 +11,13 @@ from django.utils.text import Truncator
 
 from catalog.models import Garment
 from catalog.photos import photo_url
-from stylist.mail.first_names import greeting_for
 from stylist.mail.kinds import KINDS
 from stylist.mail.kinds.base import AnyPick
-from stylist.mail.links import token_for, unsubscribe_url, utm_campaign
-from stylist.mail.message import Message, Sender, one_line
+from stylist.mail.messages.greetings import greeting_for
+from stylist.mail.messages.links import token_for, unsubscribe_url, utm_campaign
+from stylist.mail.messages.message import Message, Sender, one_line
+from stylist.mail.messages.prerendered import Prerendered, placeholder
 from stylist.mail.models import Mailing
-from stylist.mail.prerendered import Prerendered, placeholder
 from stylist.shop.links import LINK_FIELDS
 from stylist.shop.models import DEFAULT_CAMPAIGN, Shop
 

@@ -30,7 +30,7 @@ def pause_and_tell_staff(*, mailing: Mailing, problem: str) -> None:
 
 
 def _owe_refusals_again(mailing: Mailing) -> None:
-    """All of them, since answers come out of order and nobody knows when the fault began."""
+    """Queue all refused mail again: answers come out of order, so the fault's start is unknown."""
     mailing.deliveries.filter(
         state=State.FAILED, attempts__lt=MOST_ATTEMPTS, user__subscription__consent=Consent.GIVEN
     ).update(state=State.PENDING, due_at=timezone.now())

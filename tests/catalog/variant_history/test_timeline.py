@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from catalog.history.timeline import Timeline, back_since, reduction_in
+from catalog.variant_history.timeline import Timeline, back_since, reduction_in
 
 START, HOUR, DAY = 2e9, 3600, 24
 

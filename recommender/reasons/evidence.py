@@ -7,8 +7,8 @@ import numpy as np
 
 from catalog.attributes import ATTRIBUTES
 from core.arrays import Floats, Indices, Mask
-from recommender.piece_reasons import FAINTEST, Pieces, Reasons
-from recommender.reason_words import Counts, name_things, word_evidence, word_others_taste
+from recommender.reasons.pieces import FAINTEST, Pieces, Reasons
+from recommender.reasons.words import Counts, name_things, word_evidence, word_others_taste
 from recommender.shopper_group import ShopperGroup
 from recommender.taste.bayes import terms_of_pairs
 from recommender.taste.scores import named_terms
@@ -16,7 +16,7 @@ from recommender.taste.scores import named_terms
 NO_REASON = "something different to try"
 
 _CLEAR_PULL_OF_OTHERS = 1.1  # other shoppers are cited only where they move a value by a tenth
-_LAST_RESORT = 1e-4  # and only where there is nothing else to say
+_LAST_RESORT = 1e-4  # Their weight, so that they come after every other reason.
 _LEANINGS_EACH_WAY = 4
 _MOST_IN_FAVOUR, _MOST_AGAINST = 3, 2
 

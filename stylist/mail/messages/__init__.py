@@ -1,0 +1,1 @@
+"""Writing one message: its words, its links and its headers."""
