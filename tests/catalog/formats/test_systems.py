@@ -32,7 +32,7 @@ WOOCOMMERCE_HEADERS = {
 SIZE_IN = ["Size", "Größe", "Taille", "Talla", "Taglia", "Maat"]
 
 
-@pytest.mark.parametrize(("language", "size"), zip(WOOCOMMERCE_HEADERS, SIZE_IN, strict=True))
+@pytest.mark.parametrize(("language", "size"), [*zip(WOOCOMMERCE_HEADERS, SIZE_IN, strict=True)])
 def test_woocommerce_in_each_language(read, language, size):
     reading = read(f"""
         {WOOCOMMERCE_HEADERS[language]}

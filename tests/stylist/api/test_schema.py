@@ -9,6 +9,7 @@ from tests.stylist.api.calls import token
 
 # Real values among the generated ones, so that the calls get past their look-ups.
 CONFIG = """
+request-timeout = 60
 [dictionaries.skus]
 values = ["Jumper0", "Jeans1-M", "shirt-2"]
 [dictionaries.emails]
