@@ -10,7 +10,7 @@ import numpy as np
 from benchmarks import search_speed, synthetic
 
 STAFF = "staff@example.com"
-VISITORS = 20
+VISITORS = 16
 ROWS = 1000
 
 

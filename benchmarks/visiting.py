@@ -168,7 +168,7 @@ def time_shop_pages(port: int, visitors: dict[str, Any], change: Change) -> dict
 
 
 def time_staff_pages(port: int, visitors: dict[str, Any], change: Change) -> dict[str, Timing]:
-    browser, staff = Browser(port), [visitors["staff"]] * 5
+    browser, staff = Browser(port), [visitors["staff"]] * 3
     timings = {name: time_page(browser, path, staff, change) for name, path in STAFF_PAGES.items()}
     links = browser.fetch("/admin/", staff[0]).split('"')
     lists = {link for link in links if link.startswith("/admin/") and link.count("/") == 4}

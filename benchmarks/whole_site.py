@@ -1,10 +1,10 @@
 """Time every page, email and command, on a small shop and a large one, on both databases.
 
-    python -m benchmarks.whole_site [--size large] [--database sqlite]
+    python -m benchmarks.whole_site [--size large] [--database sqlite] [--retired]
 
 Each shop is built once and backed up. Every case restores that backup, runs the commands, and then
-serves it with `serve` while its stock changes. Then it adds ten times as many retired garments, and
-serves it again. Needs Linux, PostgreSQL, Redis and the vision model.
+serves it with `serve` while its stock changes. `--retired` then adds ten times as many retired
+garments, and visits again. Needs Linux, PostgreSQL, Redis and the vision model.
 """
 
 import argparse
@@ -17,8 +17,8 @@ import time
 import urllib.request
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import psutil
 
@@ -26,6 +26,7 @@ from benchmarks.mail_sink import Sink
 from benchmarks.measuring import print_table
 from benchmarks.visiting import (
     Change,
+    Visitor,
     requests_a_second,
     time_after_drops,
     time_shop_pages,
@@ -142,27 +143,20 @@ def _processor_seconds(server: psutil.Process) -> float:
     return total
 
 
-def serve_and_visit(
-    shop: Installation, visitors: dict[str, Any], change: Change, load_seconds: float
-) -> tuple[Column, Column]:
-    """The pages' times, and the figures under load."""
-    with shop.serving() as process:
-        server = psutil.Process(process.pid)
-        wait_until(lambda: is_healthy(shop), what="every process")
-        settle(server, seconds=16)  # longer than the sweeps' period
-        pages: Column = {**time_shop_pages(shop.port, visitors, change)}
-        pages |= time_staff_pages(shop.port, visitors, change)
-        pages |= time_after_drops(shop.port, visitors, change)
-        settle(server, seconds=3)
-        rate = requests_a_second(shop.port, visitors["shoppers"], load_seconds, change)
-        busy = memory_of(server)["In all, MB"]
-        settle(server, seconds=8)
-        load = {"Requests a second": round(rate), "In all under load, MB": busy}
-        return pages, {**load, **memory_of(server)}
+def under_load(
+    server: psutil.Process, port: int, shoppers: list[Visitor], change: Change, seconds: float
+) -> Column:
+    settle(server, seconds=3)
+    rate = requests_a_second(port, shoppers, seconds, change)
+    busy = memory_of(server)["In all, MB"]
+    settle(server, seconds=8)  # Processes that a job has grown are replaced meanwhile.
+    return {"Requests a second": round(rate), "In all under load, MB": busy, **memory_of(server)}
 
 
-def measure(database: str, inputs: Path, load_seconds: float) -> dict[str, list[Column]]:
-    """For the shop as it is and with retired garments: a column for each of the tables."""
+def measure(
+    database: str, inputs: Path, *, load_seconds: float, retired: bool
+) -> dict[str, list[Column]]:
+    """For the shop as it is, and perhaps with retired garments: a column for each table."""
     with contextlib.ExitStack() as resources:
         enter = resources.enter_context
         settings = {"STYLIST_VISION": "on", "EMAIL_URL": enter(Sink()).url}
@@ -173,17 +167,28 @@ def measure(database: str, inputs: Path, load_seconds: float) -> dict[str, list[
         shop = Installation(folder, STYLIST_API_KEY_RATE="100000", **settings)
         commands = time_commands(shop, inputs)
         visitors, change = json.loads(furnishing(shop, inputs)), enter(changing(shop))
-        pages, load = serve_and_visit(shop, visitors, change, load_seconds)
-        change("retire")
-        later_pages, later_load = serve_and_visit(shop, visitors, change, load_seconds)
-        return {"": [pages, commands, load], ", with retired": [later_pages, {}, later_load]}
+        server = psutil.Process(enter(shop.serving()).pid)
+        wait_until(lambda: is_healthy(shop), what="every process")
+        settle(server, seconds=16)  # longer than the sweeps' period
+        load = partial(under_load, server, shop.port, visitors["shoppers"], change, load_seconds)
+
+        pages: Column = {**time_shop_pages(shop.port, visitors, change)}
+        pages |= time_staff_pages(shop.port, visitors, change)
+        pages |= time_after_drops(shop.port, visitors, change)
+        cases = {"": [pages, commands, load()]}
+        if retired:
+            change("retire")
+            settle(server, seconds=16)
+            cases[", with retired"] = [{**time_shop_pages(shop.port, visitors, change)}, {}, load()]
+        return cases
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Time every page, email and command.")
     parser.add_argument("--size", choices=SIZES, action="append")
     parser.add_argument("--database", choices=DATABASES, action="append")
-    parser.add_argument("--load-seconds", type=float, default=15)
+    parser.add_argument("--load-seconds", type=float, default=10)
+    parser.add_argument("--retired", action="store_true")
     parser.add_argument(
         "--keep", type=Path, help="a folder that saves building the shops next time"
     )
@@ -196,7 +201,9 @@ def main() -> None:
             inputs = (options.keep or Path(scratch)).resolve() / size
             building = build(size, inputs)
             for database in options.database or DATABASES:
-                cases = measure(database, inputs, options.load_seconds)
+                cases = measure(
+                    database, inputs, load_seconds=options.load_seconds, retired=options.retired
+                )
                 cases[""][1] |= building if database == "sqlite" else {}
                 for case, columns in cases.items():
                     title = f"{size.capitalize()}, {DATABASES[database]}{case}"

@@ -4,7 +4,8 @@ import sys
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import compress
+from functools import cache
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -68,6 +69,20 @@ class Snapshot:
         theirs = [value for held, value in self.values if held == attribute]
         kinds = [value for name in names for value in theirs if is_kind_of(attribute, value, name)]
         return self.having(attribute, *names, *kinds)
+
+    def matrix_of(self, garments: Sequence[Sequence[str]]) -> sparse.csr_array:
+        """Rows like those of `matrix`, from any garments' cells in the order of ATTRIBUTES. A value
+        that has no column is left out."""
+
+        @cache
+        def entries(attribute: str, cell: str) -> list[tuple[int, float]]:
+            values = {(attribute, name) for name in split_values(cell)}
+            return [(self.columns[v], 1 / len(values)) for v in values if v in self.columns]
+
+        rows = [[*chain(*map(entries, ATTRIBUTES, cells))] for cells in garments]
+        columns, shares = np.array([*chain(*rows)], np.float32).reshape(-1, 2).T
+        parts = shares.copy(), columns.astype(np.int32), np.cumsum([0, *map(len, rows)])
+        return sparse.csr_array(parts, shape=(len(rows), len(self.values)))
 
     def rows_of(self, ids: Sequence[int] | Indices) -> Indices:
         """The row of each garment id, or -1 if it is long retired or newer than this snapshot."""

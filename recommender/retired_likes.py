@@ -10,7 +10,7 @@ from scipy import sparse
 
 from catalog.attributes import ATTRIBUTES, split_values
 from catalog.garment_table import read_garments
-from catalog.snapshot import Snapshot, encode_cells
+from catalog.snapshot import Snapshot
 from core.arrays import Indices, positions_in, sums_by
 from recommender.taste.assortment import BOTH, MENSWEAR, WOMENSWEAR
 from recommender.taste.history import LIKED, Profiles, RetiredLikes
@@ -38,23 +38,11 @@ def with_retired(
     likes = sparse.csr_array((weights, (shoppers, places)), shape=(len(profiles), len(ids)))
     retired = RetiredLikes(
         counts=likes.sum(axis=1),
-        values=(likes @ _values(cells, snapshot)).tocsr(),
+        values=(likes @ snapshot.matrix_of([row[1:] for row in garments])).tocsr(),
         sizes=_sizes(len(profiles), shoppers, feedback, np.array(cells["item"])[places]),
     )
     departments = _departments(profiles, shoppers, np.array(cells["gender"])[places])
     return replace(profiles, departments=departments, retired=retired)
-
-
-def _values(cells: dict[str, tuple[str, ...]], snapshot: Snapshot) -> sparse.csr_array:
-    """Rows like those of the snapshot's matrix. A value that it has no column for is left out."""
-    matrix = sparse.csr_array((len(cells["item"]), len(snapshot.values)), dtype=np.float32)
-    for attribute, column in cells.items():
-        names, block = encode_cells(column)
-        held = block.tocoo()
-        places = np.array([snapshot.columns.get((attribute, n), -1) for n in names], int)[held.col]
-        entries = held.data[places >= 0], (held.row[places >= 0], places[places >= 0])
-        matrix += sparse.csr_array(entries, shape=matrix.shape, dtype=np.float32)
-    return matrix
 
 
 def _sizes(count: int, shoppers: Indices, feedback: np.ndarray, items: np.ndarray) -> np.ndarray:

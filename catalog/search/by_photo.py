@@ -74,23 +74,14 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
         scores += nudges[rows] - CROWDING * _crowding(vectors.matrix[rows])
         alike = snapshot.garments(rows[np.argsort(-scores, kind="stable")])
     if len(alike) < count:
-        shared = snapshot.matrix @ _shares_of(garment, snapshot)
+        own = snapshot.matrix_of([[getattr(garment, attribute) for attribute in ATTRIBUTES]])
+        shared = snapshot.matrix @ own.toarray()[0]
         alike += snapshot.garments(best_rows(shared + nudges, among & (shared > 0), SHORTLIST))
     by_product: dict[str | int, Garment] = {}
     for other in alike:
         by_product.setdefault(other.product or other.pk, other)
     by_product.pop(garment.product, None)
     return list(by_product.values())[:count]
-
-
-def _shares_of(garment: Garment, snapshot: Snapshot) -> Floats:
-    """Its row of the snapshot's matrix, which one that is long retired does not have."""
-    shares = np.zeros(len(snapshot.values))
-    for attribute in ATTRIBUTES:
-        for name in (names := garment.values_of(attribute)):
-            if (column := snapshot.columns.get((attribute, name))) is not None:
-                shares[column] = 1 / len(names)
-    return shares
 
 
 def _shortlist(vectors: Vectors, vector: Floats, among: Mask, bonus: Floats | float = 0) -> Indices:
