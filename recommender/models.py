@@ -43,7 +43,7 @@ class Origin(models.TextChoices):
 
 
 def birth_year_at(age: int) -> int:
-    """The year is stored instead of the age, which would go stale."""
+    """The year is stored instead of the age, which would go stale. So an age can be a year out."""
     return timezone.now().year - age
 
 
