@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from core.jobs import Job
+from stylist.mail.models.outbox import Outbox
 
 COUNTED_AS_SENT = "It may have gone out before the shop was restored, so it counts as sent."
 
@@ -124,6 +125,11 @@ class Mailing(Job):
         if self.kind == self.Kind.CAMPAIGN:
             return f"{self.get_kind_display()}: {self.subject}"
         return f"{self.get_kind_display()} {self.day or self.week}".strip()
+
+    @property
+    def shown_status(self) -> str:
+        is_held = self.status == self.Status.RUNNING and Outbox.current().held
+        return "On hold" if is_held else self.get_status_display()
 
     @property
     def garments_in_words(self) -> str:

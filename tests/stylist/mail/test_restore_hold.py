@@ -11,7 +11,7 @@ from catalog.models import Feed
 from stylist.mail.account_mail import queue_mail, send_account_mail
 from stylist.mail.health import is_mail_stuck
 from stylist.mail.mailings import invite_customers, start_weekly
-from stylist.mail.models import AccountMail, Mailing
+from stylist.mail.models import AccountMail, Mailing, Outbox
 from stylist.mail.restore_hold import hold_mail
 from stylist.mail.runner import work_on_mailings
 from stylist.mail.tasks import sweep
@@ -129,3 +129,11 @@ def test_a_mailing_on_hold_is_not_stuck(ada, time_machine):
     hold_mail(backed_up_at=timezone.now())
     time_machine.move_to(timezone.now() + timedelta(minutes=20))
     assert not is_mail_stuck()
+
+
+def test_a_held_mailing_is_not_shown_as_sending(staff_client):
+    Mailing.objects.create(kind=Mailing.Kind.WEEKLY, status=Mailing.Status.RUNNING)
+    for is_held, status in ((True, "On hold"), (False, "Sending")):
+        Outbox.change(held=is_held)
+        for page in ("staff_home", "staff_mailings"):
+            assert f">{status}</span>" in staff_client.get(reverse(page)).text
