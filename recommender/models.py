@@ -4,7 +4,7 @@ from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
-MINIMUM_AGE = 16
+MINIMUM_AGE, MAXIMUM_AGE = 16, 120
 
 
 class Gender(models.TextChoices):

@@ -65,7 +65,7 @@ def hold_arrivals(*, reading: Batch) -> int:
 
 @transaction.atomic
 def tidy_waiting_batch(*, origin: str) -> None:
-    """Let go of what has been published in some other way, and of the batch once that is all."""
+    """Drop the garments that were published in some other way, and the batch if none is left."""
     lock_catalogue()
     if waiting := waiting_batch(origin):
         if waiting.entries.exclude(garment__published_at=None).delete()[0]:

@@ -43,8 +43,8 @@ class Format:
     """Headers are given with commas between their spellings, best first. {n} counts from 1."""
 
     name: str
-    known_by: tuple[str, ...]  # The file has a header from each of these,
-    lacks: str = ""  # and none from this.
+    known_by: tuple[str, ...]  # The file has a header from each of these.
+    lacks: str = ""  # The file has none of these headers.
     columns: Mapping[str, str]  # field -> headers
     # Field -> the system's own cells, in lower case -> words that every table may use.
     words: Mapping[str, Mapping[str, str]] = field(default_factory=dict)

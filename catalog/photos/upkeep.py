@@ -36,15 +36,15 @@ _SECONDS_BETWEEN_ROUNDS = 23 * 3600
 def tend_photos() -> None:
     """Go through every stored photo, unless that was done in the last day."""
     if cache.add("photos-tended", True, _SECONDS_BETWEEN_ROUNDS):
-        _mark_and_mend()
+        _schedule_and_mend()
     delete_due_photos()
 
 
-def _mark_and_mend() -> None:
+def _schedule_and_mend() -> None:
     stored = stored_digests()
     used = _used_photos()
-    _unmark(used)
-    _mark(stored - used, timezone.now() + KEPT_FOR_OLD_MAIL)
+    _cancel_deletion(used)
+    _schedule_deletion(stored - used, timezone.now() + KEPT_FOR_OLD_MAIL)
     for digest in stored & used if is_on_disk() else ():
         if not is_stored(digest):
             mend_photo(digest)
@@ -52,7 +52,7 @@ def _mark_and_mend() -> None:
 
 def give_up_photos(digests: Iterable[str]) -> None:
     """Have these photos, which were never published, deleted unless something else uses them."""
-    _mark(digests, timezone.now())
+    _schedule_deletion(digests, timezone.now())
 
 
 def photos_of(entries: QuerySet[Entry]) -> set[str]:
@@ -80,7 +80,7 @@ def delete_due_photos() -> None:
         return
     due = set(UnusedPhoto.objects.due().values_list("pk", flat=True))
     used = _used_photos()
-    _unmark(used)
+    _cancel_deletion(used)
     encoders = list(PhotoVector.objects.values_list("model", flat=True).distinct())
     for digests in in_chunks(sorted(due - used), _PHOTOS_A_STEP):
         with transaction.atomic():
@@ -102,13 +102,13 @@ def _used_photos() -> set[str]:
     return used
 
 
-def _mark(digests: Iterable[str], delete_at: datetime) -> None:
+def _schedule_deletion(digests: Iterable[str], delete_at: datetime) -> None:
     """A photo that already has a date keeps it."""
     rows = ((digest, delete_at) for digest in digests)
     insert_rows(UnusedPhoto, ["digest", "delete_at"], rows, unique=["digest"])
 
 
-def _unmark(used: set[str]) -> None:
-    marked = set(UnusedPhoto.objects.values_list("pk", flat=True))
-    for digests in in_chunks(sorted(marked & used), 5000):
+def _cancel_deletion(used: set[str]) -> None:
+    scheduled = set(UnusedPhoto.objects.values_list("pk", flat=True))
+    for digests in in_chunks(sorted(scheduled & used)):
         UnusedPhoto.objects.filter(pk__in=digests).delete()

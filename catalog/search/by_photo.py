@@ -8,7 +8,7 @@ from catalog.models import Garment
 from catalog.refusals import may_be
 from catalog.requests import understand
 from catalog.search.conditions import Conditions, sought_by, within_limits
-from catalog.search.ranks import Viewer, best_rows, cosines, outlook
+from catalog.search.ranks import Viewer, best_rows, cosines, shown_and_nudges
 from catalog.search.results import Results, badges_for
 from catalog.snapshot import Snapshot
 from catalog.vision.colours import colour_shares
@@ -39,7 +39,7 @@ def search_by_photo(
     [vector] = encode_images([photo])
     vectors, request, tagger = current_vectors(), understand(text), current_tagger()
     snapshot, seen = vectors.snapshot, tagger.tag(vector[None])[0] if tagger else {}
-    shown, nudges = outlook(viewer, snapshot)
+    shown, nudges = shown_and_nudges(viewer, snapshot)
     conditions = Conditions(sought_by(request).conditions, snapshot)
     exact, possible = conditions.exact_and_possible()
     among = shown & within_limits(request, snapshot) & possible
@@ -62,7 +62,7 @@ def more_like(*, garment: Garment, count: int, viewer: Viewer | None = None) -> 
     """Other products of the same item, a colour of each: by photo, or else by attributes."""
     vectors = current_vectors()
     snapshot = vectors.snapshot
-    shown, nudges = outlook(viewer, snapshot)
+    shown, nudges = shown_and_nudges(viewer, snapshot)
     among = shown & ~np.isin(snapshot.products, snapshot.products[snapshot.ids == garment.pk])
     if items := garment.values_of("item"):
         among &= may_be(items, snapshot)

@@ -10,7 +10,7 @@ from catalog.refusals import described_as
 from catalog.requests import understand
 from catalog.search.conditions import Conditions, sought_by, within_limits
 from catalog.search.mentions import named, share_found
-from catalog.search.ranks import Viewer, best_rows, cosines, outlook
+from catalog.search.ranks import Viewer, best_rows, cosines, shown_and_nudges
 from catalog.search.results import Results, badges_for
 from catalog.snapshot import Snapshot
 from catalog.sources import PHOTO
@@ -44,7 +44,7 @@ def search_by_words(*, text: str, count: int, viewer: Viewer | None = None) -> R
     if request.free_words:  # Whoever types "Black Forest cardigan" wants it, though it is green.
         exact |= named([word for word in stems(request.words) if word.isalnum()], snapshot)
 
-    shown, nudges = outlook(viewer, snapshot)
+    shown, nudges = shown_and_nudges(viewer, snapshot)
     among = shown & within_limits(request, snapshot) & (exact | (possible & seen))
     by_words = _word_scores(request, sought.details, snapshot) + CALLED * called
     by_meaning: Floats = np.zeros(len(snapshot))

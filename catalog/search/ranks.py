@@ -20,7 +20,7 @@ class Viewer:
     taste: Floats
 
 
-def outlook(viewer: Viewer | None, snapshot: Snapshot) -> tuple[Mask, Floats]:
+def shown_and_nudges(viewer: Viewer | None, snapshot: Snapshot) -> tuple[Mask, Floats]:
     """The rows of `snapshot` that may be shown, and the nudge that taste gives to each."""
     if viewer is None or not len(viewer.snapshot):
         return snapshot.on_sale, np.zeros(len(snapshot))

@@ -43,7 +43,7 @@ def take_answers(*, request: HttpRequest, user: User) -> Answers | None:
     return answers if answers and answers["email"] == user.email else None
 
 
-def date_joining(*, user: User) -> None:
+def note_first_sign_in(*, user: User) -> None:
     """Call before signing someone in. An imported customer joins now, not when imported."""
     if user.last_login is None:
         user.date_joined = timezone.now()

@@ -57,7 +57,7 @@ class _History(NamedTuple):
 
 
 def current_choice(user: User) -> Choice:
-    subscription = Subscription.objects.filter(user=user, consent=Consent.GIVEN).first()
+    subscription = Subscription.objects.subscribed().filter(user=user).first()
     if subscription is None:
         return Choice.NONE
     return Choice.PAUSE if subscription.is_paused else Choice(subscription.frequency)
@@ -81,7 +81,7 @@ def choose_mail(*, user: User, choice: str, origin: str) -> None:
 
 
 def give_consent(*, user: User, origin: str) -> None:
-    own_yes = Subscription.objects.filter(user=user, consent=Consent.GIVEN, origin__in=SHOPPERS_OWN)
+    own_yes = Subscription.objects.subscribed().filter(user=user, origin__in=SHOPPERS_OWN)
     if not own_yes.exists():
         _record_now(user, Consent.GIVEN, origin)
 

@@ -234,6 +234,11 @@ class Frequency(models.TextChoices):
     WEEKLY = "weekly", "Weekly picks only"
 
 
+class SubscriptionQuerySet(models.QuerySet["Subscription"]):
+    def subscribed(self) -> Self:
+        return self.filter(consent=Consent.GIVEN)
+
+
 class Subscription(models.Model):
     """What follows from a user's consent events. A user without one is not subscribed."""
 
@@ -252,6 +257,8 @@ class Subscription(models.Model):
     picks_from = models.DateField(
         null=True, blank=True, help_text="An imported customer is mailed no picks before this day."
     )
+
+    objects = SubscriptionQuerySet.as_manager()
 
     class Meta:
         db_table = "mail_subscription"

@@ -5,12 +5,12 @@ from django.db.models import OuterRef, Q, QuerySet
 
 from core.arrays import Indices
 from core.queries import has_row
-from stylist.customers.models import Consent, Subscription
+from stylist.customers.models import Subscription
 from stylist.holdout.models import Holdout, Member
 
 
 def subscriber_ids() -> Indices:
-    subscribers = Subscription.objects.filter(consent=Consent.GIVEN, user__is_active=True)
+    subscribers = Subscription.objects.subscribed().filter(user__is_active=True)
     return np.array(list(subscribers.order_by("pk").values_list("pk", flat=True)), np.int64)
 
 

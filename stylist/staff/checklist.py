@@ -39,4 +39,4 @@ class Checklist:
 
 
 def tick_step(*, step: str) -> None:
-    Shop.objects.update_or_create(pk=1, defaults={TICKED_BY_STAFF[step]: True})
+    Shop.change(**{TICKED_BY_STAFF[step]: True})

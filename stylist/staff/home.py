@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from catalog.models import Batch, Garment
 from recommender.models import Shopper
-from stylist.customers.models import Consent, Subscription
+from stylist.customers.models import Subscription
 from stylist.mail.health import mail_warnings
 from stylist.mail.models import Mailing
 from stylist.mail.weekly_schedule import next_weekly_time
@@ -37,7 +37,7 @@ def home(request: Request) -> HttpResponse:
         "silent_processes": silent_processes(),
         "on_sale": Garment.objects.on_sale().count(),
         "shoppers": Shopper.objects.count(),
-        "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
+        "subscribers": Subscription.objects.subscribed().count(),
         "next_weekly": next_weekly_time(request.shop),
         "waiting": Batch.objects.filter(state__in=AWAITING_STAFF).order_by("-pk")[:5],
         "mailings": Mailing.objects.started().order_by("-created_at")[:5],

@@ -32,7 +32,7 @@ PAGES = {"for-you": "for_you", "sign-in": "account_request_login_code"}
 @require_safe
 @never_cache
 def to_shop(request: Request, token: str, garment_id: int) -> HttpResponse:
-    garment = Garment.objects.exclude(status=Garment.Status.DRAFT).filter(pk=garment_id).first()
+    garment = Garment.objects.visible().filter(pk=garment_id).first()
     if garment is None:
         return redirect("home")
     signed = _read(token)

@@ -1,6 +1,6 @@
 """How each value is put into words. A photo scores by the wording that it is most like."""
 
-from catalog.language import Lexicon
+from catalog.language.lexicon import STARTER
 from catalog.language.starter_terms import parse_entries
 
 TEMPLATES = {
@@ -73,7 +73,6 @@ HEAD_STARTS = {
     for entry in parse_entries("", text)
     for value in entry.synonyms
 }
-_STARTER = Lexicon()
 
 
 def head_start(attribute: str, value: str) -> int:
@@ -91,4 +90,4 @@ def spell_out(text: str) -> str:
 
 
 def _usual_name(attribute: str, value: str) -> tuple[str, str]:
-    return attribute, _STARTER.canonical(attribute, value) or value
+    return attribute, STARTER.canonical(attribute, value) or value

@@ -15,7 +15,7 @@ from core.tables.columns import header_key
 from core.tables.frames import map_distinct
 from core.tables.limits import Limits
 from core.tables.table import Table
-from recommender.models import MINIMUM_AGE, Gender, birth_year_at
+from recommender.models import MAXIMUM_AGE, MINIMUM_AGE, Gender, birth_year_at
 from stylist.customers.consent import apply_consent, foresee_subscribers
 from stylist.customers.files.consent_cells import ConsentCells
 from stylist.customers.files.email_column import DELETED, read_email
@@ -29,7 +29,6 @@ SUBSCRIBED, NOT_SUBSCRIBED = "Subscribed", "Not subscribed"
 
 LIMITS = Limits(rows=500_000)
 
-_MAX_AGE = 120
 _OWN_GENDERS = {
     header_key(word): value for value, label in Gender.choices for word in (value, label)
 }
@@ -154,4 +153,4 @@ def _checked(birth_year: int) -> int | None:
     age = timezone.now().year - birth_year
     if age < MINIMUM_AGE:
         raise ValueError(f"This customer is under {MINIMUM_AGE}.")
-    return birth_year if age <= _MAX_AGE else None
+    return birth_year if age <= MAXIMUM_AGE else None

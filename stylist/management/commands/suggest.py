@@ -35,8 +35,7 @@ class Command(TableCommand):
             raise CommandError(f"--count must be from 1 to {MOST_PICKS}.")
         self._shop, self._unserved = Shop.current(), 0
         emails = subscribers(self._shop) if file is None else self._read_emails(file, encoding)
-        for line in csv_lines(HEADER, self._rows(emails, count)):
-            self.stdout.write(line, ending="")
+        self.print_lines(csv_lines(HEADER, self._rows(emails, count)))
         if self._unserved:
             self.say(
                 f"No picks for {self._unserved:,} of {len(emails):,} shoppers: they have not "

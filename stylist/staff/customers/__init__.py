@@ -1,1 +1,1 @@
-"""The pages where staff upload customers and orders."""
+"""The pages where staff import and look up customers, and send one an edit."""

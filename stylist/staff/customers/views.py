@@ -9,7 +9,7 @@ from core.tables.csv_output import csv_lines
 from recommender.models import Shopper
 from stylist.customers import exports, uploads
 from stylist.customers.files.reader import KINDS
-from stylist.customers.models import Consent, CustomerUpload, OrderLine, Subscription
+from stylist.customers.models import CustomerUpload, OrderLine, Subscription
 from stylist.staff.customers.forms import UploadForm
 from stylist.staff.mail.import_form import ImportMailForm
 from stylist.staff.table_forms import ColumnsForm, EncodingForm
@@ -31,7 +31,7 @@ def customers(request: Request) -> HttpResponse:
         "form": form,
         "page": history.get_page(request.GET.get("page")),
         "shoppers": Shopper.objects.count(),
-        "subscribers": Subscription.objects.filter(consent=Consent.GIVEN).count(),
+        "subscribers": Subscription.objects.subscribed().count(),
         "purchases": OrderLine.objects.pieces_kept(),
         "store": Store.connected(),
     }

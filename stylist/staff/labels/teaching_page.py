@@ -22,7 +22,7 @@ from catalog.vision.encoder import why_unavailable
 from core.arrays import Indices, Mask
 from stylist.storefront.params import ids_in
 
-A_PAGE = 24
+PAGE_SIZE = 24
 MOST_SKIPS = 30
 LABELLED, LEFT_OUT, EXAMPLES = "labelled", "left-out", "examples"
 
@@ -90,7 +90,7 @@ class TeachingPage:
         margins = self.trained.classifier.ratings.margins[rows, self.column]
         is_refused = self.trained.classifier.verdicts[rows, self.column] == NO
         ranked = rows[np.lexsort((-margins, is_refused))]
-        return Paginator(ranked.tolist(), A_PAGE).get_page(self.choices.get("page"))
+        return Paginator(ranked.tolist(), PAGE_SIZE).get_page(self.choices.get("page"))
 
     @property
     def cards(self) -> list[Card]:

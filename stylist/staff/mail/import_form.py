@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.formats import date_format
 
 from stylist.customers.files.customer_file import NOT_SUBSCRIBED, SUBSCRIBED
-from stylist.customers.models import Consent, CustomerUpload, Subscription
+from stylist.customers.models import CustomerUpload, Subscription
 from stylist.customers.uploads import confirm_upload
 from stylist.mail.delivery.rate_limits import ramp_limits, set_ramp
 from stylist.mail.weekly_schedule import next_weekly_time
@@ -80,4 +80,4 @@ def _list_size(upload: CustomerUpload) -> int:
     counts = dict(upload.counts)
     # A file with no consent column shows nobody as subscribed until staff vouch for it.
     imported = counts.get(SUBSCRIBED) or counts.get(NOT_SUBSCRIBED, 0)
-    return max(imported, Subscription.objects.filter(consent=Consent.GIVEN).count())
+    return max(imported, Subscription.objects.subscribed().count())

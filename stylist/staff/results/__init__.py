@@ -1,1 +1,1 @@
-"""The staff results page: who signs up, what is mailed, and what is liked and bought."""
+"""The results pages: the overview, what each mailing brought, and the hold-out test."""

@@ -12,7 +12,7 @@ from django.urls import reverse
 from recommender.models import Shopper
 from recommender.visitors import keep_answers
 from stylist.accounts.models import User
-from stylist.accounts.signup import date_joining, take_answers
+from stylist.accounts.signup import note_first_sign_in, take_answers
 from stylist.customers.membership import drop_former_address, finish_signup
 from stylist.shop.models import Shop
 from stylist.storefront.visitors.cookie import forget_visitor, read_visitor
@@ -63,7 +63,7 @@ class AccountAdapter(DefaultAccountAdapter):
                 request.has_kept_ticks = True  # type: ignore[attr-defined]
             if user.last_login:
                 messages.info(request, HAD_AN_ACCOUNT)
-        date_joining(user=user)
+        note_first_sign_in(user=user)
         super().login(request, user)
 
     def post_login(self, request: HttpRequest, user: User, **kwargs: Any) -> HttpResponse:

@@ -8,13 +8,12 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.http import HttpRequest
 
-from recommender.models import MINIMUM_AGE, Gender
+from recommender.models import MAXIMUM_AGE, MINIMUM_AGE, Gender
 from stylist.accounts.models import User
 from stylist.accounts.signup import Answers, begin_signup
 from stylist.customers.consent import Choice
 from stylist.storefront.visitors.cookie import read_visitor
 
-MAXIMUM_AGE = 120
 PASSWORD_RULE = "At least 8 characters."
 LAST_ADDRESS = "last_address"  # In the session: where the latest sign-in code went.
 
