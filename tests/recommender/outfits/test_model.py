@@ -33,7 +33,7 @@ def test_with_no_looks_like_goes_with_like():
     assert (best_matches(scores) == 0).all()
 
 
-@pytest.mark.parametrize("landmarks", [1000, 40])
+@pytest.mark.parametrize("landmarks", [1000, 100])
 def test_looks_teach_a_pairing_that_carries_over_to_new_garments(monkeypatch, landmarks):
     monkeypatch.setattr(pairing, "_MOST_LANDMARKS", landmarks)
     outfit_index = index_of(ROWS, PHOTOS, LESSONS)

@@ -136,6 +136,9 @@ def test_an_outfit_asks_for_missing_sizes_on_its_way_to_the_basket(load, shopper
     def button(page):
         return unescape(re.search(r'href="([^"]+)"[^>]*>Add all to basket', page.text)[1])
 
+    def in_basket(page):
+        return set(re.search(r"/cart/(.+?)\?", button(page))[1].split(","))
+
     load(MATRIXIFY)
     red, bag = garment("11"), garment("21")
     react_to_outfit(
@@ -143,10 +146,10 @@ def test_an_outfit_asks_for_missing_sizes_on_its_way_to_the_basket(load, shopper
     )
     question = button(shopper_client.get(reverse("saved_outfits")))
     assert "Choose a size for each" in shopper_client.get(f"{question}&size-{red.pk}=11").text
-    assert "/cart/12:1,21:1?" in button(shopper_client.get(f"{question}&size-{red.pk}=12"))
+    assert in_basket(shopper_client.get(f"{question}&size-{red.pk}=12")) == {"12:1", "21:1"}
     shopper.sizes = LARGE
     shopper.save()
-    assert "/cart/13:1,21:1?" in button(shopper_client.get(reverse("saved_outfits")))
+    assert in_basket(shopper_client.get(reverse("saved_outfits"))) == {"13:1", "21:1"}
 
 
 def test_a_price_that_only_some_sizes_have_is_shown_as_from(load, shopper, shopper_client):

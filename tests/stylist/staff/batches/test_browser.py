@@ -30,8 +30,9 @@ def test_a_dropped_folder_is_mapped_corrected_and_published(
     expect(page.locator("#id_name + [data-sample]")).to_have_text("Red wool coat")
     page.get_by_role("button", name="Use these columns").click()
 
-    page.route("**/entries/**", lambda route: route.abort())
     price = page.get_by_label("Price of Red wool coat")
+    price.wait_for()
+    page.route("**/entries/**", lambda route: route.abort())
     price.fill("120")
     price.blur()
     expect(price).to_have_attribute("aria-invalid", "true")
