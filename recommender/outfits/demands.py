@@ -16,10 +16,10 @@ from recommender.outfits.dressing.appeal import (
     suitability,
     wariness,
 )
+from recommender.outfits.dressing.aspects import Aspect
 from recommender.outfits.dressing.beam_search import ANY_PRICE, Budget, Draft
 from recommender.outfits.dressing.brief import Brief
 from recommender.outfits.dressing.kinds import Slot
-from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.occasions import MANNERS, Setting
 from recommender.outfits.dressing.plan import Plan
 from recommender.outfits.dressing.traits import MEN, WOMEN
@@ -173,7 +173,7 @@ class Demands:
         for refusal, shows in self._refused.items():
             hidden |= shows | (self._traits.slots == _whole_slot(refusal))
             if all(_is_colour(thing) for thing in refusal.things):
-                hidden |= self._traits.marked(Mark.MULTIPACK)
+                hidden |= self._traits.having(Aspect.MULTIPACK)
         for setting, fares in self._suitability.items():
             if setting.name in MANNERS:
                 hidden |= fares.objections > 0

@@ -17,8 +17,8 @@ from filelock import FileLock
 from catalog.vision.encoder import write_whole
 from core.versions import Stamp, bump, cached_on, rows_altered, stamps
 from recommender.outfits.described_garments import DESCRIPTIONS, EDITS, describe_garments, unretired
+from recommender.outfits.dressing.aspects import Aspect
 from recommender.outfits.dressing.kinds import KINDS
-from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.occasions import PICTURED_SETTINGS
 from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.dressing.shades import SHADES
@@ -35,7 +35,7 @@ from recommender.outfits.wardrobe import Wardrobe
 MOST_UNTRAINED = 2000
 
 # Stored arrays follow these tables, so a release that changes one cannot use them.
-_TABLES = (EDITS, KINDS, [*Mark], SHADES, PICTURED_SETTINGS, [f.name for f in fields(Traits)])
+_TABLES = (EDITS, KINDS, [*Aspect], SHADES, PICTURED_SETTINGS, [f.name for f in fields(Traits)])
 _FORMAT = hashlib.sha256(repr(_TABLES).encode()).hexdigest()[:16]
 _PARTS = {"features": FeatureMaker, "pairing": Pairing, "hashing": Hashing, "traits": Traits}
 

@@ -11,6 +11,7 @@ from catalog.language.requests import Choice, Request, Thing, Value, Wish
 from catalog.refusals import being, described_as
 from catalog.vocabulary import current_lexicon
 from core.arrays import Floats, Mask
+from recommender.outfits.dressing.aspects import NOTHING, Aspect, aspects_in
 from recommender.outfits.dressing.kinds import (
     BROAD,
     KIND_NUMBERS,
@@ -20,7 +21,6 @@ from recommender.outfits.dressing.kinds import (
     Kind,
     Slot,
 )
-from recommender.outfits.dressing.marks import NOTHING, Mark, marks_in
 from recommender.outfits.dressing.occasions import settings_in
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.dressing.shades import SHADE_WORDS, SHADES
@@ -59,13 +59,13 @@ _ALSO = {
 }
 # Values that a photo can show where a garment's words do not.
 _SEEN_AS = {
-    Value("keyword", "Floral"): Mark.FLORAL,
-    Value("keyword", "Pattern"): Mark.PATTERNED,
-    Value("material", "Denim"): Mark.DENIM,
-    Value("length", "Mini"): Mark.MINI,
-    Value("sleeve", "Sleeveless"): Mark.SLEEVELESS,
-    Value("sleeve", "Short"): Mark.SHORT_SLEEVED,
-    Value("sleeve", "Long"): Mark.LONG_SLEEVED,
+    Value("keyword", "Floral"): Aspect.FLORAL,
+    Value("keyword", "Pattern"): Aspect.PATTERNED,
+    Value("material", "Denim"): Aspect.DENIM,
+    Value("length", "Mini"): Aspect.MINI,
+    Value("sleeve", "Sleeveless"): Aspect.SLEEVELESS,
+    Value("sleeve", "Short"): Aspect.SHORT_SLEEVED,
+    Value("sleeve", "Long"): Aspect.LONG_SLEEVED,
 }
 
 
@@ -99,7 +99,7 @@ class _Finder:
     def __init__(self, request: Request, stocked: StockedWardrobe) -> None:
         self._words, self._stocked = request.words, stocked
         self._traits, self._snapshot = stocked.traits, stocked.snapshot
-        self._asks_for_a_print = bool(marks_in(request.words) & Mark.PATTERNED)
+        self._asks_for_a_print = bool(aspects_in(request.words) & Aspect.PATTERNED)
 
     def wants(self, wish: Wish) -> Iterator[Want]:
         qualities = [self._quality(choice) for choice in wish.qualities if not _is_setting(choice)]
@@ -168,13 +168,13 @@ class _Finder:
         words = (value.name if value.attribute == "length" else str(value)).lower()
         matches = self._stocked.align(described_as(Thing(words, (value,)), self._snapshot))
         if value.attribute != "colour" or not (shades := set(SHADE_WORDS.find(value.name))):
-            return words, matches | self._traits.marked(_SEEN_AS.get(value, NOTHING))
+            return words, matches | self._traits.having(_SEEN_AS.get(value, NOTHING))
         said = shades.intersection(SHADE_WORDS.find(self._words))
         if len(said) == 1 and len(shades) > 1:
             shades, names = said, listed(SHADES[min(said)].words)
             words = next((name for name in names if name in self._words), words)
         # A print that is filed under its ground is hardly of that colour.
-        is_plain = ~self._traits.marked(Mark.FLORAL | Mark.LOUD) | self._asks_for_a_print
+        is_plain = ~self._traits.having(Aspect.FLORAL | Aspect.LOUD) | self._asks_for_a_print
         return words, np.isin(self._traits.shades, list(shades)) & is_plain
 
     def _theme(self, words: str, matches: Mask) -> Want:
@@ -213,7 +213,7 @@ def _is_setting(choice: Choice) -> bool:
 def _layered(wants: list[Want], stocked: StockedWardrobe) -> list[Want]:
     """Of a shirt and a jumper, the jumper is the layer."""
     tops = [want for want in wants if want.slot == Slot.TOP]
-    is_pullover = stocked.traits.marked(Mark.PULLOVER)
+    is_pullover = stocked.traits.having(Aspect.PULLOVER)
     over = [want for want in tops if want.matches.any() and is_pullover[want.matches].all()]
     if len(tops) < 2 or len(over) != 1:
         return wants

@@ -11,9 +11,9 @@ import numpy as np
 
 from core.arrays import Floats, Indices, Mask
 from recommender.outfits.dressing import occasions
+from recommender.outfits.dressing.aspects import NOTHING, Aspect
 from recommender.outfits.dressing.beam_search import Budget
 from recommender.outfits.dressing.kinds import BROAD, KIND_WORDS
-from recommender.outfits.dressing.marks import NOTHING, Mark
 from recommender.outfits.dressing.occasions import Setting
 from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.dressing.shades import SHADE_WORDS, SHADES, hue_gap
@@ -74,8 +74,8 @@ def everyday_appeal(traits: Traits) -> Floats:
 def niche_appeal(traits: Traits, settings: Sequence[Setting]) -> Floats:
     """A setback for multipacks, and for maternity wear unless it is asked for."""
     is_unasked = occasions.MANNERS["Maternity"] not in settings
-    maternity = np.float32(_UNASKED_MATERNITY * is_unasked) * traits.marked(Mark.MATERNITY)
-    return -maternity - np.float32(_MULTIPACK) * traits.marked(Mark.MULTIPACK)
+    maternity = np.float32(_UNASKED_MATERNITY * is_unasked) * traits.having(Aspect.MATERNITY)
+    return -maternity - np.float32(_MULTIPACK) * traits.having(Aspect.MULTIPACK)
 
 
 def wariness(traits: Traits, refused: str) -> Floats:
@@ -88,11 +88,11 @@ def wariness(traits: Traits, refused: str) -> Floats:
     is_like = traits.look_like(refused) & traits.any_of(["clothes"])
     is_like |= traits.any_of(["heeled"] if "heels" in kinds else kinds)
     for shade in SHADE_WORDS.find(refused):
-        is_like |= traits.marked(Mark.PATTERNED) | (traits.shades == shade)
+        is_like |= traits.having(Aspect.PATTERNED) | (traits.shades == shade)
         is_like |= traits.pictured_shades == shade
         is_like |= hue_gap(traits.hues, SHADES[shade].hue) < _SIMILAR_HUES
-    tone = {"black": Mark.DARK, "white": Mark.PALE}.get(refused, NOTHING)
-    return _LIKE_A_REFUSED_THING * is_like + _OF_A_REFUSED_TONE * traits.marked(tone)
+    tone = {"black": Aspect.DARK, "white": Aspect.PALE}.get(refused, NOTHING)
+    return _LIKE_A_REFUSED_THING * is_like + _OF_A_REFUSED_TONE * traits.having(tone)
 
 
 def price_appeal(traits: Traits, cents: Indices, budget: Budget) -> Floats:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from core.arrays import Floats, Indices, Mask
+from recommender.outfits.dressing.aspects import Aspect
 from recommender.outfits.dressing.kinds import Slot
-from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.outfit_index import OutfitIndex
 from recommender.outfits.dressing.plan import slots_worn
 from recommender.outfits.matching.codes import Packed
@@ -90,7 +90,7 @@ class Search:
         traits = outfit_index.traits
         offered = np.isfinite(appeal) & (stock.cents <= budget.most)
         members = [traits.slots == slot.value for slot in Slot]
-        members[Slot.LAYER] |= traits.marked(Mark.PULLOVER)
+        members[Slot.LAYER] |= traits.having(Aspect.PULLOVER)
         self.pools = [self._pool(offered & of_slot) for of_slot in members]
 
     def complete(

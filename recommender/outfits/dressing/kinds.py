@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from catalog.language.spelling import stems
-from recommender.outfits.dressing.marks import NOTHING, Mark
+from recommender.outfits.dressing.aspects import NOTHING, Aspect
 from recommender.outfits.dressing.phrases import Phrases, listed
 
 
@@ -34,7 +34,7 @@ class Kind:
     words: str  # the first is its name
     warmth: float = 0  # from -2, for the beach, to 2, for snow
     polish: float = 0  # from -2, for the gym, to 2, for black tie
-    marks: Mark = NOTHING  # that every such garment has, and which the two figures allow for
+    aspects: Aspect = NOTHING  # that every such garment has, and which the two figures allow for
     is_womenswear: bool = False
 
     @cached_property
@@ -53,8 +53,8 @@ class Kind:
 
 
 _TOP, _BOTTOM, _DRESS, _OUTER, _SHOES, _BAG, _ACCESSORY, _LAYER = Slot
-_UNDER, _OVER = Mark.UNDERLAYER, Mark.PULLOVER
-_SWEAT = _OVER | Mark.FLEECY | Mark.LONG_SLEEVED
+_UNDER, _OVER = Aspect.UNDERLAYER, Aspect.PULLOVER
+_SWEAT = _OVER | Aspect.FLEECY | Aspect.LONG_SLEEVED
 
 UNKNOWN = Kind(NO_SLOT, "garment")
 # For each value of `item`, the kind of a garment about which nothing more is known.
@@ -72,78 +72,84 @@ BROAD = {
 KINDS = (
     UNKNOWN,
     *BROAD.values(),
-    Kind(_TOP, "t-shirt, tshirt, tee, tee shirt, henley", -0.3, -0.4, _UNDER | Mark.JERSEY),
-    Kind(_TOP, "tank top, vest top, tank, singlet", -1.2, -0.5, Mark.SLEEVELESS),
-    Kind(_TOP, "camisole, cami, cami top", -1.2, 0.1, Mark.SLEEVELESS, is_womenswear=True),
+    Kind(_TOP, "t-shirt, tshirt, tee, tee shirt, henley", -0.3, -0.4, _UNDER | Aspect.JERSEY),
+    Kind(_TOP, "tank top, vest top, tank, singlet", -1.2, -0.5, Aspect.SLEEVELESS),
+    Kind(_TOP, "camisole, cami, cami top", -1.2, 0.1, Aspect.SLEEVELESS, is_womenswear=True),
     Kind(_TOP, "polo shirt, poloshirt, polo, rugby shirt", -0.2, 0.1),
     Kind(_TOP, "shirt", -0.1, 0.7, _UNDER),
     Kind(_TOP, "blouse", -0.2, 0.8, is_womenswear=True),
-    Kind(_TOP, "tunic, kurta, kurti", -0.3, 0.2, Mark.BULKY),
+    Kind(_TOP, "tunic, kurta, kurti", -0.3, 0.2, Aspect.BULKY),
     Kind(_TOP, "bodysuit", -0.2, 0.2, is_womenswear=True),
-    Kind(_TOP, "jumper, sweater, pullover", 0.8, 0.2, _OVER | Mark.KNITTED | Mark.LONG_SLEEVED),
+    Kind(_TOP, "jumper, sweater, pullover", 0.8, 0.2, _OVER | Aspect.KNITTED | Aspect.LONG_SLEEVED),
     Kind(_TOP, "sweatshirt", 0.7, -1.1, _SWEAT),
-    Kind(_TOP, "hoodie, hoody, hooded top", 0.8, -1.3, _SWEAT | Mark.HOODED),
-    Kind(_LAYER, "cardigan, cardi, shrug, bolero", 0.7, 0.1, Mark.KNITTED | Mark.LONG_SLEEVED),
-    Kind(_LAYER, "slipover, sweater vest, cardigan vest", 0.4, 0.2, Mark.KNITTED | Mark.SLEEVELESS),
-    Kind(_LAYER, "waistcoat", 0, 1.1, Mark.SLEEVELESS | Mark.TAILORED),
+    Kind(_TOP, "hoodie, hoody, hooded top", 0.8, -1.3, _SWEAT | Aspect.HOODED),
+    Kind(_LAYER, "cardigan, cardi, shrug, bolero", 0.7, 0.1, Aspect.KNITTED | Aspect.LONG_SLEEVED),
+    Kind(
+        _LAYER,
+        "slipover, sweater vest, cardigan vest",
+        0.4,
+        0.2,
+        Aspect.KNITTED | Aspect.SLEEVELESS,
+    ),
+    Kind(_LAYER, "waistcoat", 0, 1.1, Aspect.SLEEVELESS | Aspect.TAILORED),
     Kind(_BOTTOM, "chinos", 0, 0.4),
-    Kind(_BOTTOM, "jeans, jeggings", 0.1, -0.4, Mark.DENIM),
-    Kind(_BOTTOM, "joggers, sweatpants, track pants, tracksuit bottoms", 0.2, -1.3, Mark.FLEECY),
+    Kind(_BOTTOM, "jeans, jeggings", 0.1, -0.4, Aspect.DENIM),
+    Kind(_BOTTOM, "joggers, sweatpants, track pants, tracksuit bottoms", 0.2, -1.3, Aspect.FLEECY),
     Kind(
         _BOTTOM,
         "leggings, treggings, sports tights, running tights, training tights, yoga tights",
         0,
         -1.1,
-        Mark.JERSEY,
+        Aspect.JERSEY,
     ),
     Kind(_BOTTOM, "shorts, bermudas, hotpants, hot pants, sweatshorts", -1.7, -0.6),
     Kind(_BOTTOM, "skirt, miniskirt, skort", -0.2, 0.5, is_womenswear=True),
     # These cover the legs and want a top beneath them.
-    Kind(_BOTTOM, "dungarees, overalls, dungaree shorts", 0, -0.6, Mark.DENIM),
+    Kind(_BOTTOM, "dungarees, overalls, dungaree shorts", 0, -0.6, Aspect.DENIM),
     Kind(_BOTTOM, "pinafore, pinafore dress, dungaree dress, bib dress", 0, 0, is_womenswear=True),
-    Kind(_BOTTOM, "suit", 0.2, 1.8, Mark.TAILORED),
-    Kind(_DRESS, "gown, ballgown", -0.2, 2, Mark.EVENING | Mark.LONG, is_womenswear=True),
+    Kind(_BOTTOM, "suit", 0.2, 1.8, Aspect.TAILORED),
+    Kind(_DRESS, "gown, ballgown", -0.2, 2, Aspect.EVENING | Aspect.LONG, is_womenswear=True),
     Kind(_DRESS, "blazer dress, jacket dress, tuxedo dress", 0, 1.2, is_womenswear=True),
     Kind(_DRESS, "jumpsuit, catsuit, all in one", -0.1, 0.4, is_womenswear=True),
-    Kind(_DRESS, "boiler suit, boilersuit, coverall", 0.2, -0.6, Mark.RUGGED),
-    Kind(_DRESS, "playsuit, romper", -1.4, -0.2, Mark.MINI, is_womenswear=True),
-    Kind(_DRESS, "kaftan, caftan, kaftan dress", -1.1, 0, Mark.BULKY, is_womenswear=True),
-    Kind(_DRESS, "sari, saree, lehenga", -0.3, 1.4, Mark.LONG, is_womenswear=True),
-    Kind(_DRESS, "tracksuit, track suit", 0.4, -1.9, Mark.SPORT),
-    Kind(_OUTER, "blazer, suit jacket, sport coat, tailored jacket", 0.2, 1.3, Mark.TAILORED),
-    Kind(_OUTER, "tuxedo, tux, dinner jacket", 0.2, 2, Mark.TAILORED | Mark.EVENING),
+    Kind(_DRESS, "boiler suit, boilersuit, coverall", 0.2, -0.6, Aspect.RUGGED),
+    Kind(_DRESS, "playsuit, romper", -1.4, -0.2, Aspect.MINI, is_womenswear=True),
+    Kind(_DRESS, "kaftan, caftan, kaftan dress", -1.1, 0, Aspect.BULKY, is_womenswear=True),
+    Kind(_DRESS, "sari, saree, lehenga", -0.3, 1.4, Aspect.LONG, is_womenswear=True),
+    Kind(_DRESS, "tracksuit, track suit", 0.4, -1.9, Aspect.SPORT),
+    Kind(_OUTER, "blazer, suit jacket, sport coat, tailored jacket", 0.2, 1.3, Aspect.TAILORED),
+    Kind(_OUTER, "tuxedo, tux, dinner jacket", 0.2, 2, Aspect.TAILORED | Aspect.EVENING),
     Kind(_OUTER, "coat, overcoat, peacoat", 1.3, 0.8),
-    Kind(_OUTER, "trenchcoat, trench, trench coat, mac", 0.7, 0.7, Mark.WATERPROOF),
-    Kind(_OUTER, "parka", 1.2, -0.7, Mark.WATERPROOF),
+    Kind(_OUTER, "trenchcoat, trench, trench coat, mac", 0.7, 0.7, Aspect.WATERPROOF),
+    Kind(_OUTER, "parka", 1.2, -0.7, Aspect.WATERPROOF),
     Kind(
         _OUTER,
         "puffer, puffer jacket, puffer coat, padded jacket, down jacket, ski jacket",
         1.9,
         -0.8,
-        Mark.PADDED,
+        Aspect.PADDED,
     ),
     Kind(
         _OUTER,
         "raincoat, rain coat, rain jacket, anorak, windbreaker, cagoule, shell jacket",
         0.5,
         -1,
-        Mark.WATERPROOF,
+        Aspect.WATERPROOF,
     ),
     Kind(_OUTER, "overshirt, shacket, shirt jacket", 0.4, -0.4),
-    Kind(_OUTER, "gilet, body warmer, outer vest, puffer vest", 0.5, -0.5, Mark.SLEEVELESS),
-    Kind(_OUTER, "poncho, cape", 0.9, 0, Mark.BULKY),
+    Kind(_OUTER, "gilet, body warmer, outer vest, puffer vest", 0.5, -0.5, Aspect.SLEEVELESS),
+    Kind(_OUTER, "poncho, cape", 0.9, 0, Aspect.BULKY),
     Kind(_SHOES, "trainers, sneakers, plimsolls, hi tops, high tops, running shoes", 0, -0.8),
     Kind(_SHOES, "boots, booties", 0.9, 0.1),
-    Kind(_SHOES, "wellies, wellingtons, rain boots, rubber boots", 0.8, -1.2, Mark.WATERPROOF),
-    Kind(_SHOES, "sandals, mules, clogs", -1.2, 0.2, Mark.OPEN),
-    Kind(_SHOES, "flip-flops, slides, sliders, pool shoes", -1.9, -1, Mark.OPEN | Mark.BEACH),
-    Kind(_SHOES, "espadrilles", -1.6, -0.3, Mark.BEACH),
-    Kind(_SHOES, "heels, court shoes, pumps, stilettos", -0.1, 1.4, Mark.HEELED, True),
+    Kind(_SHOES, "wellies, wellingtons, rain boots, rubber boots", 0.8, -1.2, Aspect.WATERPROOF),
+    Kind(_SHOES, "sandals, mules, clogs", -1.2, 0.2, Aspect.OPEN),
+    Kind(_SHOES, "flip-flops, slides, sliders, pool shoes", -1.9, -1, Aspect.OPEN | Aspect.BEACH),
+    Kind(_SHOES, "espadrilles", -1.6, -0.3, Aspect.BEACH),
+    Kind(_SHOES, "heels, court shoes, pumps, stilettos", -0.1, 1.4, Aspect.HEELED, True),
     Kind(_SHOES, "flats, ballerinas, ballet pumps, flat shoes", -0.3, 0.6),
     Kind(_SHOES, "loafers, moccasins", 0, 0.7),
     Kind(_SHOES, "brogues, derbies, derby shoes, oxfords, oxford shoes, dress shoes", 0.2, 1.4),
     Kind(_BAG, "handbag, shoulder bag, crossbody bag", 0, 0.4, is_womenswear=True),
-    Kind(_BAG, "clutch, clutch bag, evening bag", 0, 1.5, Mark.EVENING, is_womenswear=True),
+    Kind(_BAG, "clutch, clutch bag, evening bag", 0, 1.5, Aspect.EVENING, is_womenswear=True),
     Kind(_BAG, "backpack, rucksack, belt bag, bum bag, waist bag", 0, -1),
     # Not worn in public, or not worn at all.
     Kind(

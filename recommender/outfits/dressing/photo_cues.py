@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from core.arrays import Floats, Indices, Mask
-from recommender.outfits.dressing.marks import Mark
+from recommender.outfits.dressing.aspects import Aspect
 from recommender.outfits.dressing.shades import SHADES
 
 # The kinds that a photo can tell apart, and how each is described to the encoder.
@@ -32,9 +32,9 @@ PICTURED_KINDS = {
 
 
 class Question(NamedTuple):
-    """A photo shows `mark` if it is more like some `yes` than any other `no`, by `margin`."""
+    """A photo shows `aspect` if it is more like some `yes` than any other `no`, by `margin`."""
 
-    mark: Mark
+    aspect: Aspect
     yes: tuple[str, ...]
     no: tuple[str, ...]
     margin: float
@@ -60,24 +60,26 @@ _FLATS = ("flat shoes", "flat boots", "flat sandals", "trainers")
 _MATERNITY = ("maternity trousers with a belly panel",)
 _STURDY = ("cowboy boots", "hiking boots")
 _QUESTIONS = (
-    Question(Mark.PATTERNED, _PATTERNS, _PLAIN, 0.012),
-    Question(Mark.FLORAL | Mark.PATTERNED, (_FLORAL,), (*_PLAIN, *_MOTIFS), 0.015),
-    Question(Mark.LOUD | Mark.PATTERNED, (_ANIMAL, _CAMOUFLAGE), (*_PLAIN, *_MOTIFS), 0.015),
-    Question(Mark.GRAPHIC, _GRAPHIC, (*_PLAIN, *_PATTERNS), 0.025),
-    Question(Mark.SPARKLY | Mark.EVENING, _SPARKLY, (*_CLOTHS, *_PATTERNS), 0),
-    Question(Mark.DENIM, (_DENIM,), _CLOTHS, 0.01),
-    Question(Mark.LEATHER, (_LEATHER,), _CLOTHS, 0.01),
-    Question(Mark.RIPPED, ("ripped jeans with holes",), ("jeans", *_PLAIN), -0.005),
-    Question(Mark.SPORT, ("sportswear for the gym",), (*_PLAIN, "casual everyday clothing"), 0.01),
-    Question(Mark.SLEEVELESS, _NO_SLEEVES, _SLEEVES, 0.005),
-    Question(Mark.SHORT_SLEEVED, (_SHORT_SLEEVES,), _SLEEVES, 0.005),
-    Question(Mark.LONG_SLEEVED, (_LONG_SLEEVES,), _SLEEVES, 0.005),
-    Question(Mark.REVEALING, _SKIMPY, ("a top", "a blouse", "a dress", "a tank top"), 0.012),
-    Question(Mark.MINI, _SHORT, _LONG, 0.003),
-    Question(Mark.LONG, _LONG, _SHORT, 0.015),
-    Question(Mark.RUGGED, _STURDY, (*_HEELS, *_FLATS, *_CLOTHS), 0.01),
-    Question(Mark.MATERNITY, _MATERNITY, tuple(PICTURED_KINDS.values()), 0.01),
-    Question(Mark.HEELED, _HEELS, _FLATS, 0),
+    Question(Aspect.PATTERNED, _PATTERNS, _PLAIN, 0.012),
+    Question(Aspect.FLORAL | Aspect.PATTERNED, (_FLORAL,), (*_PLAIN, *_MOTIFS), 0.015),
+    Question(Aspect.LOUD | Aspect.PATTERNED, (_ANIMAL, _CAMOUFLAGE), (*_PLAIN, *_MOTIFS), 0.015),
+    Question(Aspect.GRAPHIC, _GRAPHIC, (*_PLAIN, *_PATTERNS), 0.025),
+    Question(Aspect.SPARKLY | Aspect.EVENING, _SPARKLY, (*_CLOTHS, *_PATTERNS), 0),
+    Question(Aspect.DENIM, (_DENIM,), _CLOTHS, 0.01),
+    Question(Aspect.LEATHER, (_LEATHER,), _CLOTHS, 0.01),
+    Question(Aspect.RIPPED, ("ripped jeans with holes",), ("jeans", *_PLAIN), -0.005),
+    Question(
+        Aspect.SPORT, ("sportswear for the gym",), (*_PLAIN, "casual everyday clothing"), 0.01
+    ),
+    Question(Aspect.SLEEVELESS, _NO_SLEEVES, _SLEEVES, 0.005),
+    Question(Aspect.SHORT_SLEEVED, (_SHORT_SLEEVES,), _SLEEVES, 0.005),
+    Question(Aspect.LONG_SLEEVED, (_LONG_SLEEVES,), _SLEEVES, 0.005),
+    Question(Aspect.REVEALING, _SKIMPY, ("a top", "a blouse", "a dress", "a tank top"), 0.012),
+    Question(Aspect.MINI, _SHORT, _LONG, 0.003),
+    Question(Aspect.LONG, _LONG, _SHORT, 0.015),
+    Question(Aspect.RUGGED, _STURDY, (*_HEELS, *_FLATS, *_CLOTHS), 0.01),
+    Question(Aspect.MATERNITY, _MATERNITY, tuple(PICTURED_KINDS.values()), 0.01),
+    Question(Aspect.HEELED, _HEELS, _FLATS, 0),
 )
 # A photo leans towards the first of each pair or the second.
 _WARMTH = ("warm clothing for winter", "light clothing for summer")
@@ -113,12 +115,12 @@ class PhotoCues:
         return self._to(_SHADES)
 
     @property
-    def marks(self) -> Indices:
-        marks = np.zeros(len(self.likeness), np.int64)
-        for mark, yes, no, margin in _QUESTIONS:
+    def aspects(self) -> Indices:
+        aspects = np.zeros(len(self.likeness), np.int64)
+        for aspect, yes, no, margin in _QUESTIONS:
             rivals = self._to(prompt for prompt in no if prompt not in yes)
-            marks[self._to(yes).max(axis=1) - rivals.max(axis=1) > margin] |= int(mark)
-        return marks * self.seen
+            aspects[self._to(yes).max(axis=1) - rivals.max(axis=1) > margin] |= int(aspect)
+        return aspects * self.seen
 
     def sways(self, kinds: Indices) -> list[Floats]:
         """How much warmer, and how much smarter, each looks than most garments of its kind."""

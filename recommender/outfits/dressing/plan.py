@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
+from recommender.outfits.dressing.aspects import Aspect
 from recommender.outfits.dressing.kinds import Slot
-from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.traits import Traits
 
 SEPARATES = (Slot.TOP, Slot.BOTTOM)
@@ -38,7 +38,7 @@ class Plan:
 
 def slots_worn(traits: Traits, *, is_layered: bool = False) -> list[int]:
     """The slot that each piece of one outfit fills. Over another top, a jumper is the layer."""
-    slots, is_pullover = traits.slots.copy(), traits.marked(Mark.PULLOVER)
+    slots, is_pullover = traits.slots.copy(), traits.having(Aspect.PULLOVER)
     if (is_layered and Slot.LAYER not in slots) or (slots[~is_pullover] == Slot.TOP).any():
         slots[is_pullover] = Slot.LAYER
     return slots.tolist()

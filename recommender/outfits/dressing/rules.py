@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.arrays import Floats, Indices, Mask
+from recommender.outfits.dressing.aspects import Aspect
 from recommender.outfits.dressing.kinds import NO_SLOT, Slot
-from recommender.outfits.dressing.marks import Mark
 from recommender.outfits.dressing.phrases import listed
 from recommender.outfits.dressing.plan import SEPARATES
 from recommender.outfits.dressing.shades import hue_gap
@@ -106,8 +106,8 @@ class Rules:
     def forbidden(self, rows: Indices, others: Indices | slice) -> Mask:
         """Pairs that break a rule, mix seasons or dress codes, or want the same place."""
         one, other = self.traits[rows[:, None]], self.traits[others]
-        layered = (one.marked(Mark.UNDERLAYER) & other.marked(Mark.PULLOVER)) | (
-            one.marked(Mark.PULLOVER) & other.marked(Mark.UNDERLAYER)
+        layered = (one.having(Aspect.UNDERLAYER) & other.having(Aspect.PULLOVER)) | (
+            one.having(Aspect.PULLOVER) & other.having(Aspect.UNDERLAYER)
         )
         return (
             (self._broken(rows, others) & _NEVER != 0)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from catalog.attributes import split_values
 from catalog.language.own_words import without_advice
 from catalog.sources import STAFF
+from recommender.outfits.dressing.aspects import Aspect, aspects_in
 from recommender.outfits.dressing.kinds import BROAD, KIND_WORDS, UNKNOWN, Kind, Slot
-from recommender.outfits.dressing.marks import Mark, marks_in
 from recommender.outfits.dressing.shades import SHADE_WORDS
 
 OPENING_LENGTH = 200
@@ -49,16 +49,16 @@ class Wording(NamedTuple):
     named: Kind
     filed: Kind
     is_filed_by_staff: bool
-    marks: int
+    aspects: int
     shades: tuple[int, ...]  # those that its colour could be
 
 
 def read_wording(text: GarmentText) -> Wording:
     sentence = without_advice(_SENTENCE_END.split(text.opening, maxsplit=1)[0]).strip()
     measured = _LENGTH.sub(lambda found: "mini" if found[1] else "maxi", sentence)
-    marks = marks_in(f"{text.name}. {measured}") | _marks_of_attributes(*text[5:-1])
+    aspects = aspects_in(f"{text.name}. {measured}") | _aspects_of_attributes(*text[5:-1])
     if _PACK.search(f"{text.name}. {sentence}"):
-        marks |= int(Mark.MULTIPACK)
+        aspects |= int(Aspect.MULTIPACK)
     is_staffs = text.item_source == STAFF and bool(text.item)
     filed = _filed(text.item, "" if is_staffs and _is_outdated(text) else text.style)
     said = (_subject(sentence), _subject(text.name))
@@ -69,7 +69,7 @@ def read_wording(text: GarmentText) -> Wording:
         named,
         filed,
         is_staffs,
-        marks,
+        aspects,
         _shades(text.colour, text.name),
     )
 
@@ -97,13 +97,13 @@ def _filed(item: str, style: str) -> Kind:
 
 
 @lru_cache(maxsize=4096)
-def _marks_of_attributes(
+def _aspects_of_attributes(
     style: str, keyword: str, material: str, occasion: str, sleeve: str, length: str, fit: str
 ) -> int:
     length = {"Short": "mini", "Long": "maxi"}.get(length, length)
-    marks = marks_in(". ".join((style, keyword, material, f"{sleeve} sleeve", length, fit)))
+    aspects = aspects_in(". ".join((style, keyword, material, f"{sleeve} sleeve", length, fit)))
     # Trainers for sport and for every day are not kept for the gym.
-    return marks | reduce(operator.and_, map(marks_in, split_values(occasion) or [""]))
+    return aspects | reduce(operator.and_, map(aspects_in, split_values(occasion) or [""]))
 
 
 def _shades(colour: str, name: str) -> tuple[int, ...]:

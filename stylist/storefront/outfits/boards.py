@@ -10,8 +10,8 @@ from catalog.models import Garment
 from recommender.models import PhotoLike, Shopper
 from recommender.outfits.composer import Composed
 from recommender.outfits.described_garments import text_of, text_of_attributes
+from recommender.outfits.dressing.aspects import Aspect, aspects_in
 from recommender.outfits.dressing.kinds import Slot
-from recommender.outfits.dressing.marks import Mark, marks_in
 from recommender.outfits.dressing.plan import ONE_PIECE, SEPARATES, slots_worn
 from recommender.outfits.dressing.traits import read_traits
 from recommender.outfits.models import Outfit, signature_of
@@ -100,7 +100,7 @@ class Board:
 
 def _prints(garment: Garment) -> list[str]:
     words = garment.values_of("keyword")
-    return [word for word in words if " " not in word and marks_in(word) & Mark.PATTERNED]
+    return [word for word in words if " " not in word and aspects_in(word) & Aspect.PATTERNED]
 
 
 def _slot_noun(slot: Slot) -> str:
