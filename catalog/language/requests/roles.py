@@ -112,17 +112,18 @@ _LISTINGS = {
     Role.ALLOW_AFTER: _each(_IS, "fine, ok, okay, alright, allowed, optional"),
     Role.IDIOM: """black tie, white tie, red carpet, red eye, black friday, white wedding, white
         christmas, silver wedding, golden wedding, silver anniversary, golden anniversary, golden
-        hour, wine tasting, wine bar, cream tea, long haul, short haul, long weekend, long day,
-        short break, short notice, how long, as long as, smart casual, business casual, dress me,
-        dress down, dress to impress, fancy dress, to dress, i dress, top to toe, top notch, boot
-        camp, car boot, to watch, that suits, will suit, would suit, no idea, no clue, not sure,
-        dont know, do not know, cant decide, cant wait, cant think, cant find, dont have, do not
-        have, dont own, nothing to wear, never been, never know, no matter, no budget, no limit, no
-        price limit, no object, not an issue, no problem, no preference, why not, no show, no iron,
-        non iron, non slip, non wired, no fuss, hands free, wrinkle free, crease free, fuss free,
-        wire free, free people, free size, cant live without, flat cap, flat front, flat warming,
-        over the knee, over the top, plus size, for sale, bake sale, garage sale, yard sale, jumble
-        sale, boot sale, car boot sale, just in case, just in time, new in town""",
+        hour, wine tasting, wine bar, cream tea, ice cream, long haul, short haul, long weekend,
+        long day, short break, short notice, how long, as long as, smart casual, business casual,
+        dress me, dress down, dress to impress, fancy dress, to dress, i dress, top to toe, top
+        notch, boot camp, car boot, to watch, that suits, will suit, would suit, no idea, no clue,
+        not sure, dont know, do not know, cant decide, cant wait, cant think, cant find, dont have,
+        do not have, dont own, nothing to wear, never been, never know, no matter, no budget, no
+        limit, no price limit, no object, not an issue, no problem, no preference, why not, no show,
+        no iron, non iron, non slip, non wired, no fuss, hands free, wrinkle free, crease free, fuss
+        free, wire free, free people, free size, cant live without, flat cap, flat front, flat
+        warming, flat hunting, flat viewing, viewing flats, viewing a flat, over the knee,
+        over the top, plus size, for sale, bake sale, garage sale, yard sale, jumble sale, boot
+        sale, car boot sale, just in case, just in time, new in town""",
     Role.SALE: """sale, on sale, in the sale, discount, discounted, reduced, reductions, clearance,
         on offer, special offer, marked down, markdown""",
     Role.NEW: "new, new in, new arrivals, just in, just arrived, whats new, newest, latest",
