@@ -35,7 +35,7 @@ def pytest_collection_modifyitems(items):
         if item.get_closest_marker("django_db") or DATABASE_FIXTURES & set(item.fixturenames):
             item.add_marker("database")
     yield
-    items.sort(key=lambda item: not item.get_closest_marker("stack"))
+    items.sort(key=lambda item: [not item.get_closest_marker(m) for m in ("stack", "browser")])
 
 
 @receiver(post_migrate)

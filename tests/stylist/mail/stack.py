@@ -93,6 +93,7 @@ class Stack(Installation):
         fields = f"kind='weekly', week='2001-W{number:02}', planned_up_to={after_user}"
         code = (
             "from stylist.mail.runner import work_on_mailings;"
+            f"Shop.change(mails_a_week={number + 3});"  # They all leave on the same day.
             f"print(Mailing.objects.create({fields}).pk); work_on_mailings.delay()"
         )
         return int(self.python(code))
