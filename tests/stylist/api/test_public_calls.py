@@ -54,7 +54,8 @@ def test_a_call_writes_nothing_sets_no_cookie_and_ignores_a_login(
     with CaptureQueriesContext(connection) as captured:
         response = client.get(f"/api/v1/{call}")
     assert skus(response)
-    assert {query["sql"].split()[0] for query in captured} == {"SELECT"}
+    # On PostgreSQL, a long SELECT is read through a cursor.
+    assert {query["sql"].split()[0] for query in captured} - {"DECLARE"} == {"SELECT"}
     assert not response.cookies
     assert shopper_client.get(f"/api/v1/{call}").json() == response.json()
 
