@@ -87,6 +87,9 @@ def main() -> None:
             if command == ORDERS:
                 write_csv(path, garment_rows(GARMENTS, text=0))
                 shop.run(CATALOGUE, path)
+            if name.startswith("Ratings"):  # Unlike an order, a rating adds no customer.
+                write_csv(path, customer_rows(100_000))
+                shop.run(CUSTOMERS, path)
             write_apart(write, path)
             results.append({"File": name, **measure(shop, command, path)})
     print_table(results)
